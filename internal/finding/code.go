@@ -1,0 +1,63 @@
+package finding
+
+// A Code names a kind of finding. Programs match on codes, so one that has been
+// released never changes. docs/findings.md lists each with its cure.
+type Code string
+
+// Files.
+const (
+	BadLink     Code = "bad-link"
+	NotAFile    Code = "not-a-file"
+	TooLarge    Code = "too-large"
+	TooDeep     Code = "too-deep"
+	InvalidText Code = "invalid-text"
+)
+
+// Syntax and fields.
+const (
+	InvalidJSON   Code = "invalid-json"
+	InvalidTOML   Code = "invalid-toml"
+	DuplicateKey  Code = "duplicate-key"
+	BadNumber     Code = "bad-number"
+	RoundedNumber Code = "rounded-number"
+	BadVersion    Code = "bad-version"
+	MissingKey    Code = "missing-key"
+	UnknownKey    Code = "unknown-key"
+	WrongType     Code = "wrong-type"
+	BadValue      Code = "bad-value"
+	Placeholder   Code = "placeholder"
+)
+
+// The catalogue.
+const (
+	BadLayer      Code = "bad-layer"
+	BadSlug       Code = "bad-slug"
+	IssueTooLarge Code = "issue-too-large"
+	DuplicateSlug Code = "duplicate-slug"
+	DuplicatePage Code = "duplicate-page"
+	SlugMismatch  Code = "slug-mismatch"
+	NotARecipe    Code = "not-a-recipe"
+	MisnamedFile  Code = "misnamed-file"
+	NoRecipes     Code = "no-recipes"
+	NoTitle       Code = "no-title"
+	NoMetadata    Code = "no-metadata"
+	NoOverlay     Code = "no-overlay"
+	NoDomain      Code = "no-domain"
+	PreviewLayer  Code = "preview-layer"
+	Pending       Code = "pending"
+)
+
+// Schemas, and the rules beyond them.
+const (
+	BadSchema      Code = "bad-schema"
+	SchemaOutdated Code = "schema-outdated"
+	SchemaRejects  Code = "schema-rejects"
+	OldVerdict     Code = "old-verdict"
+	VerdictURL     Code = "verdict-url"
+	LayerTable     Code = "layer-table"
+)
+
+// The committed index.
+const (
+	Stale Code = "stale"
+)

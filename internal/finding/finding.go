@@ -1,0 +1,95 @@
+// Package finding describes what is wrong with an input, and where.
+//
+// A finding is a verdict on the input. Any other error means that the tool
+// could not do its work, and a [Log] keeps the two apart.
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity says whether a finding fails a run.
+type Severity string
+
+// The severities, gravest first.
+const (
+	Error   Severity = "error"   // fails the run
+	Warning Severity = "warning" // fails a strict run
+	Note    Severity = "note"    // never fails a run
+)
+
+// A Finding is one problem with one input.
+type Finding struct {
+	Path     string   `json:"path"`            // slash-separated, relative to the root of the tree
+	Line     int      `json:"line,omitzero"`   // from 1; 0 where the whole file or directory is meant
+	Column   int      `json:"column,omitzero"` // from 1, in characters; 0 where unknown
+	Severity Severity `json:"severity"`
+	Code     string   `json:"code"` // stable; the manual lists each with its cure
+	Message  string   `json:"message"`
+}
+
+// Error returns the finding as one line that is safe to print:
+//
+//	path:line:column: severity: message [code]
+func (f Finding) Error() string {
+	at := f.Path
+	for _, n := range []int{f.Line, f.Column} {
+		if n > 0 {
+			at += fmt.Sprintf(":%d", n)
+		}
+	}
+	return Escape(fmt.Sprintf("%s: %s: %s [%s]", at, f.Severity, f.Message, f.Code))
+}
+
+// A Place is a file or directory, and perhaps a position in it.
+type Place struct {
+	Path         string
+	Line, Column int
+}
+
+// At returns the place that is the whole file or directory at path.
+func At(path string) Place { return Place{Path: path} }
+
+// Errorf returns an error at p.
+func (p Place) Errorf(code Code, format string, args ...any) Finding {
+	return p.finding(Error, code, fmt.Sprintf(format, args...))
+}
+
+// Warnf returns a warning at p.
+func (p Place) Warnf(code Code, format string, args ...any) Finding {
+	return p.finding(Warning, code, fmt.Sprintf(format, args...))
+}
+
+// Notef returns a note at p.
+func (p Place) Notef(code Code, format string, args ...any) Finding {
+	return p.finding(Note, code, fmt.Sprintf(format, args...))
+}
+
+func (p Place) finding(severity Severity, code Code, message string) Finding {
+	return Finding{Path: p.Path, Line: p.Line, Column: p.Column, Severity: severity, Code: string(code), Message: message}
+}
+
+// Sort orders findings by path and position, and drops repeats.
+func Sort(findings []Finding) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			strings.Compare(a.Path, b.Path),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Column, b.Column),
+			strings.Compare(string(a.Severity), string(b.Severity)),
+			strings.Compare(a.Code, b.Code),
+			strings.Compare(a.Message, b.Message),
+		)
+	})
+	return slices.Compact(findings)
+}
+
+// Fails reports whether findings fail a run.
+func Fails(findings []Finding, strict bool) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool {
+		return f.Severity == Error || strict && f.Severity == Warning
+	})
+}

@@ -1,0 +1,88 @@
+package finding
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Escape writes control characters and invalid bytes as Go would in a string,
+// so that text from an input can neither start a line nor steer a terminal.
+func Escape(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			b.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Quote returns s in double quotes, cut short if it would drown a message.
+func Quote(s string) string {
+	const most = 80
+	if utf8.RuneCountInString(s) > most {
+		return fmt.Sprintf("%.*q…", most, s)
+	}
+	return strconv.Quote(s)
+}
+
+// QuoteAll returns each of items as [Quote] does.
+func QuoteAll(items []string) []string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Quote(item)
+	}
+	return quoted
+}
+
+// Join lists items as a sentence does: "a, b or c", given the conjunction "or".
+func Join(items []string, conjunction string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// Count returns n with its noun: "1 recipe", "2 recipes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Distance returns the number of edits between a typed word and a known one.
+func Distance(typed, known string) int {
+	// No name is this long, and the work grows with the length.
+	const most = 256
+	return levenshtein.ComputeDistance(strings.ToLower(typed[:min(len(typed), most)]), known)
+}
+
+// DescribeUnknown returns the message for a key that is none of the known ones.
+func DescribeUnknown(key string, known []string) string {
+	message := "unknown key " + Quote(key)
+	nearest, least := "", 0
+	for _, k := range known {
+		if d := Distance(key, k); k != key && (nearest == "" || d < least) {
+			nearest, least = k, d
+		}
+	}
+	switch {
+	case nearest == "":
+		return message
+	case least <= max(len(key), len(nearest))/2:
+		return fmt.Sprintf("%s; did you mean %q?", message, nearest)
+	}
+	return fmt.Sprintf("%s; remove it (the nearest known key is %q)", message, nearest)
+}

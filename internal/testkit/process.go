@@ -1,0 +1,57 @@
+package testkit
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Output is what a program has printed.
+type Output struct{ Stdout, Stderr string }
+
+// Run runs cmd in dir, and ends the test unless it exits with wantCode.
+func Run(t testing.TB, dir string, wantCode int, cmd *exec.Cmd) Output {
+	t.Helper()
+	return Start(t, dir, cmd)(wantCode)
+}
+
+// Start is [Run] in two steps: it returns the function that waits.
+func Start(t testing.TB, dir string, cmd *exec.Cmd) (wait func(wantCode int) Output) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	Must(t, cmd.Start())
+	return func(wantCode int) Output {
+		t.Helper()
+		if err := cmd.Wait(); ExitCode(err) != wantCode {
+			t.Fatalf("%s: %v, want exit code %d\n%.2000s%.4000s", cmd, err, wantCode, stdout.String(), stderr.String())
+		}
+		return Output{stdout.String(), stderr.String()}
+	}
+}
+
+// ExitCode returns the code that a process ended with, or -1.
+func ExitCode(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+// ForgetGitHub removes GitHub's variables, so that tests do the same on its
+// runners as elsewhere. A test binary that is acting as a command keeps them.
+func ForgetGitHub() {
+	if !strings.Contains(filepath.Base(os.Args[0]), ".test") {
+		return
+	}
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GITHUB_") {
+			_ = os.Unsetenv(name) // it is set
+		}
+	}
+}

@@ -1,0 +1,167 @@
+// Package testkit holds what the tests of several packages need.
+package testkit
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// Skip skips a test for lack of something, or fails it where .ci/run has
+// promised that nothing is lacking.
+func Skip(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("GENINDEX_NO_SKIP") != "" {
+		t.Fatalf("GENINDEX_NO_SKIP is set, and "+format, args...)
+	}
+	t.Skipf(format, args...)
+}
+
+// Need returns the path of a program, or skips the test.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		Skip(t, "%s is not installed", program)
+	}
+	return path
+}
+
+// Repo returns the absolute path of a file in this repository.
+func Repo(name string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", name)
+}
+
+// Vivarium returns the directory of the real catalogue, or skips the test.
+func Vivarium(t testing.TB) string {
+	t.Helper()
+	dir := Repo("../shared/vivarium")
+	if _, err := os.Stat(dir); err != nil {
+		Skip(t, "the real catalogue is not at ../shared/vivarium")
+	}
+	return dir
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Equal fails the test with a diff unless got is want.
+func Equal[T any](t testing.TB, want, got T, opts ...cmp.Option) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, opts...); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// Contains fails the test unless text holds every part.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%.4000s", part, text)
+		}
+	}
+}
+
+// Read returns the content of a file.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	Must(t, err)
+	return string(data)
+}
+
+// Write writes a file, and the directories above it.
+func Write(t testing.TB, path, content string) {
+	t.Helper()
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	Must(t, os.WriteFile(path, []byte(content), 0o666))
+}
+
+// Copy returns a writable copy of dir.
+func Copy(t testing.TB, dir string) string {
+	t.Helper()
+	to := t.TempDir()
+	Must(t, os.CopyFS(to, os.DirFS(dir)))
+	return to
+}
+
+// Names returns the names in dir.
+func Names(t testing.TB, dir string) []string {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	Must(t, err)
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name())
+	}
+	return names
+}
+
+// Files are the contents of files by their paths. A content of "-> x" is a symlink to x.
+type Files map[string]string
+
+// FS returns the files as a file system.
+func (files Files) FS() fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, content := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(content)}
+		if target, ok := strings.CutPrefix(content, "-> "); ok {
+			fsys[name] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
+		}
+	}
+	return fsys
+}
+
+// Brief returns findings without their messages: "path:line:column severity code".
+func Brief(findings []finding.Finding) []string {
+	var lines []string
+	for _, f := range findings {
+		at := f.Path
+		if f.Line > 0 {
+			at += fmt.Sprintf(":%d:%d", f.Line, f.Column)
+		}
+		lines = append(lines, fmt.Sprintf("%s %s %s", at, f.Severity, f.Code))
+	}
+	return lines
+}
+
+// Savings returns text as editors save it, by the name of each way.
+func Savings(text string) map[string]string {
+	crlf := strings.ReplaceAll(text, "\n", "\r\n")
+	return map[string]string{
+		"clean":         text,
+		"crlf":          crlf,
+		"no-final-line": strings.TrimRight(text, "\n"),
+		"utf8-mark":     "\uFEFF" + text,
+		"utf16le":       UTF16(crlf, binary.LittleEndian),
+		"utf16be":       UTF16(text, binary.BigEndian),
+	}
+}
+
+// UTF16 returns text in UTF-16, with a byte order mark.
+func UTF16(text string, order binary.AppendByteOrder) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune("\uFEFF" + text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
