@@ -1,0 +1,84 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// maxLinks bounds the links on the way to one file, as Linux does.
+const maxLinks = 40
+
+var (
+	errAbsolute = errors.New("is absolute; make it relative, and keep it inside the root")
+	errEscapes  = errors.New("leads out of the root; keep it inside, or copy the file in")
+	errDangles  = errors.New("is dangling: nothing is there; mend or remove it")
+	errLoops    = errors.New("is part of a loop of links; mend or remove it")
+)
+
+// resolve finds rel below the link-free directory dir. Users know it as name.
+func resolve(fsys fs.FS, name, dir, rel string) (node, error) {
+	n := node{fsys: fsys, path: name, real: dir, mode: fs.ModeDir}
+	links := 0
+	for part := range strings.SplitSeq(rel, "/") {
+		link := path.Join(n.real, part)
+		err := n.step(part, &links)
+		switch err { //nolint:errorlint // step returns these four as they are.
+		case nil:
+		case errAbsolute, errEscapes, errDangles, errLoops:
+			target, _ := fs.ReadLink(fsys, link) // step has just read it
+			return node{}, finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), err)
+		default:
+			return node{}, err
+		}
+	}
+	return n, nil
+}
+
+// step moves n to its entry called part, through any links.
+func (n *node) step(part string, links *int) error {
+	switch {
+	case !n.mode.IsDir():
+		return &fs.PathError{Op: "open", Path: n.path, Err: fs.ErrNotExist}
+	case part == "" || part == ".":
+		return nil
+	case part == ".." && n.real == ".":
+		return errEscapes
+	case part == "..":
+		n.real = path.Dir(n.real)
+		return nil
+	}
+	next := join(n.real, part)
+	info, err := fs.Lstat(n.fsys, next)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&fs.ModeSymlink == 0 {
+		n.real, n.mode = next, info.Mode().Type()
+		return nil
+	}
+
+	if *links++; *links > maxLinks {
+		return errLoops
+	}
+	target, err := fs.ReadLink(n.fsys, next)
+	if err != nil {
+		return err
+	}
+	target = filepath.ToSlash(target)
+	if path.IsAbs(target) || filepath.VolumeName(target) != "" {
+		return errAbsolute
+	}
+	for part := range strings.SplitSeq(target, "/") {
+		if err := n.step(part, links); errors.Is(err, fs.ErrNotExist) {
+			return errDangles
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
