@@ -1,0 +1,68 @@
+package document
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Marshal returns a Go value as a whole file: indented, with a final newline.
+// Bytes that are not UTF-8 become U+FFFD.
+func Marshal(v any) ([]byte, error) {
+	data, err := json.Marshal(v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	return append(data, '\n'), nil
+}
+
+// Decode stores v in the Go value that into points at, and ignores unknown keys.
+func (v *Value) Decode(into any) error {
+	return json.Unmarshal(v.Append(nil, 0), into)
+}
+
+// Append appends v as JSON, indented as if it stood depth levels into a file.
+func (v *Value) Append(b []byte, depth int) []byte {
+	switch v.Kind {
+	case Null:
+		return append(b, "null"...)
+	case String:
+		return appendQuoted(b, v.Text)
+	case Array:
+		return append(v.appendItems(append(b, '['), depth), ']')
+	case Object:
+		return append(v.appendItems(append(b, '{'), depth), '}')
+	default:
+		return append(b, v.Text...)
+	}
+}
+
+func (v *Value) appendItems(b []byte, depth int) []byte {
+	if len(v.Items) == 0 {
+		return b
+	}
+	for i := range v.Items {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = AppendLine(b, depth+1)
+		if v.Kind == Object {
+			b = append(appendQuoted(b, v.Items[i].Key), ": "...)
+		}
+		b = v.Items[i].Append(b, depth+1)
+	}
+	return AppendLine(b, depth)
+}
+
+// AppendLine starts a new line, indented by depth levels.
+func AppendLine(b []byte, depth int) []byte {
+	b = append(b, '\n')
+	for range depth {
+		b = append(b, "  "...)
+	}
+	return b
+}
+
+func appendQuoted(b []byte, s string) []byte {
+	b, _ = jsontext.AppendQuote(b, s) // fails only on invalid UTF-8, which no reader lets in
+	return b
+}

@@ -1,0 +1,85 @@
+package document
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// The deepest nesting that is read.
+const (
+	MaxDepth      = 64
+	MaxIndexDepth = MaxDepth + 3 // an index embeds documents three levels down
+)
+
+// A File is a parsed document. It is not safe for concurrent use.
+type File struct {
+	Path string
+	Root Value
+
+	text  []byte
+	marks []finding.Place // where each markStep bytes of text start, as far as known
+}
+
+// markStep bounds the bytes scanned for one position, so that a file with very
+// many findings does not take quadratic time.
+const markStep = 1024
+
+// Text returns the file's content as UTF-8.
+func (f *File) Text() []byte { return f.text }
+
+// At returns the place where v starts.
+func (f *File) At(v *Value) finding.Place { return f.place(int(v.offset)) }
+
+// AtKey returns the place of the key of the member v.
+func (f *File) AtKey(v *Value) finding.Place { return f.place(int(v.keyOffset)) }
+
+func (f *File) place(offset int) finding.Place {
+	if f.marks == nil {
+		f.marks = []finding.Place{{Path: f.Path, Line: 1, Column: 1}}
+	}
+	mark := offset / markStep
+	for n := len(f.marks); n <= mark; n++ {
+		f.marks = append(f.marks, advance(f.marks[n-1], f.text, (n-1)*markStep, n*markStep))
+	}
+	return advance(f.marks[mark], f.text, mark*markStep, offset)
+}
+
+// PlaceIn returns the place of a byte offset in text, the content of path.
+func PlaceIn(path string, text []byte, offset int) finding.Place {
+	return advance(finding.Place{Path: path, Line: 1, Column: 1}, text, 0, offset)
+}
+
+// advance moves p, the place of text[from], to that of text[to].
+func advance(p finding.Place, text []byte, from, to int) finding.Place {
+	for i := from; i < to; i++ {
+		switch c := text[i]; {
+		case c == '\n', c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")):
+			p.Line, p.Column = p.Line+1, 1
+		case utf8.RuneStart(c):
+			p.Column++
+		}
+	}
+	return p
+}
+
+// checkText returns a finding if the file is not text at all, which explains a
+// syntax error better than the error itself.
+func (f *File) checkText() error {
+	if bytes.IndexByte(f.text[:min(len(f.text), 4)], 0) >= 0 {
+		return finding.At(f.Path).Errorf(finding.InvalidText, HasNUL)
+	}
+	for i := 0; i < len(f.text); {
+		r, size := utf8.DecodeRune(f.text[i:])
+		if r == utf8.RuneError && size == 1 {
+			return f.place(i).Errorf(finding.InvalidText, NotUTF8)
+		}
+		i += size
+	}
+	return nil
+}
+
+func (f *File) tooDeep(offset, limit int) error {
+	return f.place(offset).Errorf(finding.TooDeep, "nested deeper than the limit of %d levels; flatten it", limit)
+}

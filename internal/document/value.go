@@ -1,0 +1,143 @@
+// Package document reads JSON and TOML into values that remember where they
+// stood, so that every complaint has a line and a column, and writes them as
+// JavaScript's JSON.stringify(value, null, 2) does.
+package document
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// A Kind is a JSON type.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String returns the kind as a message names it: "an array".
+func (k Kind) String() string {
+	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object"}[k]
+}
+
+// A Value is a JSON value. Objects keep the order of their members.
+type Value struct {
+	Kind  Kind
+	Key   string  // the name of a member of an object
+	Text  string  // a string's content, or a number or boolean as JSON.stringify spells it
+	Items []Value // the elements of an array, or the members of an object
+
+	offset, keyOffset int32
+}
+
+// Str returns a string under key.
+func Str(key, s string) Value { return Value{Kind: String, Key: key, Text: s} }
+
+// Int returns an integer under key.
+func Int(key string, n int64) Value {
+	return Value{Kind: Number, Key: key, Text: strconv.FormatInt(n, 10)}
+}
+
+// Get returns the member called key, or nil if v is nil or has none.
+func (v *Value) Get(key string) *Value {
+	if v == nil || v.Kind != Object {
+		return nil
+	}
+	for i := range v.Items {
+		if v.Items[i].Key == key {
+			return &v.Items[i]
+		}
+	}
+	return nil
+}
+
+// Find follows a path of keys and array indexes. It returns nil at a dead end.
+func (v *Value) Find(path ...string) *Value {
+	for _, step := range path {
+		if v == nil || v.Kind != Array {
+			v = v.Get(step)
+		} else if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(v.Items) {
+			v = &v.Items[i]
+		} else {
+			return nil
+		}
+	}
+	return v
+}
+
+// Is reports whether v exists and is of the given kind.
+func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }
+
+// Walk calls visit for v and for every value within it.
+func (v *Value) Walk(visit func(*Value)) {
+	visit(v)
+	for i := range v.Items {
+		v.Items[i].Walk(visit)
+	}
+}
+
+// Keys returns the names of an object's members, in order.
+func (v *Value) Keys() []string {
+	if !v.Is(Object) {
+		return nil
+	}
+	keys := make([]string, len(v.Items))
+	for i := range v.Items {
+		keys[i] = v.Items[i].Key
+	}
+	return keys
+}
+
+// Describe returns v as a message shows it: a scalar itself, else its kind.
+func (v *Value) Describe() string {
+	switch v.Kind {
+	case String:
+		return finding.Quote(v.Text)
+	case Number, Bool:
+		return v.Text
+	default:
+		return v.Kind.String()
+	}
+}
+
+// DescribeType returns v as a message about a wrong type shows it.
+func (v *Value) DescribeType() string {
+	if v.Kind == String {
+		return String.String()
+	}
+	return v.Describe()
+}
+
+// Any returns v in the form that encoding/json gives, which validators take.
+func (v *Value) Any() any {
+	switch v.Kind {
+	case Bool:
+		return v.Text == "true"
+	case Number:
+		return json.Number(v.Text)
+	case String:
+		return v.Text
+	case Array:
+		items := make([]any, len(v.Items))
+		for i := range v.Items {
+			items[i] = v.Items[i].Any()
+		}
+		return items
+	case Object:
+		members := make(map[string]any, len(v.Items))
+		for i := range v.Items {
+			members[v.Items[i].Key] = v.Items[i].Any()
+		}
+		return members
+	default:
+		return nil
+	}
+}
