@@ -1,0 +1,36 @@
+package recipe
+
+import (
+	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/layout"
+	"github.com/vivarium-tools/genindex/internal/tree"
+)
+
+// readRoundtrip reads roundtrip.json. Its shape is free beyond the five keys
+// checked here, so that it can grow without a new version of the index.
+func (c *candidate) readRoundtrip(r *Recipe, dir *tree.Dir) {
+	o, ok := readObject(dir, layout.Roundtrip, &c.log)
+	if !ok {
+		return
+	}
+	checkVersion(o)
+	for _, f := range [...]struct{ key, example string }{
+		{"slug", `"` + r.Slug + `"`},
+		{"upstream_issue", `"https://example.com/issues/1"`},
+		{"status", `"draft"`},
+		{"updated_at", `"2026-01-31T12:00:00Z"`},
+	} {
+		o.Require(f.key, f.example)
+		if v := o.Get(f.key, document.String); v != nil && f.key == "slug" && v.Text != r.Slug {
+			o.Errorf(v, finding.SlugMismatch, `"slug" must be the directory's name, %q, found %s`, r.Slug, v.Describe())
+		}
+	}
+	o.Object.Walk(func(v *document.Value) {
+		if o.File.Rounded(v) {
+			o.Log.Add(o.File.At(v).Warnf(finding.RoundedNumber,
+				"this number becomes %s in the index, as in JavaScript; write it as a string to keep every digit", v.Text))
+		}
+	})
+	r.Roundtrip = o.File.Text()
+}
