@@ -1,0 +1,89 @@
+package index_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+const schemaPath = "docs/site/public/api/recipes.schema.json"
+
+func TestTreeSchema(t *testing.T) {
+	list := func(rules string) string { return `{"properties": {"recipes": {` + rules + `}}}` }
+	entry := func(rules string) string { return list(`"items": {` + rules + `}`) }
+	field := func(name, rules string) string { return entry(`"properties": {"` + name + `": {` + rules + `}}`) }
+	const a, b = "src/layer1_x/a-1", "src/layer2_y/b-2"
+
+	for name, c := range map[string]struct{ schema, want, mention string }{
+		"accepts":        {entry(`"required": ["slug"]`), "", ""},
+		"true":           {`true`, "", ""},
+		"false":          {`false`, schemaPath + " error schema-rejects", ""},
+		"tag":            {field("tags", `"items": {"enum": ["ok"]}`), a + "/recipe.json:1:55 error schema-rejects", `item 2 of "tags" must be "ok", found "no"`},
+		"README title":   {field("title", `"maxLength": 3`), a + "/README.md:2:1 error schema-rejects", ""},
+		"written title":  {field("title", `"minLength": 3`), b + "/recipe.json:1:11 error schema-rejects", ""},
+		"roundtrip":      {field("roundtrip", `"properties": {"é/ %": {"format": "uri"}}`), b + "/roundtrip.json:1:10 error schema-rejects", "absolute URL"},
+		"derived":        {field("issue", `"maximum": 1`), b + " error schema-rejects", `"issue" must be 1 or less`},
+		"required":       {entry(`"required": ["verdict_url"]`), a + " error schema-rejects", `"verdict_url" is missing`},
+		"header":         {`{"properties": {"index": {"const": "v2"}, "recipes": {"items": {}}}}`, schemaPath + " error schema-rejects", `must be "v2"`},
+		"at most one":    {list(`"maxItems": 1, "items": {}`), schemaPath + " error schema-rejects", "maxItems"},
+		"at least two":   {list(`"minItems": 2, "items": {}`), "", ""},
+		"contains":       {list(`"contains": {"required": ["x"]}, "items": {}`), schemaPath + " error schema-rejects", ""},
+		"first only":     {list(`"prefixItems": [true], "items": {"required": ["verdict_url"]}`), "", ""},
+		"rule elsewhere": {`{"properties": {"recipes": {"items": {}}}, "allOf": [` + list(`"maxItems": 1`) + `]}`, schemaPath + " error schema-rejects", ""},
+		"draft 7":        {`{"$schema": "http://json-schema.org/draft-07/schema#", ` + field("layer", `"const": 1`)[1:], b + " error schema-rejects", ""},
+		"neighbour":      {`{"$id": "https://example.com/v/api/recipes.schema.json", ` + entry(`"$ref": "../spec/layer1.json"`)[1:], b + " error schema-rejects", `"layer" must be 1`},
+		"tiny number":    {field("issue", `"minimum": 1e-9999999`), "", ""},
+
+		"not JSON":   {`{,}`, schemaPath + ":1:2 error invalid-json", ""},
+		"no schema":  {`{"type": 5}`, schemaPath + ":1:10 error bad-schema", ""},
+		"remote":     {`{"$ref": "http://127.0.0.1:1/x.json"}`, schemaPath + " error bad-schema", "never loaded from the network"},
+		"local file": {`{"$ref": "file:///x.json"}`, schemaPath + " error bad-schema", "never loaded"},
+		"loop":       {`{"$ref": "#"}`, schemaPath + " error bad-schema", "loop"},
+		"lookahead":  {`{"pattern": "(?=a)"}`, schemaPath + ":1:13 error bad-schema", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := generate(t, testkit.Files{
+				schemaPath:                          c.schema,
+				"docs/site/public/spec/layer1.json": `{"properties": {"layer": {"const": 1}}}`,
+				"docs/site/_data/projects.json":     `{"projects": {}}`,
+				a + "/README.md":                    "\n# Long\n",
+				a + "/recipe.json":                  `{"schema_version": 1, "language": "c", "tags": ["ok", "no"]}`,
+				b + "/recipe.json":                  `{"title": "B", "schema_version": 1, "language": "c"}`,
+				b + "/roundtrip.json":               `{"é/ %": "https://x.test/a b", "schema_version": 1, "slug": "b-2", "upstream_issue": "u", "status": "s", "updated_at": "t"}`,
+			}.FS())
+			testkit.Equal(t, c.want, strings.Join(testkit.Brief(result.Findings), "; "))
+			testkit.Contains(t, fmt.Sprint(result.Findings), c.mention)
+			testkit.Equal(t, c.want == "", result.OK())
+		})
+	}
+}
+
+// An index is built entry by entry or as a whole, depending on its schema.
+func TestBothWaysGiveTheSameBytes(t *testing.T) {
+	files := golden(t, "revisions.txtar")
+	for i := range 150 {
+		files[fmt.Sprintf("src/layer1_wasm/many-%d/README.md", i)] = "# T"
+	}
+	want := generate(t, files.FS())
+	testkit.Equal(t, 154, want.RecipeCount)
+	files[schemaPath] = `{"properties": {"recipes": {"uniqueItems": true}}}`
+	testkit.Equal(t, want, generate(t, files.FS()))
+}
+
+func TestSchemaThatPredatesAField(t *testing.T) {
+	files := golden(t, "revisions.txtar")
+	files[schemaPath] = testkit.Read(t, testkit.Vivarium(t), schemaPath)
+	result := generate(t, files.FS())
+	testkit.Equal(t, []string{
+		"src/layer1_wasm/ant-1/i18n.ja.json error schema-outdated",
+		"src/layer1_wasm/ant-1/recipe.json:1:12 error schema-outdated",
+		"src/layer1_wasm/cricket-2/recipe.json:1:107 note pending",
+		"src/layer2_docker x/ant-2/i18n.ja.json error schema-outdated",
+		"src/layer3_previews/bee-77/preview.json error schema-outdated",
+		"src/layer3_previews/bee-99999999999999999999 warning no-metadata",
+		"src/layer3_previews/bee-99999999999999999999/preview.json error schema-outdated",
+	}, testkit.Brief(result.Findings))
+	testkit.Contains(t, result.Findings[1].Message, schemaPath+` predates the field "path_a"`)
+}
