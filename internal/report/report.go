@@ -1,0 +1,96 @@
+// Package report prints findings for people, for programs and for GitHub.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/tree"
+)
+
+// A Format is a way to print findings.
+type Format string
+
+// The formats.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	GitHub Format = "github"
+)
+
+// Stdin stands for standard input as the path of a finding.
+const Stdin = "<stdin>"
+
+// A Printer prints findings whose paths are relative to Root.
+type Printer struct {
+	Format         Format
+	Stdout, Stderr io.Writer
+
+	// All three are absolute.
+	Root      string
+	WorkDir   string // where text paths start, so that terminals link them
+	Workspace string // where GitHub's paths start, if not at Root
+}
+
+// Print prints findings, in their order.
+func (p Printer) Print(findings []finding.Finding) error {
+	if p.Format == JSON {
+		data, err := document.Marshal(struct {
+			Findings []finding.Finding `json:"findings"`
+		}{findings})
+		if err == nil {
+			_, err = p.Stdout.Write(data)
+		}
+		return err
+	}
+	w, line := bufio.NewWriter(p.Stderr), p.Line
+	if p.Format == GitHub {
+		w, line = bufio.NewWriter(p.Stdout), p.annotation
+	}
+	for _, f := range findings {
+		fmt.Fprintln(w, line(f))
+	}
+	return w.Flush()
+}
+
+// Line returns f in the text format.
+func (p Printer) Line(f finding.Finding) string {
+	f.Path = p.from(p.WorkDir, f.Path)
+	// GitHub's runner takes any line that starts so for a command.
+	if strings.HasPrefix(strings.TrimSpace(f.Path), "::") {
+		f.Path = "./" + f.Path
+	}
+	return f.Error()
+}
+
+var (
+	escapeData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+func (p Printer) annotation(f finding.Finding) string {
+	command := string(f.Severity)
+	if f.Severity == finding.Note {
+		command = "notice"
+	}
+	if p.Workspace != "" {
+		f.Path = filepath.ToSlash(p.from(p.Workspace, f.Path))
+	}
+	properties := "file=" + escapeProperty.Replace(f.Path)
+	if f.Line > 0 {
+		properties += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column)
+	}
+	return finding.Escape(fmt.Sprintf("::%s %s::%s [%s]", command, properties, escapeData.Replace(f.Message), f.Code))
+}
+
+func (p Printer) from(dir, path string) string {
+	if path == Stdin {
+		return path
+	}
+	return tree.Rel(dir, tree.Abs(p.Root, filepath.FromSlash(path)))
+}

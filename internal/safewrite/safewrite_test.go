@@ -1,0 +1,43 @@
+package safewrite
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+func TestSweptFileIsStagedAgain(t *testing.T) {
+	dir := t.TempDir()
+	f := File{Path: filepath.Join(dir, "out"), Data: []byte("new")}
+	var staged string
+	testkit.Must(t, f.stage(&staged))
+	Sweep(dir)
+	testkit.Equal(t, nil, testkit.Names(t, dir))
+
+	testkit.Must(t, f.commit(&staged))
+	testkit.Equal(t, []string{"out"}, testkit.Names(t, dir))
+	testkit.Equal(t, "new", testkit.Read(t, f.Path))
+}
+
+func TestFailureLeavesTheOldSet(t *testing.T) {
+	dir := t.TempDir()
+	first := filepath.Join(dir, "first")
+	testkit.Write(t, first, "old")
+	if Write(File{first, []byte("new")}, File{filepath.Join(first, "below-a-file"), nil}) == nil {
+		t.Fatal("no error")
+	}
+	testkit.Equal(t, []string{"first"}, testkit.Names(t, dir))
+	testkit.Equal(t, "old", testkit.Read(t, first))
+}
+
+func TestResolveEndsOnALoop(t *testing.T) {
+	for _, target := range []string{"link", "missing/../link"} {
+		link := filepath.Join(t.TempDir(), "link")
+		testkit.Must(t, os.Symlink(target, link))
+		if got, err := Resolve(link); err == nil {
+			t.Errorf("a link to %s resolves to %s", target, got)
+		}
+	}
+}
