@@ -1,0 +1,24 @@
+// Genindex builds the index of a Vivarium catalogue, checks that the committed
+// one is current, and validates Vivarium's documents.
+//
+// Usage:
+//
+//	genindex [flags]
+//	genindex check [flags]
+//	genindex validate [flags] [PATH...]
+//
+// It exits with 0 when done, 1 if the input is invalid or the index is stale,
+// and 2 if it could not do the job. Run "genindex --help" for the flags.
+package main
+
+import (
+	"os"
+
+	"github.com/vivarium-tools/genindex/internal/cli"
+)
+
+//go:generate go run . --root ../../testdata/catalogue
+
+func main() {
+	os.Exit(cli.Execute(newRootCommand()))
+}
