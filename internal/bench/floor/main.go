@@ -1,0 +1,36 @@
+// Floor is the least that any generator must do: it lists the layer directories
+// below the current one, and reads each recipe's files whole, one worker a core.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/vivarium-tools/genindex/internal/parallel"
+)
+
+func main() {
+	layers, _ := filepath.Glob("src/layer*_*")
+	var dirs []string
+	for _, layer := range layers {
+		entries, _ := os.ReadDir(layer)
+		for _, e := range entries {
+			if e.IsDir() {
+				dirs = append(dirs, layer+"/"+e.Name())
+			}
+		}
+	}
+	var total atomic.Int64
+	parallel.For(len(dirs), func(i int) {
+		for _, name := range []string{"/README.md", "/recipe.json", "/roundtrip.json"} {
+			data, _ := os.ReadFile(dirs[i] + name) // most have no roundtrip.json
+			total.Add(int64(len(data)))
+		}
+	})
+	fmt.Println(total.Load(), "bytes")
+	if total.Load() == 0 {
+		os.Exit(1)
+	}
+}

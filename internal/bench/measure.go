@@ -1,0 +1,82 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/layout"
+)
+
+// Each tree gets at least this many rounds, and more until the time is used.
+const (
+	minRounds = 9
+	minTime   = 10 * time.Second
+)
+
+type command struct {
+	name   string
+	args   []string
+	writes bool // it is timed on stale outputs, so that it must replace both
+}
+
+// measure runs the commands in turns, so that all meet the same machine, and
+// prints a row for each. The first is the floor.
+func measure(name, root string, commands []command) error {
+	syscall.Sync() // or writing the tree back would disturb the first rounds
+	times := make([][]time.Duration, len(commands))
+	peaks := make([]int64, len(commands))
+	for round, start := 0, time.Now(); round < minRounds || time.Since(start) < minTime; round++ {
+		for i, c := range commands {
+			took, peak, err := c.run(root)
+			if err != nil {
+				return fmt.Errorf("%s on %s: %w", c.name, name, err)
+			}
+			times[i], peaks[i] = append(times[i], took), max(peaks[i], peak)
+		}
+	}
+	floor := median(times[0])
+	for i, c := range commands {
+		ms := median(times[i])
+		fmt.Printf("| %s | %s | %.1f ms | %.2f | %.0f MB |\n", name, c.name, ms, ms/floor, float64(peaks[i])/1e6)
+	}
+	return nil
+}
+
+// run returns the time and the peak memory, in bytes, of one whole process.
+func (c command) run(root string) (time.Duration, int64, error) {
+	for _, name := range []string{layout.Recipes, layout.Projects} {
+		// Cut short, a file is stale in the way that is slowest to find.
+		path := filepath.Join(root, layout.API, name)
+		if info, err := os.Stat(path); err == nil && c.writes {
+			if err := os.Truncate(path, max(info.Size()-1, 0)); err != nil {
+				return 0, 0, err
+			}
+		}
+	}
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	cmd.Dir = root
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return 0, 0, err
+	}
+	took := time.Since(start)
+	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it is int32 on some systems
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return took, peak, nil
+}
+
+// median returns the middle time, in milliseconds.
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
+}
