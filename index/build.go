@@ -14,8 +14,10 @@ import (
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// batchSize is how many entries one core takes at a time.
-const batchSize = 64
+const (
+	batchSize      = 8   // how many entries one core takes at a time
+	usualEntrySize = 900 // in bytes, with a little to spare
+)
 
 // A builder encodes and validates recipes.json.
 type builder struct {
@@ -60,8 +62,7 @@ func (b *builder) buildByEntry(entrySchema *schema.Schema) ([]byte, bool) {
 	parts := make([][]byte, len(batches))
 	var rejected atomic.Bool
 	parallel.For(len(batches), func(i int) {
-		var m members
-		var part []byte
+		m, part := make(members, 0, 24), make([]byte, 0, len(batches[i])*usualEntrySize)
 		for j := range batches[i] {
 			entry, err := b.site.entry(&batches[i][j], &m)
 			if err != nil || !entrySchema.Accepts(&entry) {

@@ -53,26 +53,38 @@ func Generate(fsys fs.FS, opts Options) (*Result, error) {
 		return nil, err
 	}
 
-	// On a small tree, compiling the schema takes as long as reading the recipes.
-	loadSchema := sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(fsys, schema.Index) })
-	go loadSchema() //nolint:errcheck // the second call returns it
-	recipes, findings, err := recipe.Load(fsys, recipe.Options{Overrides: opts.Overrides, Exclude: opts.Exclude})
-	log := finding.Log{Findings: findings, Err: err}
-	incomplete := log.Failed()
-	overlay := readOverlay(fsys, &log)
+	var (
+		recipes      []recipe.Recipe
+		projects     []byte
+		projectCount int
+		incomplete   bool
+		log          finding.Log
+		wg           sync.WaitGroup
+	)
+	wg.Go(func() {
+		recipes, log.Findings, log.Err = recipe.Load(fsys, recipe.Options{Overrides: opts.Overrides, Exclude: opts.Exclude})
+		incomplete = log.Failed()
+	})
+	// On a small tree, compiling the schema takes longer than reading the recipes.
+	rules, schemaErr := schema.Load(fsys, schema.Index)
+	wg.Wait()
 
+	var projectsLog finding.Log
+	wg.Go(func() { projects, projectCount = encodeProjects(recipes, readOverlay(fsys, &projectsLog), urls) })
 	var data []byte
-	if rules, err := loadSchema(); log.OK(err) {
+	if log.OK(schemaErr) {
 		b := builder{fsys: fsys, site: urls, recipes: recipes, schema: rules}
 		data = b.build(incomplete, &log)
 	}
-	if log.Err != nil {
+	wg.Wait()
+	if log.Merge(projectsLog); log.Err != nil {
 		return nil, log.Err
 	}
+
 	result := &Result{Findings: finding.Sort(log.Findings)}
 	if !finding.Fails(result.Findings, opts.Strict) {
 		result.Recipes, result.RecipeCount = data, len(recipes)
-		result.Projects, result.ProjectCount = encodeProjects(recipes, overlay, urls)
+		result.Projects, result.ProjectCount = projects, projectCount
 	}
 	return result, nil
 }

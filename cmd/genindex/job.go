@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,8 +25,8 @@ type job struct {
 	cmd      *cobra.Command
 	quiet    bool
 	workDir  string
-	root     string     // of the tree, or workDir where there is none
-	disk     *tree.Disk // the tree, or nil; it stays open until the process ends
+	root     string // of the tree, or workDir where there is none
+	disk     fs.FS  // the tree, or nil
 	settings settings.Settings
 	printer  report.Printer
 }
@@ -54,9 +55,7 @@ func newJob(cmd *cobra.Command, f *flags) (*job, error) {
 		return j, nil
 	}
 
-	if j.disk, err = tree.OpenDisk(root); err != nil {
-		return nil, err
-	}
+	j.disk = tree.Disk(root)
 	var log finding.Log
 	j.settings = fromFlags.Over(settings.Read(j.disk, &log))
 	if log.Failed() {

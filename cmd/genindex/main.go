@@ -19,6 +19,12 @@ import (
 
 //go:generate go run . --root ../../testdata/catalogue
 
+// ballast makes the collector wait, which saves a tenth of the time. Nothing
+// touches it, so it takes no memory itself, and unlike a higher GOGC it lets
+// the heap grow by a fixed amount, not in proportion to the tree.
+var ballast []byte //nolint:unused // being reachable is its use
+
 func main() {
+	ballast = make([]byte, 12<<20)
 	os.Exit(cli.Execute(newRootCommand()))
 }

@@ -45,7 +45,6 @@ no tree.`,
 
 func (j *job) validate(paths []string, kind *validate.Kind, rootGiven bool) error {
 	batch := validate.Batch{Root: j.root, RootIsFixed: rootGiven, WorkDir: j.workDir, Exclude: j.settings.Exclude, Kind: kind}
-	defer batch.Close()
 	if len(paths) == 0 {
 		paths = []string{j.root}
 	}

@@ -32,7 +32,8 @@ func ParseJSON(path string, data []byte, maxDepth int) (*File, error) {
 	p.file, p.source, p.maxDepth, p.stack = f, string(f.text), maxDepth, p.stack[:0]
 	p.dec.Reset(bytes.NewBuffer(f.text))
 
-	if err := p.value(&f.Root); err != nil {
+	var err error
+	if f.Root, err = p.value(); err != nil {
 		return nil, f.explainJSON(err)
 	}
 	if rest := strings.TrimLeft(p.source[p.dec.InputOffset():], jsonSpace); rest != "" {
@@ -56,63 +57,61 @@ type jsonParser struct {
 	stack    []Value // the items read so far of each open container
 }
 
-func (p *jsonParser) value(v *Value) error {
+func (p *jsonParser) value() (Value, error) {
 	switch p.dec.PeekKind() {
 	case '{':
-		v.Kind = Object
-		return p.container(v, '}')
+		return p.container(Object, '}')
 	case '[':
-		v.Kind = Array
-		return p.container(v, ']')
+		return p.container(Array, ']')
 	}
 	raw, offset, err := p.scalar()
 	if err != nil {
-		return err
+		return Value{}, err
 	}
-	v.offset = offset
 	switch raw[0] {
 	case '"':
-		v.Kind, v.Text = String, unquote(raw)
+		return Value{Kind: String, Text: unquote(raw), offset: offset}, nil
 	case 't', 'f':
-		v.Kind, v.Text = Bool, raw
+		return Value{Kind: Bool, Text: raw, offset: offset}, nil
 	case 'n':
-		v.Kind = Null
-	default:
-		n, err := strconv.ParseFloat(raw, 64)
-		if err != nil {
-			return p.file.badNumber(v)
-		}
-		v.Kind, v.Text = Number, formatNumber(n)
+		return Value{Kind: Null, offset: offset}, nil
 	}
-	return nil
+	n, err := strconv.ParseFloat(raw, 64)
+	if err != nil {
+		return Value{}, p.file.badNumber(offset)
+	}
+	return Value{Kind: Number, Text: formatNumber(n), offset: offset}, nil
 }
 
-func (p *jsonParser) container(v *Value, end jsontext.Kind) error {
+func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 	if _, err := p.dec.ReadToken(); err != nil {
-		return err
+		return Value{}, err
 	}
-	v.offset = int32(p.dec.InputOffset() - 1)
+	v := Value{Kind: kind, offset: int32(p.dec.InputOffset() - 1)}
 	if p.dec.StackDepth() > p.maxDepth {
-		return p.file.tooDeep(int(v.offset), p.maxDepth)
+		return v, p.file.tooDeep(int(v.offset), p.maxDepth)
 	}
 	base := len(p.stack)
 	for p.dec.PeekKind() != end {
-		var item Value
-		if v.Kind == Object {
+		var key string
+		var keyOffset int32
+		if kind == Object {
 			raw, offset, err := p.scalar()
 			if err != nil {
-				return err
+				return v, err
 			}
-			item.Key, item.keyOffset = unquote(raw), offset
+			key, keyOffset = unquote(raw), offset
 		}
-		if err := p.value(&item); err != nil {
-			return err
+		item, err := p.value()
+		if err != nil {
+			return v, err
 		}
+		item.Key, item.keyOffset = key, keyOffset
 		p.stack = append(p.stack, item)
 	}
 	v.Items, p.stack = slices.Clone(p.stack[base:]), p.stack[:base]
 	_, err := p.dec.ReadToken()
-	return err
+	return v, err
 }
 
 // scalar reads one literal, and returns it as the file spells it.

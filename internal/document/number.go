@@ -18,8 +18,8 @@ func formatNumber(n float64) string {
 	return string(jsontext.AppendFloat(buf[:0], n, 64))
 }
 
-func (f *File) badNumber(v *Value) error {
-	return f.At(v).Errorf(finding.BadNumber, "this number is beyond what JSON readers can hold; write it as a string")
+func (f *File) badNumber(offset int32) error {
+	return f.place(int(offset)).Errorf(finding.BadNumber, "this number is beyond what JSON readers can hold; write it as a string")
 }
 
 // Rounded reports whether v is a number in a JSON file that has more digits

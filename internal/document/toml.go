@@ -96,7 +96,7 @@ func (f *File) tomlValue(v *Value, depth int, n *unstable.Node) error {
 	case unstable.Float:
 		x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 		if err != nil || math.IsInf(x, 0) || math.IsNaN(x) {
-			return f.badNumber(v)
+			return f.badNumber(v.offset)
 		}
 		v.Kind, v.Text = Number, formatNumber(x)
 	default:

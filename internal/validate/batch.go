@@ -37,8 +37,7 @@ type Batch struct {
 
 // An area is a directory that links may not lead out of, with its schemas.
 type area struct {
-	dir     string
-	disk    *tree.Disk
+	disk    tree.Disk
 	schemas map[*Kind]func() (*schema.Schema, error)
 }
 
@@ -54,11 +53,9 @@ func (b *Batch) AddStdin(r io.Reader) error {
 	if b.Kind == nil {
 		return errors.New("standard input has no name to know it by; pass --kind")
 	}
-	a, err := b.area(b.Root)
-	if err == nil {
-		b.documents[report.Stdin] = input{kind: b.Kind, name: report.Stdin, area: a, rules: a, stdin: r}
-	}
-	return err
+	a := b.area(b.Root)
+	b.documents[report.Stdin] = input{kind: b.Kind, name: report.Stdin, area: a, rules: a, stdin: r}
+	return nil
 }
 
 // Add adds a file, or the documents in and below a directory.
@@ -78,14 +75,7 @@ func (b *Batch) Add(arg string) error {
 			areaDir = filepath.Dir(abs)
 		}
 	}
-	rules, err := b.area(rulesDir)
-	if err != nil {
-		return err
-	}
-	a, err := b.area(areaDir)
-	if err != nil {
-		return err
-	}
+	a, rules := b.area(areaDir), b.area(rulesDir)
 
 	name := filepath.ToSlash(tree.Rel(areaDir, abs))
 	names := []string{name}
@@ -127,23 +117,19 @@ func (b *Batch) locate(arg string) (string, error) {
 	return real, err
 }
 
-func (b *Batch) area(dir string) (*area, error) {
+func (b *Batch) area(dir string) *area {
 	if b.areas == nil {
 		b.areas, b.documents = map[string]*area{}, map[string]input{}
 	}
 	if a := b.areas[dir]; a != nil {
-		return a, nil
+		return a
 	}
-	disk, err := tree.OpenDisk(dir)
-	if err != nil {
-		return nil, err
-	}
-	a := &area{dir: dir, disk: disk, schemas: map[*Kind]func() (*schema.Schema, error){}}
+	a := &area{disk: tree.Disk(dir), schemas: map[*Kind]func() (*schema.Schema, error){}}
 	for _, k := range Kinds {
-		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(disk, k.Schema) })
+		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(a.disk, k.Schema) })
 	}
 	b.areas[dir] = a
-	return a, nil
+	return a
 }
 
 // Check checks the documents on all cores, and counts them by kind.
@@ -183,15 +169,8 @@ func (in input) check(log *finding.Log) {
 func (b *Batch) merge(a *area, log finding.Log) {
 	for i, f := range log.Findings {
 		if f.Path != report.Stdin {
-			log.Findings[i].Path = filepath.ToSlash(tree.Rel(b.Root, filepath.Join(a.dir, f.Path)))
+			log.Findings[i].Path = filepath.ToSlash(tree.Rel(b.Root, filepath.Join(string(a.disk), f.Path)))
 		}
 	}
 	b.log.Merge(log)
-}
-
-// Close releases the directories that were opened.
-func (b *Batch) Close() {
-	for _, a := range b.areas {
-		_ = a.disk.Close() // it was only read
-	}
 }
