@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/layout"
 	"github.com/vivarium-tools/genindex/internal/output"
 	"github.com/vivarium-tools/genindex/internal/settings"
 	"github.com/vivarium-tools/genindex/internal/tree"
@@ -39,9 +37,7 @@ func newBuild(cmd *cobra.Command, f *flags) (*build, error) {
 	return b, err
 }
 
-func (b *build) outDir() string {
-	return tree.Abs(b.root, filepath.FromSlash(cmp.Or(b.settings.Out, layout.API)))
-}
+func (b *build) outDir() string { return b.settings.OutDir(b.root) }
 
 func (b *build) locateOutputs() (err error) {
 	b.outputs, err = output.Locate(b.root, b.outDir())

@@ -48,8 +48,8 @@ func newJob(cmd *cobra.Command, f *flags) (*job, error) {
 	j.printer = report.Printer{Format: f.format, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Root: j.root, WorkDir: workDir}
 	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
 		workspace = tree.Abs(workDir, workspace)
-		real, _ := filepath.EvalSymlinks(workspace) // as the root is, if it exists
-		j.printer.Workspace = cmp.Or(real, workspace)
+		resolved, _ := filepath.EvalSymlinks(workspace) // as the root is, if it exists
+		j.printer.Workspace = cmp.Or(resolved, workspace)
 	}
 	if root == "" {
 		return j, nil

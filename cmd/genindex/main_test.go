@@ -16,7 +16,9 @@ import (
 
 // TestMain puts this program on the PATH of every test, as genindex.
 func TestMain(m *testing.M) {
-	testkit.ForgetGitHub()
+	if !testkit.ActsAsCommand() {
+		testkit.ForgetGitHub()
+	}
 	testscript.Main(m, map[string]func(){"genindex": main})
 }
 

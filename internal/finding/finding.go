@@ -25,7 +25,7 @@ const (
 type Finding struct {
 	Path     string   `json:"path"`            // slash-separated, relative to the root of the tree
 	Line     int      `json:"line,omitzero"`   // from 1; 0 where the whole file or directory is meant
-	Column   int      `json:"column,omitzero"` // from 1, in characters; 0 where unknown
+	Column   int      `json:"column,omitzero"` // from 1, in characters; 0 where Line is
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"` // stable; the manual lists each with its cure
 	Message  string   `json:"message"`
@@ -36,10 +36,8 @@ type Finding struct {
 //	path:line:column: severity: message [code]
 func (f Finding) Error() string {
 	at := f.Path
-	for _, n := range []int{f.Line, f.Column} {
-		if n > 0 {
-			at += fmt.Sprintf(":%d", n)
-		}
+	if f.Line > 0 {
+		at = fmt.Sprintf("%s:%d:%d", at, f.Line, f.Column)
 	}
 	return Escape(fmt.Sprintf("%s: %s: %s [%s]", at, f.Severity, f.Message, f.Code))
 }

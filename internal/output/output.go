@@ -67,7 +67,7 @@ func isInput(root, target string) bool {
 		}
 		// An input that is absent would be read on the next run.
 		if err != nil && statErr != nil {
-			if real, _ := safewrite.Real(input); real == target {
+			if resolved, _ := safewrite.Real(input); resolved == target {
 				return true
 			}
 		}

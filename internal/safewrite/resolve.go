@@ -28,9 +28,9 @@ func Resolve(path string) (string, error) {
 func Real(path string) (string, error) { return follow(path, 40) }
 
 func follow(path string, linksLeft int) (string, error) {
-	real, err := filepath.EvalSymlinks(path)
+	resolved, err := filepath.EvalSymlinks(path)
 	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
-		return real, err
+		return resolved, err
 	}
 	dir, err := follow(filepath.Dir(path), linksLeft)
 	if err != nil {

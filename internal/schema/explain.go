@@ -17,11 +17,6 @@ var typeNames = map[string]string{
 	"string": "a string", "array": "an array", "object": "an object",
 }
 
-var formatNames = map[string]string{
-	"uri":       `an absolute URL with nothing left unescaped, such as "https://example.com/a%20b"`,
-	"date-time": `a date and time such as "2026-01-31T12:00:00Z"`,
-}
-
 // explain words one of the library's errors from the keyword's own value, since
 // the library's messages vary from run to run and speak of schemas.
 func (s *Schema) explain(doc *document.Value, e *jsonschema.ValidationError) []Violation {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/vivarium-tools/genindex/internal/address"
 	"github.com/vivarium-tools/genindex/internal/document"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/layout"
@@ -32,6 +31,7 @@ const (
 	Preview   Name = "preview"
 	Verdict   Name = "verdict"
 	Manifest  Name = "manifest"
+	Envelope  Name = "envelope"
 )
 
 func (n Name) file() string { return string(n) + ".schema.json" }
@@ -88,10 +88,7 @@ func compile(fsys fs.FS, path string, data []byte) (s *Schema, err error) {
 	}
 	c := jsonschema.NewCompiler()
 	c.AssertFormat = true
-	c.Formats["uri"] = func(v any) bool {
-		s, isString := v.(string)
-		return !isString || address.IsURI(s)
-	}
+	c.Formats = formats
 	// The tree's site is published at the parent of the schema's own directory,
 	// so a schema may refer to its neighbours. Nothing else is ever loaded.
 	site := resolve(id, "..")

@@ -47,6 +47,9 @@ func (s Settings) Over(lower Settings) Settings {
 	}
 }
 
+// OutDir returns the absolute directory of the outputs, for the tree at root.
+func (s Settings) OutDir(root string) string { return tree.Abs(root, cmp.Or(s.Out, layout.API)) }
+
 // IsStrict reports whether a warning fails the run.
 func (s Settings) IsStrict() bool { return s.Strict != nil && *s.Strict }
 

@@ -2,9 +2,7 @@ package testkit
 
 import (
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -41,17 +39,4 @@ func ExitCode(err error) int {
 		return -1
 	}
 	return 0
-}
-
-// ForgetGitHub removes GitHub's variables, so that tests do the same on its
-// runners as elsewhere. A test binary that is acting as a command keeps them.
-func ForgetGitHub() {
-	if !strings.Contains(filepath.Base(os.Args[0]), ".test") {
-		return
-	}
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GITHUB_") {
-			_ = os.Unsetenv(name) // it is set
-		}
-	}
 }

@@ -13,11 +13,16 @@ import (
 // maxLinks bounds the links on the way to one file, as Linux does.
 const maxLinks = 40
 
-var (
-	errAbsolute = errors.New("is absolute; make it relative, and keep it inside the root")
-	errEscapes  = errors.New("leads out of the root; keep it inside, or copy the file in")
-	errDangles  = errors.New("is dangling: nothing is there; mend or remove it")
-	errLoops    = errors.New("is part of a loop of links; mend or remove it")
+// A linkFault is what is wrong with a symlink.
+type linkFault string
+
+func (f linkFault) Error() string { return string(f) }
+
+const (
+	errAbsolute linkFault = "is absolute; make it relative, and keep it inside the root"
+	errEscapes  linkFault = "leads out of the root; keep it inside, or copy the file in"
+	errDangles  linkFault = "is dangling: nothing is there; mend or remove it"
+	errLoops    linkFault = "is part of a loop of links; mend or remove it"
 )
 
 // resolve finds rel below the link-free directory dir. Users know it as name.
@@ -27,12 +32,10 @@ func resolve(fsys fs.FS, name, dir, rel string) (node, error) {
 	for part := range strings.SplitSeq(rel, "/") {
 		link := path.Join(n.real, part)
 		err := n.step(part, &links)
-		switch err { //nolint:errorlint // step returns these four as they are.
-		case nil:
-		case errAbsolute, errEscapes, errDangles, errLoops:
+		if fault, ok := errors.AsType[linkFault](err); ok {
 			target, _ := fs.ReadLink(fsys, link) // step has just read it
-			return node{}, finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), err)
-		default:
+			return node{}, finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), fault)
+		} else if err != nil {
 			return node{}, err
 		}
 	}

@@ -110,11 +110,11 @@ func (b *Batch) locate(arg string) (string, error) {
 	if tree.Within(b.Root, abs) {
 		return abs, nil
 	}
-	real, err := filepath.EvalSymlinks(abs)
+	resolved, err := filepath.EvalSymlinks(abs)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf(`%s is a symlink to no file; to read a pipe, pass "-"`, arg)
 	}
-	return real, err
+	return resolved, err
 }
 
 func (b *Batch) area(dir string) *area {

@@ -1,0 +1,121 @@
+# Verifies a Vivarium reproduction of any layer in the calling repository's CI.
+# See docs/workflows.md.
+name: Vivarium verdict
+
+on:
+  workflow_call:
+    inputs:
+      slug:
+        description: A recipe from the index. Give this or manifest.
+        type: string
+        default: ""
+      manifest:
+        description: The path of a manifest.toml in the calling repository.
+        type: string
+        default: ""
+      image:
+        description: An image to run in place of the slug's own.
+        type: string
+        default: ""
+      expected_verdict:
+        description: reproduced, unreproduced or any. If empty, what the index or the manifest expects.
+        type: string
+        default: ""
+      timeout_minutes:
+        description: The time for the image or the page, any pull included.
+        type: number
+        default: 5
+      engine_args:
+        description: Options for the container engine, split at white space.
+        type: string
+        default: ""
+      runs_on:
+        description: The label of the runner.
+        type: string
+        default: ubuntu-latest
+
+permissions:
+  contents: read
+  packages: read
+
+jobs:
+  verdict:
+    runs-on: ${{ inputs.runs_on }}
+    # Longer than timeout_minutes, in steps because expressions cannot add.
+    timeout-minutes: ${{ inputs.timeout_minutes <= 15 && 30 || inputs.timeout_minutes <= 105 && 120 || 7200 }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: caller
+          persist-credentials: false
+
+      # The commit that the caller pinned is also the one that is built.
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ job.workflow_repository }}
+          ref: ${{ job.workflow_sha }}
+          path: tool
+          persist-credentials: false
+
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: tool/go.mod
+          cache-dependency-path: tool/go.sum
+
+      - name: Build verdict
+        working-directory: tool
+        run: go install ./cmd/verdict
+
+      - name: Log in, for private images
+        if: inputs.image == '' || startsWith(inputs.image, 'ghcr.io/')
+        # A page or a public image runs without it.
+        continue-on-error: true
+        env:
+          TOKEN: ${{ github.token }}
+        run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+
+      - name: Capture the verdict
+        id: verdict
+        working-directory: caller
+        env:
+          SLUG: ${{ inputs.slug }}
+          MANIFEST: ${{ inputs.manifest }}
+          IMAGE: ${{ inputs.image }}
+          EXPECTED_VERDICT: ${{ inputs.expected_verdict }}
+          TIMEOUT_MINUTES: ${{ inputs.timeout_minutes }}
+          ENGINE_ARGS: ${{ inputs.engine_args }}
+        run: |
+          read -r -d '' -a engine_args <<<"$ENGINE_ARGS" || true
+          verdict capture --pull always --timeout "${TIMEOUT_MINUTES}m" \
+            ${SLUG:+"--slug=$SLUG"} ${MANIFEST:+"--manifest=$MANIFEST"} ${IMAGE:+"--image=$IMAGE"} \
+            ${EXPECTED_VERDICT:+"--expect=$EXPECTED_VERDICT"} "${engine_args[@]/#/--engine-arg=}" \
+            --out "$RUNNER_TEMP/vivarium/verdict.json"
+
+      - name: Name the result
+        id: result
+        if: ${{ !cancelled() }}
+        working-directory: caller
+        env:
+          SLUG: ${{ inputs.slug }}
+          MANIFEST: ${{ inputs.manifest }}
+        run: |
+          result="$RUNNER_TEMP/vivarium/verdict.json"
+          [ -f "$result" ] || exit 0
+          if grep -q '^  "conforms":' "$result"; then
+            mv "$result" "$RUNNER_TEMP/vivarium/page-report.json"
+          fi
+          if [ -n "$MANIFEST" ]; then
+            SLUG=$(sed -nE "/^[^a-z#]*slug[\"' ]*=/{s/^[^=]*=[^a-z0-9]*([a-z0-9-]+).*/\1/p;q;}" <"$MANIFEST")
+          fi
+          SLUG=${SLUG//[^a-z0-9-]/}
+          echo "name=verdict-${SLUG:-image}-$GITHUB_RUN_ID" >>"$GITHUB_OUTPUT"
+
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() && steps.result.outputs.name != '' }}
+        with:
+          name: ${{ steps.result.outputs.name }}
+          path: ${{ runner.temp }}/vivarium
+          retention-days: 30

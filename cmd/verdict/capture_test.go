@@ -1,0 +1,182 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/contract"
+	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/schema"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+func TestSnapshot(t *testing.T) {
+	t.Parallel()
+	ref := image(t, `printf '<out> \377\n\n'; echo "err $1" >&2; exit ${CODE:-0}`)
+	for code, want := range map[int]contract.Verdict{0: "reproduced", 1: "unreproduced", 125: "unreproduced", 127: "unreproduced"} {
+		out := verdict(t, min(code, 1), "capture", "--image", ref, "--engine-arg", fmt.Sprint("--env=CODE=", code))
+		varying := regexp.MustCompile(`sha256:[0-9a-f]{64}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
+		testkit.Equal(t, fmt.Sprintf(`{
+  "contract": "v1",
+  "verdict": %q,
+  "exit_code": %d,
+  "image_tag": %q,
+  "image_digest": "…",
+  "captured_at": "…",
+  "stdout": "<out> %c\n\n",
+  "stderr_tail": "err \n"
+}
+`, want, code, ref, '\uFFFD'), varying.ReplaceAllString(out.Stdout, "…"))
+		testkit.Equal(t, 2, strings.Count(out.Stderr, "\n"))
+
+		t.Run("Vivarium's schema", func(t *testing.T) {
+			s, err := schema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
+			testkit.Must(t, err)
+			f, err := document.ParseJSON("", []byte(out.Stdout), document.MaxDepth)
+			testkit.Must(t, err)
+			testkit.Equal(t, true, s.Path != "" && s.Accepts(&f.Root))
+		})
+	}
+}
+
+func TestTargetsAndExpectations(t *testing.T) {
+	t.Parallel()
+	ref, index := image(t, "exit 3"), file(t, "recipes.json", indexOf("http://127.0.0.1:1"))
+	verdict(t, 0, "capture", "--image", ref, "--expect", "any", "--engine", "podman", "--pull", "never")
+	verdict(t, 1, "capture", "--slug", "box-2", "--image", ref, "--index", index)
+	verdict(t, 0, "capture", "--slug", "fixed-2", "--image", ref, "--index", index)
+
+	expecting := manifest(t, 2, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref))
+	path := filepath.Join(t.TempDir(), "new", "verdict.json")
+	out := verdict(t, 1, "capture", "--manifest", expecting, "--expect", "reproduced", "--out", path, "--image-tag", "a tag")
+	testkit.Equal(t, "", out.Stdout)
+	testkit.Equal(t, "a tag", decode[contract.Snapshot](t, testkit.Read(t, path)).ImageTag)
+
+	out = verdict(t, 0, "capture", "--manifest", manifest(t, 3, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref)), "--engine-arg=--cap-add=SYS_PTRACE")
+	testkit.Contains(t, out.Stderr, "a replay that failed looks the same")
+
+	// Inside a tree, its own index is used, and the slug gives the image.
+	out = testkit.Run(t, testkit.Repo("testdata/catalogue/src"), 2, exec.Command("verdict", "capture", "--slug", "abacus-locale-comma", "--pull", "never"))
+	testkit.Contains(t, out.Stderr, "running ghcr.io/aletheia-works/vivarium-abacus-locale-comma:latest")
+}
+
+func TestRefusals(t *testing.T) {
+	t.Parallel()
+	index := "--index=" + file(t, "recipes.json", indexOf("file:///x"))
+	for mention, args := range map[string][]string{
+		"name a command":             {},
+		"name a target":              {"capture"},
+		"is not an image reference":  {"capture", "--image=--privileged"},
+		`"-v /:/x" is not an image`:  {"capture", "--manifest", manifest(t, 2, `image = "-v /:/x"`)},
+		"names its own target":       {"capture", "--manifest=m", "--slug=s"},
+		"layer = 2 needs a [layer2]": {"capture", "--manifest", file(t, "m", "layer = 2")},
+		"is a directory":             {"capture", "--manifest", t.TempDir()},
+		`did you mean "box-2",`:      {"capture", "--slug=bx-3", index},
+		"is a preview":               {"capture", "--slug=box-3", index},
+		"--cap-add=PERFMON":          {"capture", "--slug=replay-3", index},
+		"leave out --image":          {"capture", "--slug=page-1", "--image=x", index},
+		"must be an http or https":   {"capture", "--slug=page-1", index},
+		"no index: cannot read":      {"capture", "--slug=box-2", "--index=absent"},
+		`version "v2"`:               {"capture", "--slug=box-2", "--index", file(t, "i", `{"index": "v2"}`)},
+		"not a regular file":         {"capture", "--image=x", "--out", t.TempDir()},
+		"use reproduced,":            {"capture", "--image=x", "--expect=pass"},
+		"more than zero":             {"capture", "--image=x", "--timeout=0"},
+		"takes only layer 2":         {"compare", "--slug=page-1", "--branch-image=x", "--out=o", index},
+		"compare needs":              {"compare", "--slug=box-2"},
+		"takes one URL":              {"page", "example.com"},
+		"no browser at":              {"page", "http://127.0.0.1:1/", "--browser=/absent"},
+		"did not start":              {"page", "http://127.0.0.1:1/", "--browser=false"},
+	} {
+		out := verdict(t, 2, args...)
+		testkit.Contains(t, out.Stderr, mention)
+		testkit.Equal(t, "", out.Stdout)
+	}
+}
+
+func TestVivariumLayer3NeedsPrivileges(t *testing.T) {
+	t.Parallel()
+	out := verdict(t, 2, "capture", "--manifest", filepath.Join(testkit.Vivarium(t), "src/external_examples/layer3-lost-update/.vivarium/manifest.toml"))
+	testkit.Contains(t, out.Stderr, "--cap-add=SYS_PTRACE", "--cap-add=PERFMON", "--security-opt=seccomp=unconfined")
+}
+
+func TestFailureToRunIsNoVerdict(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		command, runSh, arg, mention string
+	}{
+		"missing image":       {"/run.sh", "", "--image=localhost/genindex-test-absent:1", "cannot get a container"},
+		"missing entry point": {"/absent", "", "", "could not start"},
+		"CRLF shebang":        {"/run.sh", "#!/bin/sh\r\nexit 0\r\n", "", "CRLF shebang"},
+		"CRLF through env":    {"/run.sh", "#!/bin/env sh\r\nexit 0\r\n", "", "CRLF shebang"},
+		"not a program":       {"/run.sh", "\x7fELF", "", "exec format error"},
+		"engine is down":      {"/run.sh", "", "--engine=docker", "no container engine answers"},
+		"time-out":            {"/run.sh", "#!/bin/sh\nsleep 600", "--timeout=3s", "timed out after 3s"},
+		"endless stderr":      {"/run.sh", "#!/bin/sh\nyes >&2", "--timeout=3s", "timed out after 3s"},
+		"endless stdout":      {"/bin/yes", "", "", "limit of 16 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := file(t, "verdict.json", "old")
+			out := verdict(t, 2, append([]string{"capture", "--expect=any", "--out", path, "--image", imageOf(t, c.command, c.runSh)}, strings.Fields(c.arg)...)...)
+			testkit.Contains(t, out.Stderr, "no verdict", c.mention)
+			testkit.Equal(t, "old", testkit.Read(t, path))
+		})
+	}
+}
+
+func TestOutOfMemoryIsNoVerdict(t *testing.T) {
+	t.Parallel()
+	ref := image(t, "exec tail /dev/zero")
+	dir, cmd := t.TempDir(), exec.Command("verdict", "capture", "--image", ref, "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m", "--timeout=1m")
+	testkit.Contains(t, testkit.Run(t, dir, 2, cmd).Stderr, "lack of memory")
+	testkit.Equal(t, nil, testkit.Names(t, dir))
+}
+
+func TestNothingInstalled(t *testing.T) {
+	t.Parallel()
+	cmd := exec.Command("verdict", "capture", "--image=x")
+	cmd.Env = []string{"PATH=" + t.TempDir()}
+	testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "docker is not on PATH; podman is not on PATH")
+}
+
+func TestInterruptLeavesNothing(t *testing.T) {
+	t.Parallel()
+	ref, path := imageOf(t, "/run.sh", "#!/bin/sh\nsleep 600", "VOLUME /data"), file(t, "verdict.json", "old")
+	cmd := exec.Command("verdict", "capture", "--image", ref, "--out", path, "--timeout=1m")
+	wait := testkit.Start(t, "", cmd)
+	eventually(t, func() bool { return regexp.MustCompile("^Up|running").MatchString(containers(t, ref)) })
+	container := podman(t, "ps", "--quiet", "--filter", "ancestor="+ref)
+	volume := podman(t, "inspect", "--format", "{{(index .Mounts 0).Name}}", container)
+
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Contains(t, wait(2).Stderr, "no verdict: interrupted")
+	testkit.Equal(t, "old", testkit.Read(t, path))
+	testkit.Run(t, "", 1, exec.Command("podman", "volume", "exists", volume))
+}
+
+func eventually(t *testing.T, done func() bool) {
+	t.Helper()
+	for range 600 {
+		if done() {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	t.Fatal("it never happened")
+}
+
+func TestLongOutput(t *testing.T) {
+	t.Parallel()
+	ref := image(t, `yes 日本語 | tr -d '\n' | head -c 1048581 >&2; yes | head -c 16777216`)
+	got := decode[contract.Snapshot](t, verdict(t, 0, "capture", "--image", ref).Stdout)
+	testkit.Equal(t, strings.Repeat("日本語", 455), got.StderrTail)
+	testkit.Equal(t, 16<<20, len(got.Stdout))
+}

@@ -1,0 +1,224 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"image/png"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+type report struct {
+	URL, Message string
+	Verdict      *string
+	Conforms     bool
+	Problems     []struct{ Code, Message string }
+	Result       *struct{ Result struct{ Sum float64 } }
+}
+
+// conforming returns the manual's page, with pairs of old and new text replaced.
+func conforming(t *testing.T, pairs ...string) string {
+	t.Helper()
+	page := testkit.Example(t, "docs/contract.md", "html", "vivarium-contract")
+	for i := 0; i+1 < len(pairs); i += 2 {
+		testkit.Contains(t, page, pairs[i])
+		page = strings.Replace(page, pairs[i], pairs[i+1], 1)
+	}
+	return page
+}
+
+// addWasm is a WebAssembly module that exports add(i32, i32).
+const addWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x07\x01\x60\x02\x7f\x7f\x01\x7f" + "\x03\x02\x01\x00" +
+	"\x07\x07\x01\x03add\x00\x00" + "\x0a\x09\x01\x07\x00\x20\x00\x20\x01\x6a\x0b"
+
+// serve returns the URL of a site whose front page is page.
+func serve(t *testing.T, page string) string {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			w.Header().Set("Content-Type", "text/html")
+			_, _ = io.WriteString(w, page)
+		case "/add.wasm":
+			w.Header().Set("Content-Type", "application/wasm")
+			_, _ = io.WriteString(w, addWasm)
+		case "/never":
+			<-r.Context().Done()
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/"
+}
+
+// confineBrowser puts a chromium in bin that can reach nothing but loopback.
+func confineBrowser(t *testing.T, bin string) {
+	t.Helper()
+	wrap(t, bin, "chromium", `exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+}
+
+// browsing returns a verdict command that may start a browser. When the test
+// ends, no process or temporary file of that may be left.
+func browsing(t *testing.T, args ...string) *exec.Cmd {
+	t.Helper()
+	bin := t.TempDir()
+	confineBrowser(t, bin)
+	tmp, err := os.MkdirTemp("", "vt") // a short name, so that verdict keeps all its files in it
+	testkit.Must(t, err)
+	t.Cleanup(func() {
+		testkit.Equal(t, nil, testkit.Names(t, tmp))
+		testkit.Must(t, os.RemoveAll(tmp))
+		commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+		for _, path := range commands {
+			if command, _ := os.ReadFile(path); strings.Contains(string(command), tmp+"/") {
+				t.Errorf("a process is left: %.200q", command)
+			}
+		}
+	})
+	cmd := exec.Command("verdict", args...)
+	cmd.Env = append(os.Environ(), pathWith(bin), "TMPDIR="+tmp)
+	return cmd
+}
+
+func TestPageWithWebAssembly(t *testing.T) {
+	t.Parallel()
+	// Like Vivarium's own pages, it fetches what it runs, and sets the envelope after the verdict.
+	url := serve(t, conforming(t,
+		"const sum = 0.1 + 0.2;", `const pause = () => new Promise((wake) => setTimeout(wake, 300));
+		await pause();
+		const { instance } = await WebAssembly.instantiateStreaming(fetch("add.wasm"));
+		const sum = instance.exports.add(Number(location.search.slice(1)), 1);`,
+		"sum !== 0.3", "sum < 0",
+		"globalThis.__VIVARIUM_RESULT__", "await pause(); globalThis.__VIVARIUM_RESULT__"))
+	for _, c := range []struct {
+		addend, verdict string
+		sum             float64
+	}{{"2147483647", "reproduced", -2147483648}, {"1", "unreproduced", 2}} {
+		for _, expect := range []string{"reproduced", "unreproduced", "any"} {
+			code := 1
+			if expect == c.verdict || expect == "any" {
+				code = 0
+			}
+			out := testkit.Run(t, "", code, browsing(t, "page", url+"?"+c.addend, "--expect", expect))
+			got := decode[report](t, out.Stdout)
+			testkit.Equal(t, &c.verdict, got.Verdict)
+			testkit.Equal(t, c.sum, got.Result.Result.Sum)
+			testkit.Contains(t, out.Stdout, `"conforms": true,`+"\n"+`  "problems": [],`)
+			testkit.Equal(t, c.verdict == "unreproduced", strings.Contains(out.Stderr, "#verdict says: The sum is"))
+		}
+	}
+}
+
+func TestPageThatConforms(t *testing.T) {
+	t.Parallel()
+	for name, pairs := range map[string][]string{
+		"as in the manual":   nil,
+		"an alert":           {"<title>", "<script>alert(1); confirm(2)</script><title>"},
+		"a stuck image":      {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
+		"a reload":           {"const started", `if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`},
+		"more in its result": {"result: { sum }", `result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, url := t.TempDir(), serve(t, conforming(t, pairs...))
+			testkit.Run(t, dir, 0, browsing(t, "page", url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
+			got := decode[report](t, testkit.Read(t, dir, "report.json"))
+			testkit.Equal(t, [2]string{url, "The sum is 0.30000000000000004."}, [2]string{got.URL, got.Message})
+			_, err := png.Decode(strings.NewReader(testkit.Read(t, dir, "page.png")))
+			testkit.Must(t, err)
+		})
+	}
+}
+
+func TestPageThatBreaksAClause(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ old, new, codes, mention string }{
+		"no meta tag":      {`name="vivarium-contract"`, `name="other"`, "meta-tag", "clause 1: the head has no"},
+		"wrong meta tag":   {`content="v1"`, `content="v2"`, "meta-tag", `found "v2"`},
+		"old value":        {`? "reproduced"`, `? "pass"`, "verdict-element", `clause 2: in data-verdict of #verdict, "pass" is an old name`},
+		"no element":       {`id="verdict"`, `id="other"`, "verdict-element verdict-global envelope", "console error: "},
+		"global disagrees": {`_VERDICT__ = verdict`, `_VERDICT__ = "unreproduced"`, "verdict-global", "clause 3"},
+		"malformed":        {`issue: 1`, `issue: "1"`, "envelope", `"issue" must be a number`},
+		"circular":         {`{ sum }`, `{ globalThis }`, "envelope", "cannot be written as JSON"},
+		"no envelope":      {`__VIVARIUM_RESULT__`, `other`, "envelope", "clause 4: __VIVARIUM_RESULT__ holds no envelope"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			out := testkit.Run(t, "", 1, browsing(t, "page", "--expect=any", serve(t, conforming(t, c.old, c.new))))
+			got := decode[report](t, out.Stdout)
+			var codes []string
+			for _, p := range got.Problems {
+				codes = append(codes, p.Code)
+			}
+			testkit.Equal(t, c.codes, strings.Join(codes, " "))
+			testkit.Contains(t, out.Stdout, `"verdict": null`, `"conforms": false`)
+			testkit.Contains(t, out.Stderr, c.mention)
+		})
+	}
+}
+
+func TestPageWithNoVerdict(t *testing.T) {
+	t.Parallel()
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	start := func(script string) string { return serve(t, conforming(t, "const started", script+"; const started")) }
+	for name, c := range map[string]struct {
+		url, timeout string
+		mentions     []string
+	}{
+		"404":          {serve(t, "") + "absent", "5m", []string{"status 404"}},
+		"sent to 404":  {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
+		"closed port":  {closed.URL, "5m", []string{"ERR_CONNECTION_REFUSED"}},
+		"no answer":    {serve(t, "") + "never", "8s", []string{"timed out after 8s"}},
+		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "#verdict says: Running…", `no \x1b[2Jruntime`}},
+		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
+		"gave up":      {serve(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := file(t, "report.json", "old")
+			out := testkit.Run(t, t.TempDir(), 2, browsing(t, "page", c.url, "--expect=any", "--timeout", c.timeout, "--out", path, "--screenshot=page.png"))
+			testkit.Contains(t, out.Stderr, c.mentions...)
+			testkit.Equal(t, "old", testkit.Read(t, path))
+		})
+	}
+}
+
+func TestInterruptedPageLeavesNothing(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{}, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "<script>for (;;) {}</script>")
+		asked <- struct{}{}
+	}))
+	defer server.Close()
+	cmd := browsing(t, "page", server.URL)
+	wait := testkit.Start(t, "", cmd)
+	eventually(t, func() bool { return len(asked) > 0 })
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Contains(t, wait(2).Stderr, "no verdict: interrupted")
+}
+
+func TestCaptureLayer1(t *testing.T) {
+	t.Parallel()
+	url := serve(t, conforming(t))
+	out := testkit.Run(t, "", 0, browsing(t, "capture", "--manifest", manifest(t, 1, fmt.Sprintf("page_url = %q", url))))
+	testkit.Equal(t, true, decode[report](t, out.Stdout).Conforms)
+
+	// The index expects the other verdict. Chromium cannot use so long a TMPDIR.
+	cmd := browsing(t, "capture", "--slug=page-1", "--index", file(t, "recipes.json", indexOf(strings.TrimSuffix(url, "/"))))
+	long := filepath.Dir(file(t, strings.Repeat("long", 25)+"/x", ""))
+	cmd.Env = append(cmd.Env, "TMPDIR="+long)
+	testkit.Contains(t, testkit.Run(t, "", 1, cmd).Stderr, "reproduced, but unreproduced was expected")
+	testkit.Equal(t, []string{"x"}, testkit.Names(t, long))
+}

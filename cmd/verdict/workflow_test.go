@@ -1,0 +1,83 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+// A runner stands in for GitHub's. Its workspace is a Vivarium tree.
+type runner struct {
+	workspace, temp, bin string
+	env                  []string
+}
+
+func newRunner(t *testing.T, index string) runner {
+	t.Helper()
+	r := runner{workspace: t.TempDir(), temp: t.TempDir(), bin: t.TempDir()}
+	testkit.Write(t, filepath.Join(r.workspace, "src/layer2_docker/README.md"), "")
+	testkit.Write(t, filepath.Join(r.workspace, "docs/site/public/api/recipes.json"), index)
+	// The steps must ask for a pull, and a test must not make one.
+	wrap(t, r.bin, "verdict", `[[ $* == *"--pull always"* ]] && exec "$real" "$@" --pull never`)
+	r.env = []string{pathWith(r.bin), "RUNNER_TEMP=" + r.temp, "GITHUB_RUN_ID=7", "GITHUB_OUTPUT=" + filepath.Join(r.temp, "output")}
+	return r
+}
+
+func (r runner) run(t *testing.T, wantCode int, workflow, id string, inputs testkit.Inputs) testkit.Output {
+	t.Helper()
+	out := testkit.Run(t, r.workspace, wantCode, testkit.Step(t, ".github/workflows/"+workflow, id, inputs, r.env...))
+	if _, err := os.Stat(filepath.Join(r.workspace, "ran")); err == nil {
+		t.Error("the shell has run an input")
+	}
+	return out
+}
+
+const (
+	consumer    = "vivarium-verdict.yml"
+	shellSyntax = "$(>ran);`>ran`'\"*"
+)
+
+func TestConsumerWorkflow(t *testing.T) {
+	t.Parallel()
+	r := newRunner(t, indexOf("http://127.0.0.1:1"))
+	inputs := testkit.Inputs{
+		"slug": "box-2", "image": image(t, `echo "$A $B"`), "expected_verdict": "unreproduced", "timeout_minutes": "1.5",
+		"engine_args": "--env=A=" + shellSyntax + "\n  --env B=b",
+	}
+	r.run(t, 1, consumer, "verdict", inputs)
+	r.run(t, 0, consumer, "result", inputs)
+	testkit.Equal(t, shellSyntax+" b\n", decode[contract.Snapshot](t, testkit.Read(t, r.temp, "vivarium/verdict.json")).Stdout)
+	testkit.Equal(t, "name=verdict-box-2-7\n", testkit.Read(t, r.temp, "output"))
+
+	inputs["slug"] = shellSyntax
+	testkit.Contains(t, r.run(t, 2, consumer, "verdict", inputs).Stderr, fmt.Sprintf("no recipe %q", shellSyntax))
+}
+
+func TestConsumerWorkflowOnAPage(t *testing.T) {
+	t.Parallel()
+	r := newRunner(t, "")
+	confineBrowser(t, r.bin)
+	inputs := testkit.Inputs{"manifest": manifest(t, 1, fmt.Sprintf("page_url = %q", serve(t, conforming(t)))), "timeout_minutes": "1"}
+	r.run(t, 0, consumer, "verdict", inputs)
+	r.run(t, 0, consumer, "result", inputs)
+	testkit.Equal(t, []string{"page-report.json"}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
+	testkit.Equal(t, "name=verdict-abacus-1-7\n", testkit.Read(t, r.temp, "output"))
+}
+
+func TestBranchFixWorkflow(t *testing.T) {
+	t.Parallel()
+	const workflow = "branch-fix-verdict.yml"
+	r := newRunner(t, indexOf(site(t)))
+	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, "exit 1"), "expected_verdict": "unreproduced"}
+	r.run(t, 0, workflow, "verdict", inputs)
+	testkit.Equal(t, []string{branchFile, originalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
+
+	inputs["original_image"] = shellSyntax
+	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, fmt.Sprintf("%q is not an image reference", shellSyntax))
+}

@@ -1,0 +1,33 @@
+package contract
+
+// A Snapshot is verdict.json: the record of one run of a container.
+type Snapshot struct {
+	Contract    string  `json:"contract"`
+	Verdict     Verdict `json:"verdict"`
+	ExitCode    int64   `json:"exit_code"`
+	ImageTag    string  `json:"image_tag"`
+	ImageDigest string  `json:"image_digest"`
+	CapturedAt  string  `json:"captured_at"`
+	Stdout      string  `json:"stdout"`
+	StderrTail  string  `json:"stderr_tail"`
+}
+
+// A Manifest is what manifest.toml says about running a reproduction.
+type Manifest struct {
+	Layer  int   `json:"layer"`
+	Layer1 Table `json:"layer1"`
+	Layer2 Table `json:"layer2"`
+	Layer3 Table `json:"layer3"`
+}
+
+// A Table is a manifest's [layerN]. Layer 1 has a page, and the others an image.
+type Table struct {
+	PageURL         string  `json:"page_url"`
+	Image           string  `json:"image"`
+	ExpectedVerdict Verdict `json:"expected_verdict"`
+}
+
+// Table returns the table of a valid manifest's own layer.
+func (m Manifest) Table() Table {
+	return [...]Table{m.Layer1, m.Layer2, m.Layer3}[m.Layer-1]
+}

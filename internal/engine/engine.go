@@ -1,0 +1,98 @@
+// Package engine runs an image with Docker or Podman, and tells the program's
+// failures from the engine's. It uses only commands and fields that both have.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Names are the engines, in the order in which they are tried.
+var Names = []string{"docker", "podman"}
+
+const (
+	answerTime = 10 * time.Second // for an engine to say that it is there
+	stopTime   = 2 * time.Second  // for a client to end once it is told to
+)
+
+// An Engine is the command-line client of a container engine.
+type Engine string
+
+// Find returns the engine called name or, if name is "", the first that answers.
+func Find(ctx context.Context, name string) (Engine, error) {
+	names := Names
+	if name != "" {
+		names = []string{name}
+	}
+	var reasons []string
+	for _, name := range names {
+		limited, cancel := context.WithTimeoutCause(ctx, answerTime, fmt.Errorf("%s did not answer within %v", name, answerTime))
+		_, err := Engine(name).output(limited, "version") // Docker's asks the daemon too
+		cancel()
+		switch {
+		case err == nil:
+			return Engine(name), nil
+		case ctx.Err() != nil:
+			return "", context.Cause(ctx)
+		case errors.Is(err, exec.ErrNotFound):
+			reasons = append(reasons, name+" is not on PATH")
+		default:
+			reasons = append(reasons, err.Error())
+		}
+	}
+	return "", fmt.Errorf("no container engine answers: %s", strings.Join(reasons, "; "))
+}
+
+var reference = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
+
+// CheckImage returns an error unless image could be a reference, and so cannot be an option.
+func CheckImage(image string) error {
+	if !reference.MatchString(image) {
+		return fmt.Errorf("%q is not an image reference, such as example/name:tag", image)
+	}
+	return nil
+}
+
+func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
+	// The client's warnings would be taken for the program's standard error.
+	cmd := exec.CommandContext(ctx, string(e), append([]string{"--log-level=error"}, args...)...)
+	cmd.WaitDelay = stopTime
+	detach(cmd)
+	return cmd
+}
+
+// output runs the client and returns what it printed.
+func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := e.command(ctx, args...)
+	var stderr tail
+	cmd.Stderr = &stderr
+	// Given the chance, a client undoes what it has half done.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	out, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return out, context.Cause(ctx)
+	case err == nil || errors.Is(err, exec.ErrNotFound):
+		return out, err
+	}
+	return out, fmt.Errorf("%s %s: %s", e, args[0], cmp.Or(stderr.lastLines(), err.Error()))
+}
+
+// inspect decodes what the engine knows of one container or image.
+func inspect[T any](ctx context.Context, e Engine, kind, name string) (T, error) {
+	var list [1]T
+	out, err := e.output(ctx, kind, "inspect", name)
+	if err == nil {
+		err = json.Unmarshal(out, &list)
+	}
+	return list[0], err
+}

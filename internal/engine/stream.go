@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxStdout = 16 << 20
+	maxTail   = 4096
+)
+
+var errTooMuchOutput = errors.New("the program printed more than the limit of 16 MiB on standard output")
+
+// A head keeps all that is written, and stops the run past maxStdout.
+type head struct {
+	data []byte
+	stop func(error)
+}
+
+func (h *head) Write(p []byte) (int, error) {
+	if len(h.data)+len(p) > maxStdout {
+		h.stop(errTooMuchOutput)
+		return 0, errTooMuchOutput
+	}
+	h.data = append(h.data, p...)
+	return len(p), nil
+}
+
+// A tail keeps the end of what is written.
+type tail struct{ data []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const keep = maxTail + utf8.UTFMax // so that String cuts off any broken first character
+	t.data = append(t.data, p[max(len(p)-keep, 0):]...)
+	if extra := len(t.data) - keep; extra > 0 {
+		t.data = t.data[:copy(t.data, t.data[extra:])]
+	}
+	return len(p), nil
+}
+
+// String returns valid text of at most maxTail bytes.
+func (t *tail) String() string {
+	s := validText(t.data)
+	start := max(len(s)-maxTail, 0)
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return s[start:]
+}
+
+// lastLines returns the end of a client's complaint, as one line.
+func (t *tail) lastLines() string {
+	lines := strings.Split(strings.TrimSpace(t.String()), "\n")
+	return strings.Join(lines[max(len(lines)-3, 0):], " ")
+}
+
+// validText replaces each byte that is not UTF-8 with U+FFFD.
+func validText(data []byte) string {
+	return strings.Map(func(r rune) rune { return r }, string(data))
+}
