@@ -1,0 +1,41 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: genindex
+          persist-credentials: false
+
+      # Some tests compare with the real catalogue, which they find beside the checkout.
+      - uses: actions/checkout@v5
+        with:
+          repository: aletheia-works/vivarium
+          path: shared/vivarium
+          fetch-depth: 0
+          persist-credentials: false
+      - run: git -C shared/vivarium checkout e450f72
+
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: genindex/go.mod
+          cache-dependency-path: genindex/go.sum
+
+      - run: .ci/run
+        working-directory: genindex
+
+      - name: Check the example catalogue with the action
+        uses: ./genindex
+        with:
+          root: genindex/testdata/catalogue

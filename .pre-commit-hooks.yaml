@@ -1,0 +1,16 @@
+# Both always run: a commit that only deletes a recipe names no file to a hook.
+- id: genindex-check
+  name: Check the Vivarium index
+  description: Fail unless recipes.json and projects.json are current.
+  entry: genindex check
+  language: golang
+  pass_filenames: false
+  always_run: true
+
+- id: genindex
+  name: Rebuild the Vivarium index
+  description: Write recipes.json and projects.json again.
+  entry: genindex
+  language: golang
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+func matches(pattern, text string) []string {
+	var found []string
+	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, m[1])
+	}
+	slices.Sort(found)
+	return found
+}
+
+func TestManualListsEveryCode(t *testing.T) {
+	declared := matches(`Code = "(.+)"`, testkit.Read(t, testkit.Repo("internal/finding/code.go")))
+	listed := matches("(?m)^\\| `([a-z-]+)` \\|[^|]+\\|[^|]+\\|$", testkit.Read(t, testkit.Repo("docs/findings.md")))
+	testkit.Contains(t, strings.Join(declared, " "), "wrong-type")
+	testkit.Equal(t, declared, listed)
+}
+
+func TestManualListsEveryFlag(t *testing.T) {
+	manual, root := testkit.Read(t, testkit.Repo("docs/genindex.md")), newRootCommand()
+	for _, cmd := range append(root.Commands(), root) {
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { testkit.Contains(t, manual, "`--"+f.Name) })
+	}
+}
+
+func TestManualExamplesAreValid(t *testing.T) {
+	for _, c := range []struct{ page, language, file string }{
+		{"index", "json", "recipes.json"},
+		{"recipe", "json", "recipe.json"},
+		{"roundtrip", "json", "roundtrip.json"},
+		{"preview", "json", "preview.json"},
+		{"snapshot", "json", "verdict.json"},
+		{"manifest", "toml", "manifest.toml"},
+	} {
+		dir := t.TempDir()
+		testkit.Write(t, filepath.Join(dir, c.file), testkit.Example(t, "docs/formats/"+c.page+".md", c.language, ""))
+		genindex(t, dir, 0, "validate")
+	}
+
+	root := example(t)
+	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/genindex.md", "toml", ""))
+	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), testkit.Example(t, "docs/formats/projects.md", "json", ""))
+	genindex(t, root, 0, "--strict")
+	testkit.Contains(t, testkit.Read(t, root, projects), `"tagline_ja"`, `"project": "tickd"`)
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	files := snapshot(t, testkit.Repo("docs"))
+	files[testkit.Repo("README.md")] = testkit.Read(t, testkit.Repo("README.md"))
+	for page, text := range files {
+		for _, link := range matches(`\]\(([^):#]+)(?:#[^)]*)?\)`, text) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link)); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}

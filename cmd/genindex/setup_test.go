@@ -1,0 +1,94 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+// These tests run each documented set-up as its user would.
+
+const module = "github.com/vivarium-tools/genindex"
+
+// offline returns a go command that reaches no network.
+func offline(args ...string) *exec.Cmd {
+	cmd := exec.Command("go", args...)
+	cmd.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	return cmd
+}
+
+func TestNpmScript(t *testing.T) {
+	t.Parallel()
+	for _, page := range []string{"README.md", "docs/setup.md"} {
+		root := example(t)
+		want := readIndex(t, root)
+		removeIndex(t, root)
+		testkit.Write(t, filepath.Join(root, "docs/package.json"), testkit.Example(t, page, "json", `"scripts"`))
+		testkit.Run(t, filepath.Join(root, "docs"), 0, exec.Command(testkit.Need(t, "npm"), "run", "--no-update-notifier", "generate-index"))
+		testkit.Equal(t, want, readIndex(t, root))
+	}
+}
+
+func TestGoGenerateFromAnotherModule(t *testing.T) {
+	t.Parallel()
+	root := example(t)
+	want := readIndex(t, root)
+	removeIndex(t, root)
+
+	// This is what "go get" leaves, but for the replacement that keeps it offline.
+	mod := strings.Replace(testkit.Read(t, testkit.Repo("go.mod")), module, "example.com/site", 1)
+	testkit.Write(t, filepath.Join(root, "go.mod"), mod+"require "+module+" v0.0.0\nreplace "+module+" => "+strconv.Quote(testkit.Repo("."))+"\n")
+	testkit.Write(t, filepath.Join(root, "go.sum"), testkit.Read(t, testkit.Repo("go.sum")))
+	testkit.Write(t, filepath.Join(root, "docs/site/generate.go"), testkit.Example(t, "docs/setup.md", "go", "//go:generate"))
+	testkit.Run(t, root, 0, offline("generate", "./..."))
+	testkit.Equal(t, want, readIndex(t, root))
+}
+
+func TestAction(t *testing.T) {
+	t.Parallel()
+	root := example(t)
+	workspace := filepath.Dir(root)
+	env := []string{"GITHUB_ACTION_PATH=" + testkit.Repo("."), "RUNNER_TEMP=" + t.TempDir(), "GITHUB_WORKSPACE=" + workspace, "GOPROXY=off"}
+	testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "build", nil, env...))
+
+	inputs := testkit.Inputs{"root": filepath.Base(root)}
+	testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "check", inputs, env...))
+	inputs["args"] = "--exclude $(false) --exclude quill*"
+	out := testkit.Run(t, workspace, 1, testkit.Step(t, "action.yml", "check", inputs, env...))
+	testkit.Contains(t, out.Stdout, "::error file="+filepath.Base(root)+"/"+recipes+"::recipes.json is stale (removed: quill-core-7)", "'$(false)'")
+}
+
+func TestPreCommitHooks(t *testing.T) {
+	t.Parallel()
+	var hooks []struct{ ID, Entry string }
+	testkit.Must(t, yaml.Unmarshal([]byte(testkit.Read(t, testkit.Repo(".pre-commit-hooks.yaml"))), &hooks))
+	entries := map[string]string{}
+	for _, hook := range hooks {
+		entries[hook.ID] = hook.Entry
+	}
+	root := example(t)
+	removeIndex(t, root)
+	shell(t, root, 1, entries["genindex-check"])
+	shell(t, root, 0, entries["genindex"])
+	shell(t, root, 0, entries["genindex-check"])
+}
+
+func TestLinksNoEngineBrowserOrNetworkClient(t *testing.T) {
+	t.Parallel()
+	deps := testkit.Run(t, "", 0, offline("list", "-deps", ".")).Stdout
+	testkit.Contains(t, deps, module+"/index\n")
+	for _, banned := range []string{"chromedp", "internal/engine", "internal/browser", "net/http\n", "os/exec\n"} {
+		if strings.Contains(deps, banned) {
+			t.Errorf("genindex depends on %q", banned)
+		}
+	}
+}
