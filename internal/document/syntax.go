@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,10 +28,12 @@ func (f *File) explainJSON(err error) error {
 	if errors.Is(err, jsontext.ErrDuplicateName) {
 		return f.place(offset).Errorf(finding.DuplicateKey, "duplicate key %s; keep one of the two", finding.Quote(syntax.JSONPointer.LastToken()))
 	}
-	message := commonSlip(f.text[offset:])
+	message := findSlip(f.text[offset:], jsonSlips)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		message = "the file ends too early; close every string, array and object"
+	case isTrailingComma(f.text[offset:]):
+		message = "JSON has no trailing commas; remove this one"
 	case message == "":
 		message = "not valid JSON: " + syntax.Err.Error()
 		if strings.Contains(message, "expecting ','") {
@@ -40,31 +43,43 @@ func (f *File) explainJSON(err error) error {
 	return f.place(offset).Errorf(finding.InvalidJSON, "%s", message)
 }
 
-// commonSlip names what people often write that is not JSON, if rest starts with it.
-func commonSlip(rest []byte) string {
-	starts := func(prefixes ...string) bool {
-		for _, p := range prefixes {
-			if bytes.HasPrefix(rest, []byte(p)) {
-				return true
-			}
-		}
-		return false
+// A slip is something that people often write, known by how the text starts
+// where the parser has stopped.
+type slip struct {
+	starts  []string
+	message string
+}
+
+var (
+	// textSlips come from copying, pasting and merging, into either format.
+	textSlips = []slip{
+		{[]string{"“", "”", "‘", "’"}, `this is a typographic quote; write a straight one, "`},
+		{[]string{"\u00A0"}, "this is a no-break space; replace it with a plain one"},
+		{[]string{"\uFEFF"}, "this is a stray byte order mark; remove it"},
+		{[]string{"```"}, "this is a Markdown code fence; remove it"},
+		{[]string{"<<<<<<<", "=======", ">>>>>>>"}, "this is a merge conflict marker; finish the merge"},
 	}
-	switch {
-	case starts("//", "/*", "#"):
-		return "JSON has no comments; remove this one"
-	case starts("'", "“", "”", "‘", "’"):
-		return `JSON strings take straight double quotes; write "…"`
-	case starts("<<<<<<<", "=======", ">>>>>>>"):
-		return "this is a merge conflict marker; finish the merge"
-	case starts("\u00A0"):
-		return "this is a no-break space, which JSON does not allow here; replace it with a plain space"
-	case starts("\uFEFF"):
-		return "this is a stray byte order mark; remove it"
-	case starts(","):
-		if rest = bytes.TrimLeft(rest[1:], jsonSpace); len(rest) == 0 || starts("}", "]") {
-			return "JSON has no trailing commas; remove this one"
+	jsonSlips = []slip{
+		{[]string{"//", "/*", "#"}, "JSON has no comments; remove this one"},
+		{[]string{"'"}, `JSON strings take double quotes; write "…"`},
+	}
+	tomlSlips = []slip{
+		{[]string{"\r"}, "TOML lines end with LF or CRLF; save the file with either"},
+	}
+)
+
+// findSlip returns the message for the slip that rest starts with, or "".
+func findSlip(rest []byte, own []slip) string {
+	for _, s := range slices.Concat(textSlips, own) {
+		if slices.ContainsFunc(s.starts, func(start string) bool { return bytes.HasPrefix(rest, []byte(start)) }) {
+			return s.message
 		}
 	}
 	return ""
+}
+
+func isTrailingComma(rest []byte) bool {
+	rest, ok := bytes.CutPrefix(rest, []byte(","))
+	rest = bytes.TrimLeft(rest, jsonSpace)
+	return ok && (len(rest) == 0 || rest[0] == '}' || rest[0] == ']')
 }

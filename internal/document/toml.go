@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -141,6 +142,9 @@ func (f *File) explainTOML(err error) error {
 			return f.tooDeep(offset, MaxDepth)
 		}
 		at = f.place(offset)
+		if !bytes.HasPrefix(f.text[offset:], []byte("\r\n")) {
+			message = cmp.Or(findSlip(f.text[offset:], tomlSlips), message)
+		}
 	}
 	return at.Errorf(finding.InvalidTOML, "not valid TOML: %s", message)
 }
