@@ -1,9 +1,12 @@
 package tree
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -36,17 +39,40 @@ func (l Limit) Check(name string, size int64) error {
 
 // ReadAll reads r, which users know as name, to its end.
 func (l Limit) ReadAll(name string, r io.Reader) ([]byte, error) {
-	// Under a small limit, reading up to it is cheaper than asking for the size.
-	if f, ok := r.(fs.File); ok && l > FileLimit {
-		if info, err := f.Stat(); err == nil && info.Size() > int64(l) {
-			return nil, l.Check(name, info.Size())
+	// Up to this size, reading is cheaper than asking how much there is.
+	small := min(l, FileLimit)
+	data, err := io.ReadAll(io.LimitReader(r, int64(small)+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) <= int(small) || small == l:
+		return data, l.Check(name, int64(len(data)))
+	}
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			if err := l.Check(name, info.Size()); err != nil {
+				return nil, err
+			}
+			return io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), r), info.Size()))
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(r, int64(l)+1))
+	return l.spool(name, io.MultiReader(bytes.NewReader(data), r))
+}
+
+// spool reads a stream of unknown length by way of a file, so that one past the
+// limit is refused without having been held in memory.
+func (l Limit) spool(name string, r io.Reader) ([]byte, error) {
+	f, err := os.CreateTemp("", "genindex-")
 	if err != nil {
 		return nil, err
 	}
-	return data, l.Check(name, int64(len(data)))
+	defer os.Remove(f.Name())
+	defer f.Close()
+	size, err := io.Copy(f, io.LimitReader(r, int64(l)+1))
+	if err = cmp.Or(err, l.Check(name, size)); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(f.Name())
 }
 
 // ReadFile reads the regular file at name.

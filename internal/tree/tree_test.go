@@ -3,6 +3,7 @@ package tree_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 	"testing"
@@ -47,4 +48,23 @@ func TestReadFile(t *testing.T) {
 			t.Errorf("%s: got %v, want it absent", name, err)
 		}
 	}
+}
+
+func TestLargeInputs(t *testing.T) {
+	tmp := t.TempDir()
+	t.Setenv("TMPDIR", tmp)
+	for _, size := range []int{1<<20 + 1, 16 << 20, 16<<20 + 1} {
+		content := strings.Repeat("0123456", size/7+1)[:size]
+		file, err := testkit.Files{"f": content}.FS().Open("f")
+		testkit.Must(t, err)
+		for _, r := range []io.Reader{file, strings.NewReader(content)} {
+			data, err := tree.OverlayLimit.ReadAll("f", r)
+			if size > 16<<20 {
+				testkit.Contains(t, fmt.Sprint(err), "limit of 16 MiB")
+			} else if string(data) != content {
+				t.Errorf("%T of %d bytes: got %d, %v", r, size, len(data), err)
+			}
+		}
+	}
+	testkit.Equal(t, nil, testkit.Names(t, tmp))
 }
