@@ -37,7 +37,7 @@ func TestTreeSchema(t *testing.T) {
 		"tiny number":    {field("issue", `"minimum": 1e-9999999`), "", ""},
 
 		"not JSON":   {`{,}`, schemaPath + ":1:2 error invalid-json", ""},
-		"no schema":  {`{"type": 5}`, schemaPath + ":1:10 error bad-schema", ""},
+		"no schema":  {`{"type": 5}`, schemaPath + ":1:10 error bad-schema", `must be one of "array"`},
 		"remote":     {`{"$ref": "http://127.0.0.1:1/x.json"}`, schemaPath + " error bad-schema", "never loaded from the network"},
 		"local file": {`{"$ref": "file:///x.json"}`, schemaPath + " error bad-schema", "never loaded"},
 		"loop":       {`{"$ref": "#"}`, schemaPath + " error bad-schema", "loop"},

@@ -167,6 +167,9 @@ func (s *Schema) broken(id string, err error) error {
 	at, reason := finding.At(s.Path), strings.TrimPrefix(err.Error(), "jsonschema: ")
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		first := leaves(invalid)[0]
+		for len(first.Causes) > 0 { // the first alternative of a metaschema is the usual one
+			first = leaves(first.Causes[0])[0]
+		}
 		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
 		if f := s.sources[id]; f.Root.Find(steps(first.InstanceLocation)...) != nil {
 			at = f.At(f.Root.Find(steps(first.InstanceLocation)...))
