@@ -3,6 +3,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -160,6 +161,28 @@ func TestInterruptLeavesNothing(t *testing.T) {
 	testkit.Contains(t, wait(2).Stderr, "no verdict: interrupted")
 	testkit.Equal(t, "old", testkit.Read(t, path))
 	testkit.Run(t, "", 1, exec.Command("podman", "volume", "exists", volume))
+}
+
+// Podman's monitor and runc outlive a client that is killed at the wrong moment,
+// although the container is gone.
+func TestTimeOutWhileStartingLeavesNoProcess(t *testing.T) {
+	t.Parallel()
+	ref, marker := image(t, "sleep 600"), "verdict-test-"+strings.ToLower(rand.Text())
+	for ms := 100; ms < 500; ms += 25 {
+		verdict(t, 2, "capture", "--engine=podman", "--image", ref, fmt.Sprintf("--timeout=%dms", ms), "--engine-arg=--conmon-pidfile="+filepath.Join(t.TempDir(), marker))
+	}
+	eventually(t, func() bool { return processes(marker) == nil })
+}
+
+// processes returns the command lines that hold marker.
+func processes(marker string) (found []string) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, path := range paths {
+		if command, _ := os.ReadFile(path); strings.Contains(string(command), marker) {
+			found = append(found, string(command))
+		}
+	}
+	return found
 }
 
 func eventually(t *testing.T, done func() bool) {

@@ -78,12 +78,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 	t.Cleanup(func() {
 		testkit.Equal(t, nil, testkit.Names(t, tmp))
 		testkit.Must(t, os.RemoveAll(tmp))
-		commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-		for _, path := range commands {
-			if command, _ := os.ReadFile(path); strings.Contains(string(command), tmp+"/") {
-				t.Errorf("a process is left: %.200q", command)
-			}
-		}
+		testkit.Equal(t, nil, processes(tmp+"/"))
 	})
 	cmd := exec.Command("verdict", args...)
 	cmd.Env = append(os.Environ(), pathWith(bin), "TMPDIR="+tmp)

@@ -21,7 +21,7 @@ var Names = []string{"docker", "podman"}
 
 const (
 	answerTime = 10 * time.Second // for an engine to say that it is there
-	stopTime   = 2 * time.Second  // for a client to end once it is told to
+	stopTime   = 5 * time.Second  // for a client to end once it is told to
 )
 
 // An Engine is the command-line client of a container engine.

@@ -6,9 +6,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -79,20 +82,15 @@ func (e Engine) start(ctx context.Context, container, image string) (Result, err
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &head{stop: stop}, new(tail)
-	cmd := e.command(ctx, "start", "--attach", container)
-	cmd.Stdout, cmd.Stderr = stdout, stderr
-	// Podman's monitor may drop a file called "oom" where it was started.
-	var err error
-	if cmd.Dir, err = os.MkdirTemp("", "verdict-"); err != nil {
+	clientCode, err := e.attach(ctx, container, stdout, stderr)
+	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(cmd.Dir)
-	clientErr := cmd.Run()
 
 	info, err := inspect[containerInfo](ctx, e, "container", container)
 	state, said := info.State, stderr.lastLines()
 	switch {
-	case err != nil: // a time-out, an interrupt or too much output shows here too
+	case err != nil:
 		return Result{}, err
 	case state.OOMKilled:
 		return Result{}, errors.New("the container was killed for lack of memory")
@@ -100,13 +98,50 @@ func (e Engine) start(ctx context.Context, container, image string) (Result, err
 		return Result{}, errors.New("the container was killed under a memory limit, most likely for lack of memory")
 	case state.Status == "created" || state.Error != "":
 		return Result{}, fmt.Errorf("the program could not start: %s", cmp.Or(said, state.Error))
-	case state.Status != "exited" && state.Status != "stopped", int64(cmd.ProcessState.ExitCode()) != state.ExitCode:
-		return Result{}, fmt.Errorf("%s lost the container while it was %s: %s", e, state.Status, cmp.Or(said, fmt.Sprint(clientErr)))
+	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
+		return Result{}, fmt.Errorf("%s lost the container while it was %s: %s", e, state.Status, cmp.Or(said, "no reason given"))
 	case state.ExitCode != 0 && len(stdout.data) == 0 && execFailure.Match(stderr.data):
 		return Result{}, fmt.Errorf("the program could not start: %s; look for a CRLF shebang, a missing interpreter or the wrong architecture", said)
 	}
 	digest := e.digest(ctx, info.Image, image)
 	return Result{ExitCode: state.ExitCode, Stdout: validText(stdout.data), StderrTail: stderr.String(), Digest: digest}, context.Cause(ctx)
+}
+
+// attach starts the container, and returns the client's exit code once it has ended.
+func (e Engine) attach(ctx context.Context, container string, stdout, stderr io.Writer) (int, error) {
+	// Podman's monitor may drop a file called "oom" where it was started.
+	dir, err := os.MkdirTemp("", "verdict-")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(dir)
+	cmd := e.command(ctx, "start", "--attach", container)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
+
+	// A client that is killed while it starts the container strands the runtime's
+	// processes. So kill the container, as soon as it runs, and the client ends by itself.
+	attached, detached := context.WithCancel(context.WithoutCancel(ctx))
+	var killer sync.WaitGroup
+	cmd.Cancel = func() error {
+		killer.Go(func() {
+			for attached.Err() == nil && e.kill(attached, container) != nil {
+				time.Sleep(50 * time.Millisecond)
+			}
+		})
+		return nil
+	}
+	err = cmd.Run()
+	detached()
+	killer.Wait()
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = nil
+	}
+	return cmd.ProcessState.ExitCode(), cmp.Or(context.Cause(ctx), err)
+}
+
+func (e Engine) kill(ctx context.Context, container string) error {
+	_, err := e.output(ctx, "kill", container)
+	return err
 }
 
 // execFailure matches all the output of a container whose command could not be executed.
@@ -117,38 +152,12 @@ var execFailure = regexp.MustCompile(`^(` + strings.Join([]string{
 	`(/\S*/)?env: .*(\r|\\r).*(\n\S*env: .*)?`,                // "#!/usr/bin/env sh" with CRLF
 }, "|") + `)\n?$`)
 
-// digest returns the repository digest of the image with the given ID, else the ID.
-func (e Engine) digest(ctx context.Context, id, reference string) string {
-	// Without an answer, the container's own record of the ID will do.
-	info, _ := inspect[struct{ RepoDigests []string }](ctx, e, "image", id)
-	if digest := pickDigest(info.RepoDigests, reference); digest != "" || id == "" {
-		return digest
-	}
-	return "sha256:" + strings.TrimPrefix(id, "sha256:") // Podman leaves the prefix out
-}
-
-// pickDigest prefers the digest that reference pins, then one from its repository.
-func pickDigest(repoDigests []string, reference string) string {
-	repo, pinned, _ := strings.Cut(reference, "@")
-	if i := strings.LastIndexAny(repo, ":/"); i >= 0 && repo[i] == ':' {
-		repo = repo[:i]
-	}
-	var own, other string
-	for _, d := range repoDigests {
-		name, digest, _ := strings.Cut(d, "@")
-		if other = cmp.Or(other, digest); strings.HasSuffix("/"+name, "/"+repo) {
-			own = cmp.Or(own, digest)
-		}
-	}
-	return cmp.Or(pinned, own, other)
-}
-
 // remove ends the container and removes it with its anonymous volumes.
 func (e Engine) remove(ctx context.Context, container string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
 	// Podman's "rm --force" would first wait 10 s for the program to stop.
-	_, _ = e.output(ctx, "kill", container) // fails if it has ended
+	_ = e.kill(ctx, container) // fails if it has ended
 	_, err := e.output(ctx, "rm", "--force", "--volumes", container)
 	return err
 }

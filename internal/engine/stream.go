@@ -22,9 +22,9 @@ type head struct {
 func (h *head) Write(p []byte) (int, error) {
 	if len(h.data)+len(p) > maxStdout {
 		h.stop(errTooMuchOutput)
-		return 0, errTooMuchOutput
+	} else {
+		h.data = append(h.data, p...)
 	}
-	h.data = append(h.data, p...)
 	return len(p), nil
 }
 
