@@ -21,7 +21,7 @@ import (
 // The time for a screenshot. A page that gave no verdict may well be stuck.
 const (
 	screenshotTime      = 15 * time.Second
-	stuckScreenshotTime = 1500 * time.Millisecond
+	stuckScreenshotTime = time.Second
 )
 
 func newPageCommand() *cobra.Command {

@@ -17,7 +17,7 @@ import (
 
 const (
 	// closeTime is what the browser gets to end by itself, before it is killed.
-	closeTime = 1500 * time.Millisecond
+	closeTime = time.Second
 	// maxTempDir leaves room for Chromium's socket, whose path may have about 100 bytes.
 	maxTempDir = 50
 )

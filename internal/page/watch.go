@@ -18,6 +18,10 @@ const (
 	// grace is what a settled page gets to meet every clause, since real ones set
 	// the envelope after the verdict, and what a loaded one gets to show #verdict.
 	grace = 5 * time.Second
+	// overtime is how far a grace may run past the deadline.
+	overtime = 2500 * time.Millisecond
+	// slack lets a reading that starts on time come back.
+	slack = 500 * time.Millisecond
 	poll  = 50 * time.Millisecond
 )
 
@@ -51,7 +55,7 @@ func (r reading) phase() phase {
 }
 
 // Watch opens url, and returns the first reading that conforms, or else the last
-// of the grace. A page must settle by the deadline, but its grace may run past it.
+// of the grace. A page must settle by the deadline, but its grace may run a little past it.
 //
 // An error means that there is no verdict. The report then has just the Message.
 func Watch(ctx context.Context, tab *browser.Tab, url string, deadline time.Time, errTimeout error) (Report, error) {
@@ -67,10 +71,9 @@ func Watch(ctx context.Context, tab *browser.Tab, url string, deadline time.Time
 	}
 
 	var last reading
-	var graceEnd time.Time
+	var graceEnd time.Time // zero while waiting
 	for ; ; time.Sleep(poll) {
-		// The second lets a reading that starts on time come back.
-		limited, cancel := context.WithDeadlineCause(ctx, later(deadline, graceEnd).Add(time.Second), timedOut(errNoReply))
+		limited, cancel := context.WithDeadlineCause(ctx, deadline.Add(max(graceEnd.Sub(deadline), 0)+slack), timedOut(errNoReply))
 		r, err := browser.Evaluate[reading](limited, tab, readScript)
 		fatal := cmp.Or(context.Cause(limited), tab.Lost())
 		cancel()
@@ -85,10 +88,13 @@ func Watch(ctx context.Context, tab *browser.Tab, url string, deadline time.Time
 		}
 
 		changed := r.phase() != last.phase()
-		if last = r; changed {
-			graceEnd = now.Add(grace)
+		idle := r.phase() == waiting
+		if last = r; idle {
+			graceEnd = time.Time{}
+		} else if changed {
+			graceEnd = now.Add(min(grace, deadline.Sub(now)+overtime))
 		}
-		switch report, idle := r.judge(url, envelope), r.phase() == waiting; {
+		switch report := r.judge(url, envelope); {
 		case report.Conforms:
 			return report, nil
 		case now.After(deadline) && (idle || changed):
@@ -100,11 +106,4 @@ func Watch(ctx context.Context, tab *browser.Tab, url string, deadline time.Time
 			return report, nil
 		}
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
