@@ -13,6 +13,7 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"github.com/vivarium-tools/genindex/internal/cli"
 )
@@ -25,6 +26,7 @@ import (
 var ballast []byte //nolint:unused // being reachable is its use
 
 func main() {
-	ballast = make([]byte, 12<<20)
+	// Making it starts a collection, which a small tree is done without.
+	time.AfterFunc(15*time.Millisecond, func() { ballast = make([]byte, 8<<20) })
 	os.Exit(cli.Execute(newRootCommand()))
 }
