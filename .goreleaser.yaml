@@ -22,7 +22,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, docs/*.md]
+    files: [README.md, docs]
 
 checksum:
   name_template: checksums.txt
