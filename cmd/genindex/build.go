@@ -39,9 +39,20 @@ func newBuild(cmd *cobra.Command, f *flags) (*build, error) {
 
 func (b *build) outDir() string { return b.settings.OutDir(b.root) }
 
-func (b *build) locateOutputs() (err error) {
-	b.outputs, err = output.Locate(b.root, b.outDir())
-	return err
+// run builds the index for its place on disk, and hands a good one to ending.
+// The failure says what a bad one means.
+func (b *build) run(ending func(*index.Result, output.Pair) error, failure string) (err error) {
+	if b.outputs, err = output.Locate(b.root, b.outDir()); err != nil {
+		return err
+	}
+	result, pair, err := b.generate(b.envRepo)
+	if err != nil {
+		return err
+	}
+	if !result.OK() {
+		return b.fail(result.Findings, failure)
+	}
+	return ending(result, pair)
 }
 
 // generate builds the index, for repo unless a setting names another, and

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/layout"
@@ -28,24 +29,14 @@ Nothing is written.`,
 			if err != nil {
 				return err
 			}
-			return b.check()
+			return b.run(b.check, "the index cannot be built")
 		},
 	}
 	f.declareBuild(cmd)
 	return cmd
 }
 
-func (b *build) check() error {
-	if err := b.locateOutputs(); err != nil {
-		return err
-	}
-	result, pair, err := b.generate(b.envRepo)
-	if err != nil {
-		return err
-	}
-	if !result.OK() {
-		return b.fail(result.Findings, "the index cannot be built")
-	}
+func (b *build) check(result *index.Result, pair output.Pair) error {
 	stale, err := pair.Stale()
 	if err != nil {
 		return err

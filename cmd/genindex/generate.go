@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/output"
 	"github.com/vivarium-tools/genindex/internal/report"
 	"github.com/vivarium-tools/genindex/internal/tree"
 )
@@ -37,7 +39,7 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 			if stdout {
 				return b.print()
 			}
-			return b.write()
+			return b.run(b.write, "nothing was written")
 		},
 	}
 	f.declareBuild(cmd)
@@ -46,17 +48,7 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 	return cmd
 }
 
-func (b *build) write() error {
-	if err := b.locateOutputs(); err != nil {
-		return err
-	}
-	result, pair, err := b.generate(b.envRepo)
-	if err != nil {
-		return err
-	}
-	if !result.OK() {
-		return b.fail(result.Findings, "nothing was written")
-	}
+func (b *build) write(result *index.Result, pair output.Pair) error {
 	written, err := pair.Write()
 	if err != nil {
 		return err
