@@ -52,11 +52,8 @@ func (c *candidate) readMetadata(r *Recipe, dir *tree.Dir) {
 
 func expectedVerdict(o document.Fields) string {
 	const key = "expected_verdict"
-	if v := o.Object.Get(key); v != nil {
-		if cure := contract.Verdict(v.Text).Renamed(); cure != "" {
-			o.Errorf(v, finding.OldVerdict, "in %q, %s", key, cure)
-			return ""
-		}
+	if contract.ReportOldVerdict(o.File, o.Object.Get(key), o.Log) {
+		return ""
 	}
 	return o.StringThat(key, func(s string) bool { return contract.Verdict(s).Valid() }, `"reproduced" or "unreproduced"`)
 }

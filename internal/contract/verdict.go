@@ -2,6 +2,13 @@
 // both commands use.
 package contract
 
+import (
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
 // Version is the version of the contract, and of the index and manifest formats.
 const Version = "v1"
 
@@ -26,4 +33,17 @@ func (v Verdict) Renamed() string {
 		return `"fail" is an old name: write "unreproduced" (and "reproduced" for "pass")`
 	}
 	return ""
+}
+
+// ReportOldVerdict logs the present names if v, which may be nil, is a verdict
+// in f with an old one.
+func ReportOldVerdict(f *document.File, v *document.Value, log *finding.Log) bool {
+	if v == nil || !strings.HasSuffix(v.Key, "verdict") {
+		return false
+	}
+	cure := Verdict(v.Text).Renamed()
+	if cure != "" {
+		log.Add(f.At(v).Errorf(finding.OldVerdict, "in %s, %s", finding.Quote(v.Key), cure))
+	}
+	return cure != ""
 }

@@ -67,13 +67,13 @@ func advance(p finding.Place, text []byte, from, to int) finding.Place {
 // checkText returns a finding if the file is not text at all, which explains a
 // syntax error better than the error itself.
 func (f *File) checkText() error {
-	if bytes.IndexByte(f.text[:min(len(f.text), 4)], 0) >= 0 {
-		return finding.At(f.Path).Errorf(finding.InvalidText, HasNUL)
+	if err := CheckNUL(f.Path, f.text); err != nil {
+		return err
 	}
 	for i := 0; i < len(f.text); {
 		r, size := utf8.DecodeRune(f.text[i:])
 		if r == utf8.RuneError && size == 1 {
-			return f.place(i).Errorf(finding.InvalidText, NotUTF8)
+			return f.place(i).Errorf(finding.InvalidText, "these bytes are not valid text; save the file as UTF-8")
 		}
 		i += size
 	}

@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // Text returns a file's content as UTF-8 without a byte order mark.
@@ -21,8 +23,12 @@ func Text(data []byte) []byte {
 	return text
 }
 
-// Messages for a file that is in no encoding that [Text] reads.
-const (
-	NotUTF8 = "these bytes are not valid text; save the file as UTF-8"
-	HasNUL  = "the file holds NUL bytes, as UTF-32 does, or UTF-16 without a byte order mark; save it as UTF-8"
-)
+// CheckNUL returns a finding at path if text starts as a wide encoding does that
+// [Text] cannot know: with NUL bytes.
+func CheckNUL(path string, text []byte) error {
+	if bytes.IndexByte(text[:min(len(text), 4)], 0) < 0 {
+		return nil
+	}
+	return finding.At(path).Errorf(finding.InvalidText,
+		"the file holds NUL bytes, as UTF-32 does, or UTF-16 without a byte order mark; save it as UTF-8")
+}

@@ -102,9 +102,11 @@ func (s *search) result(path string) (Title, error) {
 	case s.tooDeep >= 0:
 		return Title{}, at(s.tooDeep).Errorf(finding.TooDeep,
 			"lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above", maxNesting)
-	case bytes.IndexByte(s.text[:min(len(s.text), 4)], 0) >= 0:
-		return Title{}, finding.At(path).Errorf(finding.InvalidText, document.HasNUL)
-	case s.swallowed >= 0:
+	}
+	if err := document.CheckNUL(path, s.text); err != nil {
+		return Title{}, err
+	}
+	if s.swallowed >= 0 {
 		return Title{}, at(s.swallowed).Warnf(finding.NoTitle,
 			"this heading is swallowed by the HTML block above it, so the slug is the title; put a blank line before it")
 	}

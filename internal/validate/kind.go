@@ -5,6 +5,7 @@ package validate
 import (
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/contract"
 	"github.com/vivarium-tools/genindex/internal/document"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/layout"
@@ -81,7 +82,7 @@ func (k *Kind) Check(path string, data []byte, s *schema.Schema, log *finding.Lo
 		violations = k.rules(f, violations, log)
 	}
 	for _, v := range violations {
-		if v.Keyword != "enum" || !reportOldVerdict(f, f.Root.Find(v.Path...), log) {
+		if v.Keyword != "enum" || !contract.ReportOldVerdict(f, f.Root.Find(v.Path...), log) {
 			log.Add(v.In(f))
 		}
 	}

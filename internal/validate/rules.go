@@ -2,7 +2,6 @@ package validate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/contract"
 	"github.com/vivarium-tools/genindex/internal/document"
@@ -37,7 +36,7 @@ func indexRules(f *document.File, violations []schema.Violation, log *finding.Lo
 
 func snapshotRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
 	// A tree's own schema may be old enough to accept the old names.
-	if !reportOldVerdict(f, f.Root.Get("verdict"), log) {
+	if !contract.ReportOldVerdict(f, f.Root.Get("verdict"), log) {
 		return violations
 	}
 	return slices.DeleteFunc(violations, func(v schema.Violation) bool { return slices.Equal(v.Path, []string{"verdict"}) })
@@ -84,16 +83,4 @@ func layerOf(object *document.Value) string {
 		return v.Text
 	}
 	return ""
-}
-
-// reportOldVerdict logs the present names if v is a verdict with an old one.
-func reportOldVerdict(f *document.File, v *document.Value, log *finding.Log) bool {
-	if v == nil || !strings.HasSuffix(v.Key, "verdict") {
-		return false
-	}
-	cure := contract.Verdict(v.Text).Renamed()
-	if cure != "" {
-		log.Add(f.At(v).Errorf(finding.OldVerdict, "in %s, %s", finding.Quote(v.Key), cure))
-	}
-	return cure != ""
 }
