@@ -15,17 +15,16 @@ func (c *candidate) readRoundtrip(r *Recipe, dir *tree.Dir) {
 		return
 	}
 	checkVersion(o)
-	for _, f := range [...]struct{ key, example string }{
-		{"slug", `"` + r.Slug + `"`},
-		{"upstream_issue", `"https://example.com/issues/1"`},
-		{"status", `"draft"`},
-		{"updated_at", `"2026-01-31T12:00:00Z"`},
-	} {
-		o.Require(f.key, f.example)
-		if v := o.Get(f.key, document.String); v != nil && f.key == "slug" && v.Text != r.Slug {
-			o.Errorf(v, finding.SlugMismatch, `"slug" must be the directory's name, %q, found %s`, r.Slug, v.Describe())
-		}
+	require := func(key, example string) *document.Value {
+		o.Require(key, example)
+		return o.Get(key, document.String)
 	}
+	if v := require("slug", `"`+r.Slug+`"`); v != nil && v.Text != r.Slug {
+		o.Errorf(v, finding.SlugMismatch, `"slug" must be the directory's name, %q, found %s`, r.Slug, v.Describe())
+	}
+	require("upstream_issue", `"https://example.com/issues/1"`)
+	require("status", `"draft"`)
+	require("updated_at", `"2026-01-31T12:00:00Z"`)
 	o.Object.Walk(func(v *document.Value) {
 		if o.File.Rounded(v) {
 			o.Log.Add(o.File.At(v).Warnf(finding.RoundedNumber,

@@ -76,8 +76,11 @@ func (b *build) check(result *index.Result, pair output.Pair) error {
 // explainFork returns what to say if the files are stale only because the
 // environment names another repository than they do, as in a fork's CI.
 func (b *build) explainFork(changes []output.Change) string {
+	if b.envRepo == "" {
+		return ""
+	}
 	repo := output.CommittedRepo(changes)
-	if b.envRepo == "" || b.envRepo == repo {
+	if repo == b.envRepo {
 		return ""
 	}
 	// This only improves a message, so a failure here just means "no".

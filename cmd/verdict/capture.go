@@ -150,7 +150,7 @@ func (j *job) runImage(image, tag string) (snapshot contract.Snapshot, data []by
 		snapshot.Verdict = contract.Reproduced
 	}
 	if data, err = document.Marshal(snapshot); err == nil {
-		err = j.decode(validate.Snapshot, "the new snapshot", data, &snapshot)
+		_, err = j.check(validate.Snapshot, "the new snapshot", data)
 	}
 	return snapshot, data, err
 }

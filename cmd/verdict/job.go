@@ -11,6 +11,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/contract"
+	"github.com/vivarium-tools/genindex/internal/document"
 	"github.com/vivarium-tools/genindex/internal/engine"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
@@ -87,21 +88,30 @@ func (j *job) conclude(got, want contract.Verdict, detail string) error {
 	return nil
 }
 
-// decode validates data, a document of the given kind from source, and stores it in into.
-func (j *job) decode(kind *validate.Kind, source string, data []byte, into any) error {
+// check validates data, a document of the given kind from source, and prints its faults.
+func (j *job) check(kind *validate.Kind, source string, data []byte) (*document.File, error) {
 	s, err := schema.Load(nil, kind.Schema)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var log finding.Log
 	f := kind.Check(source, data, s, &log)
 	if !log.Failed() {
-		return f.Root.Decode(into)
+		return f, nil
 	}
 	for _, f := range finding.Sort(log.Findings) {
 		j.cmd.PrintErrln(f)
 	}
-	return cmp.Or(log.Err, fmt.Errorf("%s is not a valid %s", source, kind.Noun(1)))
+	return nil, cmp.Or(log.Err, fmt.Errorf("%s is not a valid %s", source, kind.Noun(1)))
+}
+
+// decode checks a document, and stores it in into.
+func (j *job) decode(kind *validate.Kind, source string, data []byte, into any) error {
+	f, err := j.check(kind, source, data)
+	if err != nil {
+		return err
+	}
+	return f.Root.Decode(into)
 }
 
 // A sink takes a result.

@@ -171,8 +171,8 @@ func (s *Schema) broken(id string, err error) error {
 			first = leaves(first.Causes[0])[0]
 		}
 		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
-		if f := s.sources[id]; f.Root.Find(steps(first.InstanceLocation)...) != nil {
-			at = f.At(f.Root.Find(steps(first.InstanceLocation)...))
+		if v := s.source(id + "#" + first.InstanceLocation); v != nil {
+			at = s.sources[id].At(v)
 		}
 	}
 	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason)
