@@ -3,11 +3,11 @@ package index
 import (
 	"fmt"
 
-	"github.com/vivarium-tools/genindex/internal/contract"
-	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/layout"
-	"github.com/vivarium-tools/genindex/internal/tree"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // Decode reads the content of a recipes.json of version v1.
@@ -15,7 +15,7 @@ import (
 // Version 1 grows by optional fields, so Decode ignores those that it does not
 // know, and applies no schema. It refuses any other version by name.
 func Decode(data []byte) (*Index, error) {
-	if err := tree.IndexLimit.Check(layout.Recipes, int64(len(data))); err != nil {
+	if err := limit.Index.Check(layout.Recipes, int64(len(data))); err != nil {
 		return nil, err
 	}
 	f, err := document.ParseJSON(layout.Recipes, data, document.MaxIndexDepth)

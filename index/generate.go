@@ -2,10 +2,12 @@ package index
 
 import (
 	"io/fs"
-	"sync"
+	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/build"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/schema"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
@@ -48,43 +50,18 @@ func (r *Result) OK() bool { return r.Recipes != nil }
 // An invalid tree is not an error: see [Result.OK]. An error means that the
 // options are invalid or that fsys could not be read, as for [recipe.Load].
 func Generate(fsys fs.FS, opts Options) (*Result, error) {
-	urls, err := newSite(opts)
+	urls, err := site.New(opts.Repo, opts.PagesURL, opts.SourceURL)
 	if err != nil {
 		return nil, err
 	}
-
-	var (
-		recipes      []recipe.Recipe
-		projects     []byte
-		projectCount int
-		incomplete   bool
-		log          finding.Log
-		wg           sync.WaitGroup
-	)
-	wg.Go(func() {
-		recipes, log.Findings, log.Err = recipe.Load(fsys, recipe.Options{Overrides: opts.Overrides, Exclude: opts.Exclude})
-		incomplete = log.Failed()
-	})
-	// On a small tree, compiling the schema takes longer than reading the recipes.
-	rules, schemaErr := schema.Load(fsys, schema.Index)
-	wg.Wait()
-
-	var projectsLog finding.Log
-	wg.Go(func() { projects, projectCount = encodeProjects(recipes, readOverlay(fsys, &projectsLog), urls) })
-	var data []byte
-	if log.OK(schemaErr) {
-		b := builder{fsys: fsys, site: urls, recipes: recipes, schema: rules}
-		data = b.build(incomplete, &log)
+	built := build.Run(fsys, build.Options{Options: scan.Options{Overrides: opts.Overrides, Exclude: opts.Exclude}, URLs: urls})
+	if built.Log.Err != nil {
+		return nil, built.Log.Err
 	}
-	wg.Wait()
-	if log.Merge(projectsLog); log.Err != nil {
-		return nil, log.Err
-	}
-
-	result := &Result{Findings: finding.Sort(log.Findings)}
+	result := &Result{Findings: finding.Sort(built.Log.Findings)}
 	if !finding.Fails(result.Findings, opts.Strict) {
-		result.Recipes, result.RecipeCount = data, len(recipes)
-		result.Projects, result.ProjectCount = projects, projectCount
+		result.Recipes, result.RecipeCount = slices.Concat(built.Recipes...), built.RecipeCount
+		result.Projects, result.ProjectCount = built.Projects, built.ProjectCount
 	}
 	return result, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/vivarium-tools/genindex/index"
-	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 

@@ -87,3 +87,57 @@ func TestSchemaThatPredatesAField(t *testing.T) {
 	}, testkit.Brief(result.Findings))
 	testkit.Contains(t, result.Findings[1].Message, schemaPath+` predates the field "path_a"`)
 }
+
+// The entry's rule is the top's "own", but taken by itself it would be the inner one.
+func TestSchemaWithDynamicRefIsNotSplit(t *testing.T) {
+	result := generate(t, testkit.Files{
+		"src/layer1_x/a/README.md":         "# T",
+		"docs/site/public/spec/entry.json": `{"$dynamicRef": "#own", "$defs": {"any": {"$dynamicAnchor": "own"}}}`,
+		schemaPath: `{"properties": {"recipes": {"items": {"$ref": "../spec/entry.json"}}},
+			"$defs": {"strict": {"$dynamicAnchor": "own", "required": ["never"]}}}`,
+	}.FS())
+	testkit.Contains(t, fmt.Sprint(result.Findings), `"never" is missing`)
+}
+
+func TestEachFieldIsBlamedOnItsInput(t *testing.T) {
+	const a, p = "src/layer2_x/a-1", "src/layer3_y/p"
+	files := testkit.Files{
+		a + "/README.md": "\n# T\n", a + "/i18n.ja.json": "{}",
+		a + "/roundtrip.json": `{"schema_version": 1, "slug": "a-1", "upstream_issue": "u", "status": "s", "updated_at": "t"}`,
+		a + "/recipe.json": `{"schema_version": 1,
+"language": "c",
+"tags": [],
+"symptom": "s",
+"severity": "s",
+"expected_verdict": "reproduced",
+"expected_runtime": "r",
+"path_a": true}`,
+		p + "/recipe.json":  `{"title": "P", "schema_version": 1, "language": "c"}`,
+		p + "/preview.json": "{\"repository\": \"o/n\",\n\"issue\": 1,\n\"pull\": 2,\n\"commit\": \"" + strings.Repeat("a", 40) + `"}`,
+
+		"src/layer3_y/domain.json": `{"domain": "example.com"}`, "docs/site/_data/projects.json": `{"projects": {}}`,
+	}
+	const m, pj = a + "/recipe.json", p + "/preview.json"
+	blamed := map[string][]string{
+		"slug": {a, p}, "layer": {a, p}, "project": {a, p}, "source_url": {a, p}, "page_url": {a}, "verdict_url": {a}, "preview_url": {p},
+		"issue": {a, pj + ":2:10"}, "pull": {pj + ":3:9"}, "commit": {pj + ":4:11"}, "pull_url": {pj}, "commit_url": {pj},
+		"title": {a + "/README.md:2:1", p + "/recipe.json:1:11"}, "page_url_ja": {a + "/i18n.ja.json"}, "roundtrip": {a + "/roundtrip.json"},
+		"language": {m + ":2:13", p + "/recipe.json:1:49"}, "tags": {m + ":3:9", p + "/recipe.json"}, "symptom": {m + ":4:12"},
+		"severity": {m + ":5:13"}, "expected_verdict": {m + ":6:21"}, "expected_runtime": {m + ":7:21"}, "path_a": {m + ":8:11"},
+	}
+	for field, places := range blamed {
+		for _, whole := range []string{"", `"uniqueItems": true, `} {
+			files[schemaPath] = `{"properties": {"recipes": {` + whole + `"items": {"properties": {"` + field + `": {"type": "null"}}}}}}`
+			got := strings.Join(testkit.Brief(generate(t, files.FS()).Findings), " ")
+			testkit.Equal(t, field+": "+strings.Join(places, " "), field+": "+strings.ReplaceAll(got, " error schema-rejects", ""))
+		}
+	}
+}
+
+func TestIncompleteIndexIsNotJudgedAsAList(t *testing.T) {
+	result := generate(t, testkit.Files{
+		"src/layer1_x/a/README.md": "# T", "src/layer1_x/a/recipe.json": "{", "docs/site/_data/projects.json": `{"projects": {}}`,
+		schemaPath: `{"properties": {"recipes": {"minItems": 1}}}`,
+	}.FS())
+	testkit.Equal(t, []string{"src/layer1_x/a/recipe.json:1:2 error invalid-json"}, testkit.Brief(result.Findings))
+}

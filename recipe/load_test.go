@@ -73,6 +73,7 @@ func TestFindings(t *testing.T) {
 		"roundtrip":         {one("roundtrip.json", roundtrip), "", "", 1},
 		"another's trip":    {one("roundtrip.json", strings.Replace(roundtrip, "a-1", "b-2", 1)), dir + "roundtrip.json:1:31 error slug-mismatch", "", 0},
 		"trip, no status":   {one("roundtrip.json", strings.Replace(roundtrip, `"s"`, `""`, 1)), dir + "roundtrip.json:1:71 error missing-key", "", 0},
+		"trip, no time":     {one("roundtrip.json", strings.Replace(roundtrip, `, "updated_at": "t"`, "", 1)), dir + "roundtrip.json:1:1 error missing-key", `"updated_at"`, 0},
 		"trip, long number": {one("roundtrip.json", "{\"id\": 12345678901234567890,"+roundtrip[1:]), dir + "roundtrip.json:1:8 warning rounded-number", "", 1},
 
 		"bad slug":     {recipes(nil, "layer1_x/Foo_Bar"), "src/layer1_x/Foo_Bar error bad-slug", `"foo-bar"`, 0},
@@ -81,7 +82,7 @@ func TestFindings(t *testing.T) {
 		"page twice":   {recipes(nil, "layer1_x/a", "layer1_x/a-a"), "src/layer1_x/a-a error duplicate-page", "src/layer1_x/a;", 1},
 		"layer 4":      {recipes(nil, "layer1_x/a", "layer4_x/b"), "src/layer4_x error bad-layer", "", 1},
 		"layer s":      {recipes(nil, "layer1_x/a", "layers_old/b"), "src/layers_old warning bad-layer", "", 1},
-		"skipped":      {recipes(files{"src/layer1_x/README.md": "", "src/layer9_file": ""}, "layer1_x/a", "layer1_x/_B", "layer1_x/.C", "layer1_x/tests", "layer1_x/playwright-report"), "", "", 1},
+		"skipped":      {recipes(files{"src/layer1_x/README.md": "", "src/layer9_file": ""}, "layer1_x/a", "layer1_x/_B", "layer1_x/.C", "layer1_x/tests", "layer1_x/playwright-report", "layer1_x/blob-report", "layer1_x/test-results", "layer1_x/scripts", "layer1_x/node_modules"), "", "", 1},
 		"leftover":     {recipes(files{"src/layer1_x/Old_1/dist/x.js": ""}, "layer1_x/a"), "src/layer1_x/Old_1 warning not-a-recipe", "", 1},
 		"no recipes":   {files{"src/layer1_x/README.md": ""}, "src warning no-recipes", "", 0},
 		"linked":       {recipes(files{"src/layer1_x/b": "-> ../../src/real", "src/layer2_y": "-> other"}, "real", "other/c"), "", "", 2},
@@ -92,12 +93,14 @@ func TestFindings(t *testing.T) {
 		"no domain":          {recipes(files{"src/layer3_p/a/preview.json": preview}, "layer3_p/a"), "src/layer3_p/a/preview.json error no-domain", "src/layer3_p/domain.json", 0},
 		"domain a URL":       {previewed(preview, `{"domain": "https://example.com"}`), "src/layer3_p/domain.json:1:12 error bad-value", "", 0},
 		"short commit":       {previewed(`{"repository": "o/n", "commit": "abc"}`, domain), "src/layer3_p/a-1/preview.json:1:33 error bad-value", "40 lower-case", 0},
+		"pull 0":             {previewed(`{"pull": 0, `+preview[1:], domain), "src/layer3_p/a-1/preview.json:1:10 error bad-value", "from 1", 0},
 		"fractional pull":    {previewed(`{"pull": 1.5, `+preview[1:], domain), "src/layer3_p/a-1/preview.json:1:10 error bad-value", "", 0},
 
-		"no guests":    {meta(with(formicarium)), m + ":1:1 error missing-key", "", 0},
-		"empty guests": {meta(with(`"guests": [], ` + formicarium)), m + ":2:11 error bad-value", "", 0},
-		"no pin":       {meta(with(formicarium + `, "guests": [{"accepted": {}}]`)), m + ":2:21 note pending", "formicarium.pin.json", 0},
-		"not accepted": {meta(with(`"guests": [{"accepted": true}], ` + formicarium)), m + ":2:12 note pending", `"accepted"`, 0},
+		"no guests":              {meta(with(formicarium)), m + ":1:1 error missing-key", "", 0},
+		"empty guests":           {meta(with(`"guests": [], ` + formicarium)), m + ":2:11 error bad-value", "", 0},
+		"no pin":                 {meta(with(formicarium + `, "guests": [{"accepted": {}}]`)), m + ":2:21 note pending", "formicarium.pin.json", 0},
+		"pending claims no page": {recipes(files{"src/layer1_x/a/recipe.json": with(`"guests": [{}], ` + formicarium)}, "layer1_x/a", "layer1_x/a-a"), "src/layer1_x/a/recipe.json:2:12 note pending", "", 1},
+		"not accepted":           {meta(with(`"guests": [{"accepted": true}], ` + formicarium)), m + ":2:12 note pending", `"accepted"`, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, findings, err := recipe.Load(c.files.FS(), recipe.Options{})

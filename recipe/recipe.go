@@ -22,13 +22,13 @@ type Recipe struct {
 	Title   string
 
 	// From recipe.json. Only Language is always set.
-	Language        string
-	Tags            []string
-	Symptom         string
-	Severity        string
-	ExpectedVerdict string
-	ExpectedRuntime string
-	PathA           bool
+	Language        string   `key:"language"`
+	Tags            []string `key:"tags"`
+	Symptom         string   `key:"symptom"`
+	Severity        string   `key:"severity"`
+	ExpectedVerdict string   `key:"expected_verdict"`
+	ExpectedRuntime string   `key:"expected_runtime"`
+	PathA           bool     `key:"path_a"`
 
 	Japanese  bool            // it has a Japanese page
 	Roundtrip json.RawMessage // roundtrip.json as UTF-8, or nil

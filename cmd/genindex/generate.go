@@ -2,16 +2,12 @@ package main
 
 import (
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/output"
+	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/report"
-	"github.com/vivarium-tools/genindex/internal/tree"
 )
 
 func newRootCommand() *cobra.Command {
@@ -32,47 +28,14 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 			if stdout && f.format != report.Text {
 				return errors.New("--stdout and --format " + string(f.format) + " both print on standard output; choose one")
 			}
-			b, err := newBuild(cmd, &f)
-			if err != nil {
-				return err
-			}
 			if stdout {
-				return b.print()
+				return f.run(cmd, pipeline.Print)
 			}
-			return b.run(b.write, "nothing was written")
+			return f.run(cmd, pipeline.Generate)
 		},
 	}
 	f.declareBuild(cmd)
 	cmd.Flags().BoolVar(&stdout, "stdout", false, "print recipes.json and write nothing")
 	cmd.AddCommand(newCheckCommand(), newValidateCommand())
 	return cmd
-}
-
-func (b *build) write(result *index.Result, pair output.Pair) error {
-	written, err := pair.Write()
-	if err != nil {
-		return err
-	}
-	if len(written) == 0 {
-		return b.succeedCurrent(result)
-	}
-	var names []string
-	for _, f := range written {
-		names = append(names, filepath.Base(f.Path))
-	}
-	return b.succeed(result.Findings, "%s; wrote %s in %s", counts(result), finding.Join(names, "and"), tree.Rel(b.workDir, b.outDir()))
-}
-
-func (b *build) print() error {
-	result, _, err := b.generate(b.envRepo)
-	if err != nil {
-		return err
-	}
-	if !result.OK() {
-		return b.fail(result.Findings, "there is no index to print")
-	}
-	if _, err := b.cmd.OutOrStdout().Write(result.Recipes); err != nil {
-		return err
-	}
-	return b.succeed(result.Findings, "%s", counts(result))
 }

@@ -13,9 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/contract"
-	"github.com/vivarium-tools/genindex/internal/document"
-	"github.com/vivarium-tools/genindex/internal/schema"
+	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -39,7 +40,7 @@ func TestSnapshot(t *testing.T) {
 		testkit.Equal(t, 2, strings.Count(out.Stderr, "\n"))
 
 		t.Run("Vivarium's schema", func(t *testing.T) {
-			s, err := schema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
+			s, err := schemas.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
 			testkit.Must(t, err)
 			f, err := document.ParseJSON("", []byte(out.Stdout), document.MaxDepth)
 			testkit.Must(t, err)

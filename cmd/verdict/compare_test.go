@@ -14,8 +14,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/contract"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/compare"
 )
 
 // published is not formatted as verdict would, so that a copy shows as one.
@@ -49,7 +50,7 @@ func site(t *testing.T) string {
 func TestCompare(t *testing.T) {
 	t.Parallel()
 	url, fixed := site(t), image(t, "printf '::error::x\\n```\\n\\033[2J|\\n' >&2; exit 1")
-	both := []string{branchFile, originalFile}
+	both := []string{compare.BranchFile, compare.OriginalFile}
 	for name, c := range map[string]struct {
 		args     []string
 		code     int
@@ -68,8 +69,8 @@ func TestCompare(t *testing.T) {
 		"missing image":   {[]string{"--original-image=localhost/genindex-test-absent:1"}, 2, nil, "", "no verdict"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := filepath.Dir(file(t, originalFile, "earlier"))
-			testkit.Write(t, filepath.Join(dir, branchFile), "earlier")
+			dir := filepath.Dir(file(t, compare.OriginalFile, "earlier"))
+			testkit.Write(t, filepath.Join(dir, compare.BranchFile), "earlier")
 			out := verdict(t, c.code, append([]string{"compare", "--slug=box-2", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}, c.args...)...)
 			testkit.Contains(t, out.Stdout+out.Stderr, c.mention)
 			testkit.Equal(t, c.files, testkit.Names(t, dir))
@@ -77,14 +78,14 @@ func TestCompare(t *testing.T) {
 				testkit.Equal(t, "v1", decode[contract.Snapshot](t, testkit.Read(t, dir, name)).Contract)
 			}
 			if c.original != "" {
-				testkit.Equal(t, c.original, testkit.Read(t, dir, originalFile))
+				testkit.Equal(t, c.original, testkit.Read(t, dir, compare.OriginalFile))
 			}
 		})
 	}
 
 	t.Run("the summary", func(t *testing.T) {
 		// The original is the one that an earlier run has left in the directory.
-		step, original := file(t, "summary.md", "before\n"), file(t, originalFile, published)
+		step, original := file(t, "summary.md", "before\n"), file(t, compare.OriginalFile, published)
 		cmd := exec.Command("verdict", "compare", "--slug=box-2", "--index", url+"/recipes.json", "--branch-image", fixed, "--original", original, "--out=.")
 		cmd.Env = append(os.Environ(), "GITHUB_STEP_SUMMARY="+step)
 		out := testkit.Run(t, filepath.Dir(original), 0, cmd)

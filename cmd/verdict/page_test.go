@@ -61,10 +61,10 @@ func serve(t *testing.T, page string) string {
 	return server.URL + "/"
 }
 
-// confineBrowser puts a chromium in bin that can reach nothing but loopback.
-func confineBrowser(t *testing.T, bin string) {
+// confineBrowser puts a chromium in bin that can reach nothing but loopback. It runs the commands first.
+func confineBrowser(t *testing.T, bin string, commands ...string) {
 	t.Helper()
-	wrap(t, bin, "chromium", `exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	wrap(t, bin, "chromium", strings.Join(commands, "\n")+"\n"+`exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
 }
 
 // browsing returns a verdict command that may start a browser. When the test

@@ -8,19 +8,20 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/contract"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/compare"
 )
 
-// A runner stands in for GitHub's. Its workspace is a Vivarium tree.
-type runner struct {
+// actions stands in for the runner of GitHub Actions. Its workspace is a Vivarium tree.
+type actions struct {
 	workspace, temp, bin string
 	env                  []string
 }
 
-func newRunner(t *testing.T, index string) runner {
+func newActions(t *testing.T, index string) actions {
 	t.Helper()
-	r := runner{workspace: t.TempDir(), temp: t.TempDir(), bin: t.TempDir()}
+	r := actions{workspace: t.TempDir(), temp: t.TempDir(), bin: t.TempDir()}
 	testkit.Write(t, filepath.Join(r.workspace, "src/layer2_docker/README.md"), "")
 	testkit.Write(t, filepath.Join(r.workspace, "docs/site/public/api/recipes.json"), index)
 	// The steps must ask for a pull, and a test must not make one.
@@ -29,7 +30,7 @@ func newRunner(t *testing.T, index string) runner {
 	return r
 }
 
-func (r runner) run(t *testing.T, wantCode int, workflow, id string, inputs testkit.Inputs) testkit.Output {
+func (r actions) run(t *testing.T, wantCode int, workflow, id string, inputs testkit.Inputs) testkit.Output {
 	t.Helper()
 	out := testkit.Run(t, r.workspace, wantCode, testkit.Step(t, ".github/workflows/"+workflow, id, inputs, r.env...))
 	if _, err := os.Stat(filepath.Join(r.workspace, "ran")); err == nil {
@@ -45,7 +46,7 @@ const (
 
 func TestConsumerWorkflow(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t, indexOf("http://127.0.0.1:1"))
+	r := newActions(t, indexOf("http://127.0.0.1:1"))
 	inputs := testkit.Inputs{
 		"slug": "box-2", "image": image(t, `echo "$A $B"`), "expected_verdict": "unreproduced", "timeout_minutes": "1.5",
 		"engine_args": "--env=A=" + shellSyntax + "\n  --env B=b",
@@ -61,7 +62,7 @@ func TestConsumerWorkflow(t *testing.T) {
 
 func TestConsumerWorkflowOnAPage(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t, "")
+	r := newActions(t, "")
 	confineBrowser(t, r.bin)
 	inputs := testkit.Inputs{"manifest": manifest(t, 1, fmt.Sprintf("page_url = %q", serve(t, conforming(t)))), "timeout_minutes": "1"}
 	r.run(t, 0, consumer, "verdict", inputs)
@@ -73,10 +74,10 @@ func TestConsumerWorkflowOnAPage(t *testing.T) {
 func TestBranchFixWorkflow(t *testing.T) {
 	t.Parallel()
 	const workflow = "branch-fix-verdict.yml"
-	r := newRunner(t, indexOf(site(t)))
+	r := newActions(t, indexOf(site(t)))
 	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, "exit 1"), "expected_verdict": "unreproduced"}
 	r.run(t, 0, workflow, "verdict", inputs)
-	testkit.Equal(t, []string{branchFile, originalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
+	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
 
 	inputs["original_image"] = shellSyntax
 	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, fmt.Sprintf("%q is not an image reference", shellSyntax))

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/index"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/tree"
 )
 
 // BenchmarkGenerate is for profiles, with -cpuprofile or -memprofile.

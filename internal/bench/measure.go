@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 )
 
 // Each tree gets at least this many rounds, and more until the time is used.

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // ErrFailed is returned by a command that did its job, and has reported a bad
@@ -41,6 +42,11 @@ func Execute(root *cobra.Command) int {
 	case errors.Is(err, ErrFailed):
 		return 1
 	default:
+		if refusal, ok := errors.AsType[*finding.Refusal](err); ok {
+			for _, f := range refusal.Findings {
+				root.PrintErrln(report.Line(f))
+			}
+		}
 		Say(root, "%v", err)
 		return 2
 	}

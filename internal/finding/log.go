@@ -37,3 +37,20 @@ func (l *Log) Merge(other Log) {
 func (l *Log) Failed() bool {
 	return l.Err != nil || Fails(l.Findings, false)
 }
+
+// A Refusal says that work could not be done because of an input that it needs,
+// such as its settings. The paths of its findings start at the current directory.
+type Refusal struct {
+	Reason   string
+	Findings []Finding
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// Refuse returns nil unless l has failed, and then a [Refusal] or l's own error.
+func (l *Log) Refuse(reason string) error {
+	if l.Err != nil || !l.Failed() {
+		return l.Err
+	}
+	return &Refusal{Reason: reason, Findings: Sort(l.Findings)}
+}

@@ -1,7 +1,10 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,6 +70,23 @@ func Distance(typed, known string) int {
 	// No name is this long, and the work grows with the length.
 	const most = 256
 	return levenshtein.ComputeDistance(strings.ToLower(typed[:min(len(typed), most)]), known)
+}
+
+// Suggest returns the end of a message that names what may have been meant, or "".
+func Suggest(typed string, known []string) string {
+	distance := map[string]int{}
+	for _, k := range known {
+		if distance[k] = 0; !strings.Contains(k, typed) {
+			distance[k] = Distance(typed, k)
+		}
+	}
+	near := slices.SortedFunc(maps.Keys(distance), func(a, b string) int {
+		return cmp.Or(cmp.Compare(distance[a], distance[b]), strings.Compare(a, b))
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	return "; did you mean " + Join(QuoteAll(near[:min(len(near), 3)]), "or") + "?"
 }
 
 // DescribeUnknown returns the message for a key that is none of the known ones.

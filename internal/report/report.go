@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/document"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/tree"
+	"github.com/vivarium-tools/genindex/internal/fspath"
 )
 
 // A Format is a way to print findings.
@@ -40,11 +42,11 @@ type Printer struct {
 // Print prints findings, in their order.
 func (p Printer) Print(findings []finding.Finding) error {
 	if p.Format == JSON {
-		data, err := document.Marshal(struct {
+		data, err := json.Marshal(struct {
 			Findings []finding.Finding `json:"findings"`
-		}{findings})
+		}{findings}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 		if err == nil {
-			_, err = p.Stdout.Write(data)
+			_, err = p.Stdout.Write(append(data, '\n'))
 		}
 		return err
 	}
@@ -61,6 +63,11 @@ func (p Printer) Print(findings []finding.Finding) error {
 // Line returns f in the text format.
 func (p Printer) Line(f finding.Finding) string {
 	f.Path = p.from(p.WorkDir, f.Path)
+	return Line(f)
+}
+
+// Line returns f in the text format, with its path as it is.
+func Line(f finding.Finding) string {
 	// GitHub's runner takes any line that starts so for a command.
 	if strings.HasPrefix(strings.TrimSpace(f.Path), "::") {
 		f.Path = "./" + f.Path
@@ -92,5 +99,5 @@ func (p Printer) from(dir, path string) string {
 	if path == Stdin {
 		return path
 	}
-	return tree.Rel(dir, tree.Abs(p.Root, filepath.FromSlash(path)))
+	return fspath.Rel(dir, fspath.Abs(p.Root, filepath.FromSlash(path)))
 }

@@ -7,13 +7,20 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/tree"
+	"github.com/vivarium-tools/genindex/internal/fspath"
 )
 
-// Resolve returns the file that writing to the absolute path must replace, so
+// Resolve returns the file that writing to path must replace, so
 // that a symlink stays one. The file need not exist, but if it does, it must
 // be a regular one.
 func Resolve(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		workDir, err := fspath.WorkDir()
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(workDir, path)
+	}
 	target, err := Real(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot write %s: %w", path, err)
@@ -44,5 +51,5 @@ func follow(path string, linksLeft int) (string, error) {
 	case linksLeft == 0:
 		return "", errors.New("too many links")
 	}
-	return follow(tree.Abs(dir, target), linksLeft-1)
+	return follow(fspath.Abs(dir, target), linksLeft-1)
 }

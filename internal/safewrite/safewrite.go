@@ -54,6 +54,15 @@ func Write(files ...File) error {
 	return nil
 }
 
+// WriteAndSweep is [Write] for files that share a directory, and then sweeps that.
+func WriteAndSweep(files ...File) error {
+	err := Write(files...)
+	if err == nil {
+		Sweep(filepath.Dir(files[0].Path))
+	}
+	return err
+}
+
 // stage writes f beside its place, and sets name as soon as there is a file to remove.
 func (f File) stage(name *string) error {
 	dir := filepath.Dir(f.Path)

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
+)
+
+// flags are those that several commands share.
+type flags struct {
+	runner.Config
+	expect                 contract.Verdict // "" unless given
+	index, out, screenshot string
+}
+
+// declareRun declares the flags of every command.
+func (f *flags) declareRun(cmd *cobra.Command) {
+	f.Progress = func(line string) { cli.Say(cmd, "%s", line) }
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute, "the time for each image or page, any pull included")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if f.Timeout <= 0 {
+			return errors.New("--timeout must be more than zero")
+		}
+		return nil
+	}
+}
+
+func (f *flags) declareExpect(cmd *cobra.Command, byDefault string) {
+	cli.Choice(cmd, &f.expect, "expect", "the verdict that exits 0 (default: "+byDefault+")", contract.Reproduced, contract.Unreproduced, contract.Any)
+}
+
+func (f *flags) declareIndex(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.index, "index", "", "where slugs are looked up, a `FILE|URL` (default: the tree's index, else the public one)")
+}
+
+func (f *flags) declareEngine(cmd *cobra.Command) {
+	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
+	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
+	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil, "pass `ARG` to the engine's create command; repeatable")
+}
+
+func (f *flags) declareBrowser(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `PATH` of Chromium or Chrome (default: the one that is installed)")
+}
+
+// declareResult declares where the result of one reproduction goes.
+func (f *flags) declareResult(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.out, "out", "", "write the result to `FILE` (default: standard output)")
+	cmd.Flags().StringVar(&f.screenshot, "screenshot", "", "write a PNG of the page to `FILE`")
+}
+
+func (f *flags) slugs() target.Index { return target.Index{Source: f.index, Progress: f.Progress} }

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/verdict/render"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
+)
+
+// runOne runs a reproduction, and sends its outcome where the flags say.
+func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
+	out, outErr := sink(cmd, f.out)
+	picture, pictureErr := sink(cmd, f.screenshot)
+	if err := cmp.Or(outErr, pictureErr); err != nil {
+		return err
+	}
+	r.Screenshot = f.screenshot != ""
+	run := runner.New(f.Config)
+	o := run.Run(cmd.Context(), r.Target)
+	run.Close()
+
+	if o.Screenshot != nil {
+		if err := picture(o.Screenshot); err != nil {
+			o.Warnings = append(o.Warnings, "no screenshot: "+err.Error())
+		}
+	}
+	if r.Layer == 3 && o.Verdict == contract.Unreproduced {
+		o.Warnings = append(o.Warnings, "in layer 3, a replay that failed looks the same as a bug that is fixed; read stderr_tail")
+	}
+	if o.Err == nil {
+		if err := out(o.Document); err != nil {
+			return err
+		}
+	}
+	return conclude(cmd, o, r.Expected, "")
+}
+
+// conclude prints an outcome, and returns the error that gives its exit code.
+func conclude(cmd *cobra.Command, o runner.Outcome, want contract.Verdict, where string) error {
+	for _, line := range render.Diagnosis(o) {
+		cli.Say(cmd, "%s", line)
+	}
+	if o.Err != nil {
+		return o.NoVerdict()
+	}
+	if cli.Say(cmd, "%s", render.Conclusion(o, want, where)); !o.Verdict.Meets(want) {
+		return cli.ErrFailed
+	}
+	return nil
+}
+
+// sink returns a writer of the file at path, or of standard output for "". It is
+// made before a run, so that a bad path does not waste one.
+func sink(cmd *cobra.Command, path string) (func([]byte) error, error) {
+	if path == "" {
+		return func(data []byte) error {
+			_, err := cmd.OutOrStdout().Write(data)
+			return err
+		}, nil
+	}
+	path, err := safewrite.Resolve(path)
+	return func(data []byte) error { return safewrite.WriteAndSweep(safewrite.File{Path: path, Data: data}) }, err
+}

@@ -1,0 +1,66 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+// Each page waits until all four have asked, and each container until all four
+// have written, so none can end unless all run at once.
+func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
+	t.Parallel()
+	const each = 4
+	var asked sync.WaitGroup
+	asked.Add(each)
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		asked.Done()
+		asked.Wait()
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}))
+	defer gate.Close()
+	url := serve(t, conforming(t,
+		"const started", fmt.Sprintf("localStorage[location.search] = 1; await fetch(%q + location.search); const started", gate.URL),
+		"{ sum }", "{ sum: localStorage.length }"))
+
+	bin, meeting := t.TempDir(), t.TempDir()
+	starts := filepath.Join(bin, "starts")
+	confineBrowser(t, bin, "echo >>"+starts)
+	r := runner.New(runner.Config{
+		Engine: "podman", EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "chromium"), Timeout: 3 * time.Minute,
+	})
+	defer r.Close()
+
+	var targets []runner.Target
+	for i := range each {
+		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; exit %d`, i, each, i%2)
+		targets = append(targets, runner.Target{Image: image(t, script)}, runner.Target{URL: fmt.Sprint(url, "?", i)})
+	}
+	var wg sync.WaitGroup
+	for i, target := range targets {
+		wg.Go(func() {
+			want := contract.Reproduced
+			if i%4 == 2 {
+				want = contract.Unreproduced
+			}
+			o := r.Run(t.Context(), target)
+			if o.Verdict != want {
+				t.Errorf("%+v: got %q, %v; want %s", target, o.Verdict, o.Err, want)
+			} else if target.URL != "" {
+				testkit.Contains(t, string(o.Document), `"sum": 1`+"\n") // it has seen no other page's storage
+			}
+		})
+	}
+	wg.Wait()
+	testkit.Equal(t, "\n", testkit.Read(t, starts))
+}

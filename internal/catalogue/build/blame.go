@@ -1,0 +1,78 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+)
+
+// blameIndex logs each violation of a whole index at the input that caused it.
+func blameIndex(listed []*scan.Recipe, s *schema.Schema, violations []schema.Violation, complete bool, log *finding.Log) {
+	byEntry := map[int][]schema.Violation{}
+	for _, v := range violations {
+		if len(v.Path) >= 2 {
+			i, _ := strconv.Atoi(v.Path[1]) // "recipes" is the index's only container
+			v.Path = v.Path[2:]
+			byEntry[i] = append(byEntry[i], v)
+		} else if complete {
+			log.Add(finding.At(schemas.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message))
+		}
+	}
+	for i, violations := range byEntry {
+		blame(listed[i], s, violations, log)
+	}
+}
+
+var previewFields = []string{"pull", "pull_url", "commit", "commit_url", "preview_url"}
+
+// blame logs violations whose paths start within r's entry.
+func blame(r *scan.Recipe, s *schema.Schema, violations []schema.Violation, log *finding.Log) {
+	name := cmp.Or(s.Path, "the built-in schema")
+	isUnknownField := func(v schema.Violation) bool { return v.Code == finding.UnknownKey && len(v.Path) == 1 }
+	outdated := func(at finding.Place, what string) {
+		log.Add(at.Errorf(finding.SchemaOutdated, "%s predates %s; update the schema, or delete it to use the built-in one", name, what))
+	}
+	// A schema that knows no previews misses the page too, which is the same fault.
+	noPreviews := slices.ContainsFunc(violations, func(v schema.Violation) bool { return isUnknownField(v) && v.Path[0] == "preview_url" })
+	if noPreviews {
+		outdated(r.At(r.PreviewFile), `previews ("preview_url", "commit" and "commit_url" in place of "page_url")`)
+	}
+	for _, v := range violations {
+		switch {
+		case noPreviews && (len(v.Path) == 0 || slices.Contains(previewFields, v.Path[0])):
+		case isUnknownField(v):
+			outdated(cause(r, v.Path), "the field "+finding.Quote(v.Path[0]))
+		default:
+			log.Add(cause(r, v.Path).Errorf(finding.SchemaRejects, "%s rejects this recipe's entry: %s", name, v.Message))
+		}
+	}
+}
+
+// cause returns the place in the inputs from which the entry's value at path came.
+func cause(r *scan.Recipe, path []string) finding.Place {
+	if len(path) == 0 {
+		return finding.At(r.Dir)
+	}
+	switch field := path[0]; field {
+	case "title":
+		return r.TitleAt
+	case "roundtrip":
+		return r.At(r.Roundtrip, path[1:]...)
+	case "page_url_ja":
+		return finding.At(r.Listing.Join(layout.Japanese))
+	case "issue", "pull", "commit":
+		return r.At(r.PreviewFile, field)
+	case "pull_url", "commit_url":
+		return r.At(r.PreviewFile)
+	}
+	if slices.ContainsFunc(scan.Fields, func(f scan.Field) bool { return f.Key == path[0] }) {
+		return r.At(r.Metadata, path...)
+	}
+	return finding.At(r.Dir) // its name, or a setting
+}

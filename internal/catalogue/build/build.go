@@ -1,0 +1,56 @@
+// Package build makes the bytes of recipes.json and projects.json from a tree,
+// and checks the first against its schema.
+package build
+
+import (
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// Options adjust a build.
+type Options struct {
+	scan.Options
+	URLs site.URLs
+	// Keep keeps each recipe's source, which a plain build lets go of as it works.
+	Keep bool
+}
+
+// A Result is what a build has made. Its bytes mean nothing if its log has failed.
+type Result struct {
+	Tree    *scan.Tree
+	Overlay Overlay
+	Log     finding.Log // the scan's, and the build's own
+
+	Recipes                   [][]byte // in pieces, since joining them would double the memory
+	Projects                  []byte
+	RecipeCount, ProjectCount int
+}
+
+// Run builds both files for the tree whose root is fsys.
+func Run(fsys fs.FS, opts Options) *Result {
+	result := new(Result)
+	b := &builder{Options: opts, batches: map[int]*batch{}}
+	b.rules = sync.OnceValue(func() rules { return loadRules(fsys) })
+
+	// On a small tree, compiling the schema takes longer than reading the recipes.
+	var overlayLog finding.Log
+	var wg sync.WaitGroup
+	wg.Go(func() { b.rules() })
+	wg.Go(func() { result.Overlay = readOverlay(fsys, &overlayLog) })
+	result.Tree = scan.Read(fsys, opts.Options, b.visit)
+	wg.Wait()
+
+	listed := slices.Collect(result.Tree.Listed())
+	result.RecipeCount = len(listed)
+	wg.Go(func() { result.Projects, result.ProjectCount = encodeProjects(listed, result.Overlay, opts.URLs) })
+	result.Log.Merge(result.Tree.Log)
+	result.Recipes = b.finish(listed, !result.Tree.Log.Failed(), &result.Log)
+	wg.Wait()
+	result.Log.Merge(overlayLog)
+	return result
+}

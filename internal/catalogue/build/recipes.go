@@ -1,0 +1,132 @@
+package build
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+)
+
+const usualEntrySize = 900 // in bytes, with a little to spare
+
+// rules are the index's schema.
+type rules struct {
+	index *schema.Schema
+	entry *schema.Schema // nil if entries cannot be judged one by one
+	err   error
+}
+
+func loadRules(fsys fs.FS) rules {
+	s, err := schemas.Load(fsys, schema.Index)
+	if err != nil {
+		return rules{err: err}
+	}
+	return rules{index: s, entry: s.Items("recipes")}
+}
+
+// A builder encodes and validates recipes.json.
+//
+// A schema that allows it is applied entry by entry, on all cores, while the
+// scan goes on. With any other, the index is judged at the end as one document.
+type builder struct {
+	Options
+	rules func() rules
+
+	mu      sync.Mutex
+	batches map[int]*batch
+}
+
+// A batch is the entries of a few recipes.
+type batch struct {
+	text     []byte // each entry follows a comma
+	rejected []rejection
+}
+
+type rejection struct {
+	recipe *scan.Recipe
+	log    finding.Log
+}
+
+func (b *builder) visit(number int, recipes []*scan.Recipe) {
+	rules := b.rules()
+	out, m := &batch{text: make([]byte, 0, len(recipes)*usualEntrySize)}, make(members, 0, 24)
+	for _, r := range recipes {
+		if r.Listed() {
+			e := entry(r, b.URLs, m)
+			out.text = e.Append(document.AppendLine(append(out.text, ','), 2), 2)
+			if rules.entry != nil {
+				out.judge(r, &e, rules.entry)
+			}
+		}
+		if rules.entry != nil && !b.Keep {
+			r.Source = nil
+		}
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.batches[number] = out
+}
+
+func (b *batch) judge(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
+	if violations, err := s.CheckAs("the entry", entry); violations != nil || err != nil {
+		rejected := rejection{recipe: r}
+		rejected.log.OK(err)
+		blame(r, s, violations, &rejected.log)
+		b.rejected = append(b.rejected, rejected)
+	}
+}
+
+// finish returns the index, and logs what the schema holds against it. If broken
+// recipes were left out, it is not complete, and only its entries are judged.
+func (b *builder) finish(listed []*scan.Recipe, complete bool, log *finding.Log) [][]byte {
+	rules := b.rules()
+	if !log.OK(rules.err) {
+		return nil
+	}
+	var entries []document.Value
+	if rules.entry == nil {
+		for _, r := range listed {
+			entries = append(entries, entry(r, b.URLs, nil))
+		}
+	}
+	violations, err := rules.index.Check(new(frame(entries)))
+	log.OK(err)
+	blameIndex(listed, rules.index, violations, complete, log)
+
+	// The entries go between the brackets of the empty index.
+	head, tail, _ := bytes.Cut(new(frame(nil)).Append(nil, 0), []byte("]"))
+	pieces := [][]byte{head}
+	for number := range len(b.batches) {
+		batch := b.batches[number]
+		if len(batch.text) > 0 {
+			pieces = append(pieces, batch.text)
+		}
+		for _, r := range batch.rejected {
+			if r.recipe.Listed() { // it may have turned out to clash with another
+				log.Merge(r.log)
+			}
+		}
+	}
+	if len(pieces) > 1 {
+		pieces[1] = pieces[1][len(","):]
+		pieces = append(pieces, document.AppendLine(nil, 1))
+	}
+	return append(pieces, fmt.Appendf(nil, "]%s\n", tail))
+}
+
+// frame returns the index that holds entries.
+func frame(entries []document.Value) document.Value {
+	m := members{
+		document.Str("index", contract.Version),
+		document.Str("contract", contract.Version),
+		{Kind: document.Array, Key: "recipes", Items: entries},
+	}
+	return m.object()
+}

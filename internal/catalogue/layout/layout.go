@@ -1,0 +1,72 @@
+// Package layout names the files of a Vivarium tree.
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Paths from the root.
+const (
+	Source   = "src"
+	Site     = "docs/site/public"
+	API      = Site + "/api" // the two outputs, and the index's schema
+	Spec     = Site + "/spec"
+	Overlay  = "docs/site/_data/projects.json"
+	Settings = "genindex.toml"
+)
+
+// The outputs.
+const (
+	Recipes  = "recipes.json"
+	Projects = "projects.json"
+)
+
+// Files in a recipe's directory, beside its README.
+const (
+	Metadata  = "recipe.json"
+	Roundtrip = "roundtrip.json"
+	Preview   = "preview.json"
+	Japanese  = "i18n.ja.json"
+	Snapshot  = "verdict.json"
+)
+
+// Files in a layer's directory.
+const (
+	Domain = "domain.json"
+	Pin    = "formicarium.pin.json"
+)
+
+// Layer returns the N of a name of the form layer<N>_*, and whether it has that form.
+func Layer(name string) (n string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "layer")
+	n, _, found := strings.Cut(rest, "_")
+	return n, ok && found
+}
+
+// IsInputName reports whether a file called name is read wherever it stands.
+func IsInputName(name string) bool {
+	switch name = strings.ToLower(name); name {
+	case "readme.md", Metadata, Roundtrip, Preview, Japanese, Domain, Pin, Settings:
+		return true
+	}
+	ok, _ := path.Match("*.schema.json", name)
+	return ok
+}
+
+// tooling are the directories that stand beside recipes in a working tree.
+var tooling = []string{"node_modules", "scripts", "tests", "test-results", "playwright-report", "blob-report"}
+
+// MayBeRecipe reports whether an entry of a layer directory has a recipe's kind of name.
+func MayBeRecipe(name string) bool {
+	return name[0] != '_' && name[0] != '.' && !slices.Contains(tooling, name)
+}
+
+// Excluded reports whether a directory's name fits one of the [path.Match] patterns.
+func Excluded(name string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		ok, _ := path.Match(pattern, name) // a bad pattern is refused where it is given
+		return ok
+	})
+}

@@ -1,0 +1,120 @@
+package scan
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/readme"
+	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/slug"
+)
+
+// read fills in r if its directory is a recipe. It goes on after an error, to find the others.
+func (r *Recipe) read(overrides map[string]string) {
+	dir, err := r.Layer.Listing.OpenDir(r.Slug)
+	if !r.log.OK(err) || dir == nil {
+		return
+	}
+	r.reportMisnamed(dir)
+	if r.found = isRecipe(dir); !r.found {
+		r.log.Add(finding.At(dir.Path).Warnf(finding.NotARecipe,
+			"skipped: it has no README.md, recipe.json or preview.json; remove it if it is a leftover"))
+		return
+	}
+	r.Dir, r.Source = dir.Path, &Source{Listing: dir, Readme: findReadme(dir), TitleAt: finding.At(dir.Path)}
+
+	r.readSlug(overrides, dir.Has(layout.Preview))
+	r.readMetadata()
+	if dir.Has(layout.Roundtrip) {
+		r.readRoundtrip()
+	}
+	if dir.Has(layout.Preview) {
+		r.readPreview()
+	}
+	r.Japanese = dir.Has(layout.Japanese) && r.log.OK(dir.CheckFile(layout.Japanese))
+	if r.Title == "" {
+		r.readTitle()
+	}
+}
+
+func isRecipe(dir *tree.Dir) bool {
+	return dir.Has(layout.Metadata) || dir.Has(layout.Preview) || findReadme(dir) != ""
+}
+
+// findReadme returns the name of the README in dir, in any letter case, or "".
+func findReadme(dir *tree.Dir) string {
+	if dir.Has(readme.Name) {
+		return readme.Name
+	}
+	for _, e := range dir.Entries {
+		if strings.EqualFold(e.Name(), readme.Name) {
+			return e.Name()
+		}
+	}
+	return ""
+}
+
+func (r *Recipe) readSlug(overrides map[string]string, isPreview bool) {
+	s, err := slug.Parse(r.Slug, overrides)
+	r.Project, r.Issue, r.Path = s.Project, s.Issue, s.Path
+	switch tooLarge := errors.Is(err, slug.ErrIssueTooLarge); {
+	case tooLarge && !isPreview: // a preview's issue is not its slug's
+		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge, "%v; rename the directory, or give it an override", err))
+	case err != nil && !tooLarge:
+		r.log.Add(finding.At(r.Dir).Errorf(finding.BadSlug, "%v", err))
+	}
+}
+
+func (r *Recipe) readTitle() {
+	r.Title = r.Slug
+	if r.Readme == "" {
+		r.log.Add(finding.At(r.Dir).Warnf(finding.NoTitle,
+			`no README.md, so the slug is the title; add one, or a "title" in recipe.json`))
+		return
+	}
+	f, err := r.Listing.Open(r.Readme)
+	if !r.log.OK(err) {
+		return
+	}
+	defer f.Close()
+	if title, err := readme.Read(r.Listing.Join(r.Readme), f); r.log.OK(err) {
+		r.Title, r.TitleAt = title.Text, title.Place
+	}
+}
+
+// reportMisnamed warns of files that would be read but for their letter case.
+func (r *Recipe) reportMisnamed(dir *tree.Dir) {
+	for _, e := range dir.Entries {
+		for _, name := range []string{layout.Metadata, layout.Roundtrip, layout.Preview, layout.Japanese} {
+			if len(e.Name()) == len(name) && e.Name() != name && strings.EqualFold(e.Name(), name) {
+				r.log.Add(finding.At(dir.Join(e.Name())).Warnf(finding.MisnamedFile, "not read; rename it to %s", name))
+			}
+		}
+	}
+}
+
+// readObject reads the JSON object in the file called name.
+func readObject(dir *tree.Dir, name string, log *finding.Log) (document.Fields, bool) {
+	data, err := dir.ReadFile(name, limit.File)
+	if !log.OK(err) {
+		return document.Fields{}, false
+	}
+	f, err := document.ParseJSON(dir.Join(name), data, document.MaxDepth)
+	if !log.OK(err) {
+		return document.Fields{}, false
+	}
+	return f.Fields(log)
+}
+
+// checkVersion requires schema_version 1.
+func checkVersion(o document.Fields) {
+	const key = "schema_version"
+	o.Require(key, "1")
+	if v := o.Get(key, document.Number); v != nil && v.Text != "1" {
+		o.Errorf(v, finding.BadVersion, "%q must be 1, found %s; a newer format needs a newer genindex", key, v.Text)
+	}
+}

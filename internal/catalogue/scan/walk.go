@@ -1,0 +1,81 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+var errNoTree = errors.New("not a Vivarium tree: there is no src/layer*_* directory")
+
+// A Layer is one src/layer<N>_* directory.
+type Layer struct {
+	Listing *tree.Dir
+	Number  int
+
+	domain func() (string, finding.Log) // reads domain.json, once and only for a preview
+}
+
+// candidates returns the entries of the layers that may be recipes, in the index's order.
+func candidates(layers []*Layer, exclude []string) []*Recipe {
+	var all []*Recipe
+	for _, l := range layers {
+		all = slices.Grow(all, len(l.Listing.Entries))
+		for _, e := range l.Listing.Entries {
+			if name := e.Name(); layout.MayBeRecipe(name) && !layout.Excluded(name, exclude) {
+				all = append(all, &Recipe{Layer: l, Slug: name})
+			}
+		}
+	}
+	// Several directories may share a number.
+	slices.SortStableFunc(all, func(a, b *Recipe) int {
+		return cmp.Or(cmp.Compare(a.Layer.Number, b.Layer.Number), strings.Compare(a.Slug, b.Slug))
+	})
+	return all
+}
+
+func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
+	src, err := tree.OpenDir(fsys, layout.Source)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && src == nil {
+		err = errNoTree
+	}
+	if !log.OK(err) {
+		return nil
+	}
+	var layers []*Layer
+	isTree := false
+	for _, e := range src.Entries {
+		n, ok := layout.Layer(e.Name())
+		if !ok || e.Type().IsRegular() {
+			continue
+		}
+		isTree = true
+		if layout.Excluded(e.Name(), exclude) {
+			continue
+		}
+		dir, err := src.OpenDir(e.Name())
+		if !log.OK(err) || dir == nil {
+			continue
+		}
+		switch at := finding.At(dir.Path); {
+		case n == "1" || n == "2" || n == "3":
+			domain := sync.OnceValues(func() (string, finding.Log) { return readDomain(dir) })
+			layers = append(layers, &Layer{Listing: dir, Number: int(n[0] - '0'), domain: domain})
+		case n != "" && strings.Trim(n, "0123456789") == "":
+			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s; use 1, 2 or 3, or exclude the directory", n))
+		default:
+			log.Add(at.Warnf(finding.BadLayer, "skipped: the name has no layer number; use 1, 2 or 3, or exclude the directory"))
+		}
+	}
+	if !isTree {
+		log.OK(errNoTree)
+	}
+	return layers
+}

@@ -1,0 +1,103 @@
+// Package settings finds the root of a tree, and merges what flags,
+// genindex.toml and the environment say, in that order of precedence.
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/slug"
+)
+
+// Settings are what one source says. An empty field says nothing.
+type Settings struct {
+	Out       string
+	Repo      string
+	PagesURL  string
+	SourceURL string
+	Overrides map[string]string
+	Exclude   []string
+	Strict    *bool
+}
+
+// over returns s with lower filling its gaps. Overrides and exclusions add up.
+func (s Settings) over(lower Settings) Settings {
+	overrides := map[string]string{}
+	maps.Copy(overrides, lower.Overrides)
+	maps.Copy(overrides, s.Overrides)
+	return Settings{
+		Out:       cmp.Or(s.Out, lower.Out),
+		Repo:      cmp.Or(s.Repo, lower.Repo),
+		PagesURL:  cmp.Or(s.PagesURL, lower.PagesURL),
+		SourceURL: cmp.Or(s.SourceURL, lower.SourceURL),
+		Overrides: overrides,
+		Exclude:   slices.Concat(lower.Exclude, s.Exclude),
+		Strict:    cmp.Or(s.Strict, lower.Strict),
+	}
+}
+
+// IsStrict reports whether a warning fails the run.
+func (s Settings) IsStrict() bool { return s.Strict != nil && *s.Strict }
+
+// read returns the settings in the tree's genindex.toml, if it has one. They
+// are not to be used if it logs anything.
+func read(fsys fs.FS, log *finding.Log) Settings {
+	data, err := tree.ReadFile(fsys, layout.Settings, limit.File)
+	if errors.Is(err, fs.ErrNotExist) || !log.OK(err) {
+		return Settings{}
+	}
+	f, err := document.ParseTOML(layout.Settings, data)
+	if !log.OK(err) {
+		return Settings{}
+	}
+	o, _ := f.Fields(log) // TOML's top level is always a table
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides"})
+	s := Settings{
+		Out:       o.String("out"),
+		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
+		PagesURL:  o.StringThat("pages_url", address.IsBase, address.BaseForm),
+		SourceURL: o.StringThat("source_url", address.IsBase, address.BaseForm),
+		Exclude:   o.Strings("exclude"),
+		Overrides: readOverrides(o),
+	}
+	if o.Bool("strict") {
+		s.Strict = new(true)
+	}
+	for _, pattern := range s.Exclude {
+		if err := scan.CheckExclusion(pattern); err != nil {
+			o.Errorf(o.Object.Get("exclude"), finding.BadValue, "%v", err)
+		}
+	}
+	return s
+}
+
+func readOverrides(o document.Fields) map[string]string {
+	table := o.Get("overrides", document.Object)
+	if table == nil {
+		return nil
+	}
+	overrides := map[string]string{}
+	for i := range table.Items {
+		v := &table.Items[i]
+		if err := slug.Check(v.Key); err != nil {
+			o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
+		}
+		if v.Kind != document.String {
+			o.Errorf(v, finding.WrongType, "the project for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
+		} else if err := slug.Check(v.Text); err != nil {
+			o.Errorf(v, finding.BadSlug, "%v", err)
+		}
+		overrides[v.Key] = v.Text
+	}
+	return overrides
+}

@@ -1,0 +1,113 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/fspath"
+)
+
+// A Workspace is where a command works, and with what settings.
+type Workspace struct {
+	WorkDir string // absolute and link-free, as Root is
+	Root    string // of the tree, or WorkDir where there is none
+	FS      fs.FS  // the tree, or nil
+	Settings
+
+	flags  Flags
+	getenv func(string) string
+}
+
+// Open finds the tree of the current directory, if there is one, and merges its
+// settings with the flags. A genindex.toml that is wrong is a [finding.Refusal].
+func Open(flags Flags, getenv func(string) string) (*Workspace, error) {
+	workDir, err := fspath.WorkDir()
+	if err != nil {
+		return nil, err
+	}
+	var root string
+	if flags.Root == "" {
+		root = FindRoot(workDir)
+	} else if root, err = givenRoot(workDir, flags.Root); err != nil {
+		return nil, err
+	}
+	return (&Workspace{WorkDir: workDir, flags: flags, getenv: getenv}).At(root)
+}
+
+// At returns the workspace of the tree at root, or of none for "", under w's flags.
+func (w *Workspace) At(root string) (*Workspace, error) {
+	s, err := w.flags.settings(w.WorkDir)
+	at := &Workspace{WorkDir: w.WorkDir, Root: cmp.Or(root, w.WorkDir), Settings: s, flags: w.flags, getenv: w.getenv}
+	if err != nil || root == "" {
+		return at, err
+	}
+	var log finding.Log
+	at.FS = tree.Disk(root)
+	at.Settings = s.over(read(at.FS, &log))
+	return at, at.Refuse(log, "cannot use "+layout.Settings)
+}
+
+// Refuse is [finding.Log.Refuse] for a log whose paths start at the root.
+func (w *Workspace) Refuse(log finding.Log, reason string) error {
+	log.Findings = slices.Clone(log.Findings)
+	for i, f := range log.Findings {
+		log.Findings[i].Path = w.Show(filepath.Join(w.Root, f.Path))
+	}
+	return log.Refuse(reason)
+}
+
+// NeedTree returns an error if there is no tree.
+func (w *Workspace) NeedTree() error {
+	if w.FS == nil {
+		return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it has src/layer*_*; run inside one, or pass --root", w.WorkDir)
+	}
+	return nil
+}
+
+// RootIsGiven reports whether a flag has named the tree.
+func (w *Workspace) RootIsGiven() bool { return w.flags.Root != "" }
+
+// Show returns an absolute path as a message gives it.
+func (w *Workspace) Show(path string) string { return fspath.Rel(w.WorkDir, path) }
+
+// OutDir returns the absolute directory of the outputs.
+func (w *Workspace) OutDir() string { return fspath.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
+
+// Scan returns the options for reading the tree.
+func (w *Workspace) Scan() scan.Options {
+	return scan.Options{Overrides: w.Overrides, Exclude: w.Exclude}
+}
+
+// GitHubRepo returns the repository that GitHub's two variables name, or "" if
+// they name none or a setting beats them.
+func (w *Workspace) GitHubRepo() (string, error) {
+	envOwner, envRepo := w.getenv("GITHUB_REPOSITORY_OWNER"), w.getenv("GITHUB_REPOSITORY")
+	if w.Repo != "" || envOwner == "" && envRepo == "" {
+		return "", nil
+	}
+	owner, name, _ := strings.Cut(cmp.Or(envRepo, address.DefaultRepo), "/")
+	repo := cmp.Or(envOwner, owner) + "/" + name
+	if !address.IsRepo(repo) {
+		return "", fmt.Errorf("GITHUB_REPOSITORY=%q and GITHUB_REPOSITORY_OWNER=%q do not give an OWNER/NAME; mend them, or pass --repo", envRepo, envOwner)
+	}
+	return repo, nil
+}
+
+// URLs returns where the tree is published.
+func (w *Workspace) URLs() (site.URLs, error) {
+	repo, err := w.GitHubRepo()
+	if err != nil {
+		return site.URLs{}, err
+	}
+	return site.New(cmp.Or(w.Repo, repo), w.PagesURL, w.SourceURL)
+}

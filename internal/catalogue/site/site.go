@@ -1,0 +1,76 @@
+// Package site says where things are published.
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+)
+
+// Repro is the site's directory of all projects and their recipes.
+const Repro = "repro"
+
+// A Page is the place of a recipe on the site.
+type Page struct{ Project, Path string }
+
+// String returns the page as users write it: project/path.
+func (p Page) String() string { return p.Project + "/" + p.Path }
+
+// Dir returns the page's directory, from the top of the site.
+func (p Page) Dir() string { return ProjectDir(p.Project) + "/" + p.Path }
+
+// ProjectDir returns the directory of a project's pages, from the top of the site.
+func ProjectDir(project string) string { return Repro + "/" + project }
+
+// URLs builds the addresses of a site and of its sources.
+type URLs struct{ pages, source string } // without trailing slashes
+
+// New returns the URLs for a GitHub repository. Either base URL, if it is not
+// empty, replaces the one that the repository gives.
+func New(repo, pagesURL, sourceURL string) (URLs, error) {
+	repo = cmp.Or(repo, address.DefaultRepo)
+	if !address.IsRepo(repo) {
+		return URLs{}, fmt.Errorf("the repository must be OWNER/NAME, found %q", repo)
+	}
+	owner, name, _ := strings.Cut(repo, "/")
+	pages := "https://" + owner + ".github.io"
+	if !strings.EqualFold(name, owner+".github.io") {
+		pages += "/" + name
+	}
+	pages = cmp.Or(pagesURL, pages)
+	source := cmp.Or(sourceURL, "https://github.com/"+repo+"/tree/main")
+	for _, base := range []string{pages, source} {
+		if !address.IsBase(base) {
+			return URLs{}, fmt.Errorf("a base URL must be %s, found %q", address.BaseForm, base)
+		}
+	}
+	return URLs{pages: strings.TrimRight(pages, "/"), source: strings.TrimRight(source, "/")}, nil
+}
+
+// Project returns the URL of a project's list of recipes.
+func (u URLs) Project(project string) string { return u.pages + "/" + ProjectDir(project) + "/" }
+
+// Page returns the URL of a recipe's page.
+func (u URLs) Page(p Page) string { return u.pages + "/" + p.Dir() + "/" }
+
+// Japanese returns the URL of a recipe's Japanese page.
+func (u URLs) Japanese(p Page) string { return u.pages + "/ja/" + p.Dir() + "/" }
+
+// Snapshot returns the URL of a recipe's verdict.json.
+func (u URLs) Snapshot(p Page) string { return u.Page(p) + layout.Snapshot }
+
+// Source returns the URL of a recipe's directory, given that of its layer.
+func (u URLs) Source(layerDir, slug string) string {
+	// A slug is safe in a URL, but the layer's directory may be called anything.
+	return u.source + "/" + layout.Source + "/" + url.PathEscape(path.Base(layerDir)) + "/" + slug
+}
+
+// Image returns where a repository publishes the image of a recipe.
+func Image(repo, slug string) string {
+	return "ghcr.io/" + strings.ToLower(repo) + "-" + slug + ":latest"
+}

@@ -1,0 +1,27 @@
+package tree
+
+import (
+	"io/fs"
+
+	"github.com/vivarium-tools/genindex/internal/limit"
+)
+
+// ReadFile reads the regular file at name.
+func ReadFile(fsys fs.FS, name string, most limit.Size) ([]byte, error) {
+	f, err := Open(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return most.ReadAll(name, f)
+}
+
+// ReadFile reads the entry called name, which must be a regular file.
+func (d *Dir) ReadFile(name string, most limit.Size) ([]byte, error) {
+	f, err := d.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return most.ReadAll(d.Join(name), f)
+}

@@ -1,0 +1,72 @@
+package document_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+const sampleTOML = `"é" = 0x1_0
+a.b = { c = [1.0, true, 'x'], d = 2026-01-31 }
+
+[[t]]
+k = 1
+[[t]]
+[t.u]
+k = -2
+`
+
+func TestTOML(t *testing.T) {
+	for name, saved := range testkit.Savings(sampleTOML) {
+		t.Run(name, func(t *testing.T) {
+			f, err := document.ParseTOML("f", []byte(saved))
+			testkit.Must(t, err)
+			got := strings.Join(strings.Fields(string(f.Root.Append(nil, 0))), "")
+			testkit.Equal(t, `{"é":16,"a":{"b":{"c":[1,true,"x"],"d":"2026-01-31"}},"t":[{"k":1},{"u":{"k":-2}}]}`, got)
+			testkit.Equal(t, finding.Place{Path: "f", Line: 1, Column: 7}, f.At(f.Root.Get("é")))
+			testkit.Equal(t, finding.Place{Path: "f", Line: 2, Column: 19}, f.At(f.Root.Find("a", "b", "c", "1")))
+			testkit.Equal(t, finding.Place{Path: "f", Line: 8, Column: 1}, f.AtKey(f.Root.Find("t", "1", "u", "k")))
+		})
+	}
+}
+
+var brokenTOML = []struct{ text, want string }{
+	{"a = 1\n\"é\" = ?", "f:2:7: error: not valid TOML"},
+	{"a = 1\na = 2", "f:2:1: error: not valid TOML"},
+	{"a = 1\n[a.b]", "f:2:"},
+	{"a = \"x", "f:1:"},
+	{"a = 1\rb = 2", "lines end with LF or CRLF"},
+	{"# a\rb = 2", "lines end with LF or CRLF"},
+	{"a\u00a0= 1", "f:1:2: error: not valid TOML: this is a no-break space"},
+	{"a = “b”", "typographic quote"},
+	{"a = nan", "f:1:5: error: this number is beyond"},
+	{"a = 99999999999999999999", "f:1:5: error: not valid TOML"},
+	{"# caf\xe9", "f:1:6: error: these bytes are not valid text"},
+	{"a = " + strings.Repeat("[", 70) + strings.Repeat("]", 70), "limit of 64 levels"},
+	{"a = " + strings.Repeat("[", 20000), "limit of 64 levels"},
+	{strings.Repeat("a.", 20000) + "a = 1", "limit of 64 levels"},
+}
+
+func TestBrokenTOML(t *testing.T) {
+	for _, c := range brokenTOML {
+		_, err := document.ParseTOML("f", []byte(c.text))
+		testkit.Contains(t, fmt.Sprint(err), c.want)
+	}
+}
+
+func FuzzTOML(f *testing.F) {
+	f.Add(sampleTOML)
+	for _, c := range brokenTOML[:len(brokenTOML)-2] {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if file, err := document.ParseTOML("f", []byte(text)); err == nil {
+			_, err := document.ParseJSON("f", file.Root.Append(nil, 0), 1000)
+			testkit.Must(t, err)
+		}
+	})
+}

@@ -1,0 +1,86 @@
+package kind
+
+import (
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+)
+
+func indexRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+	recipes := f.Root.Get("recipes")
+	if !recipes.Is(document.Array) {
+		return violations
+	}
+	seen := map[string]*document.Value{}
+	for i := range recipes.Items {
+		entry := &recipes.Items[i]
+		if slug := entry.Get("slug"); slug.Is(document.String) {
+			if first := seen[slug.Text]; first != nil {
+				log.Add(f.At(slug).Errorf(finding.DuplicateSlug, "the slug %s is also on line %d; keep one entry", slug.Describe(), f.At(first).Line))
+			} else {
+				seen[slug.Text] = slug
+			}
+		}
+		switch layer, url := layerOf(entry), entry.Get("verdict_url"); {
+		case layer == "1" && url != nil:
+			log.Add(f.AtKey(url).Errorf(finding.VerdictURL, `a layer 1 entry has no snapshot; remove "verdict_url"`))
+		case layer != "" && layer != "1" && url == nil && entry.Get("preview_url") == nil:
+			log.Add(f.At(entry).Errorf(finding.VerdictURL, `a layer %s entry needs "verdict_url"; add it`, layer))
+		}
+	}
+	return violations
+}
+
+func snapshotRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+	// A tree's own schema may be old enough to accept the old names.
+	if !contract.ReportOldVerdict(f, f.Root.Get("verdict"), log) {
+		return violations
+	}
+	return slices.DeleteFunc(violations, func(v schema.Violation) bool { return slices.Equal(v.Path, []string{"verdict"}) })
+}
+
+func manifestRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+	if layer := layerOf(&f.Root); layer != "" && !reportLayerTables(f, layer, log) {
+		return violations
+	}
+	// The branches of the oneOf would only repeat what was said of the layer or its tables.
+	rest := slices.DeleteFunc(slices.Clone(violations), func(v schema.Violation) bool { return v.Keyword == "oneOf" && len(v.Path) == 0 })
+	if len(rest) == 0 && layerOf(&f.Root) == "" {
+		return violations
+	}
+	return rest
+}
+
+// reportLayerTables logs one sentence unless the manifest has just its layer's table.
+func reportLayerTables(f *document.File, layer string, log *finding.Log) bool {
+	want := "layer" + layer
+	at := f.At(f.Root.Get("layer"))
+	var others []string
+	for _, key := range []string{"layer3", "layer2", "layer1"} {
+		if table := f.Root.Get(key); table != nil && key != want {
+			at, others = f.AtKey(table), slices.Insert(others, 0, "["+key+"]")
+		}
+	}
+	switch found := finding.Join(others, "and"); {
+	case f.Root.Get(want) == nil && others == nil:
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table; add it", layer, want))
+	case f.Root.Get(want) == nil:
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table, found %s; change the layer or the table", layer, want, found))
+	case others != nil:
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s takes only the [%s] table; remove %s", layer, want, found))
+	default:
+		return false
+	}
+	return true
+}
+
+// layerOf returns an object's "layer" if it is 1, 2 or 3, else "".
+func layerOf(object *document.Value) string {
+	if v := object.Get("layer"); v.Is(document.Number) && slices.Contains([]string{"1", "2", "3"}, v.Text) {
+		return v.Text
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+// Package readme takes a recipe's title from its README.
+//
+// goldmark decides what is a heading. It is given a growing prefix of the file,
+// since nearly every README has its title in the first line, and CommonMark
+// settles blocks line by line: a heading in a prefix is one in the whole.
+package readme
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
+)
+
+// Name is the usual spelling of a README's name.
+const Name = "README.md"
+
+// A Title is the text of a README's first H1, and its place.
+type Title struct {
+	Text  string
+	Place finding.Place
+}
+
+// Read returns the title of the README in r, which users know as path. For one
+// without a title, the error is a finding that is only a warning.
+func Read(path string, r io.Reader) (Title, error) {
+	const most = int(limit.Readme) + 1 // the title's line end may lie just past it
+	var data []byte
+	for size := 256; ; size = min(size*16, most) {
+		have := len(data)
+		data = append(data, make([]byte, size-have)...)
+		n, err := io.ReadFull(r, data[have:])
+		whole := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		if err != nil && !whole {
+			return Title{}, err
+		}
+		data = data[:have+n]
+		text := withLF(document.Text(data))
+
+		if end := bytes.IndexByte(text, '\n'); have == 0 && end >= 0 {
+			if s := scan(text[:end+1], false); s.title != "" {
+				return s.result(path)
+			}
+		}
+		// Deep nesting counts only at the end: the line may be cut, and a long rule in truth.
+		if s := scan(text, whole); whole || s.title != "" || size == most && s.tooDeep >= 0 {
+			return s.result(path)
+		}
+		if size == most {
+			return Title{}, finding.At(path).Errorf(finding.TooLarge,
+				"no title ends within the limit of %v; move a `# Title` line to the top", limit.Readme)
+		}
+	}
+}
+
+// withLF rewrites CRLF and CR, which CommonMark takes as line ends too.
+func withLF(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}
+
+// result words what a scan has found.
+func (s *search) result(path string) (Title, error) {
+	at := func(offset int) finding.Place { return document.PlaceIn(path, s.text, offset) }
+	switch {
+	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
+		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text; save the file as UTF-8")
+	case s.title != "":
+		return Title{Text: s.title, Place: at(s.offset)}, nil
+	case s.tooDeep >= 0:
+		return Title{}, at(s.tooDeep).Errorf(finding.TooDeep,
+			"lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above", maxNesting)
+	}
+	if err := document.CheckNUL(path, s.text); err != nil {
+		return Title{}, err
+	}
+	if s.swallowed >= 0 {
+		return Title{}, at(s.swallowed).Warnf(finding.NoTitle,
+			"this heading is swallowed by the HTML block above it, so the slug is the title; put a blank line before it")
+	}
+	return Title{}, finding.At(path).Warnf(finding.NoTitle, "no level 1 heading, so the slug is the title; add a `# Title` line")
+}
+
+// clean trims a heading, and drops a leading "Reproduction" with its separator.
+func clean(heading string) string {
+	const word = "reproduction"
+	heading = strings.TrimSpace(heading)
+	if len(heading) < len(word) || !strings.EqualFold(heading[:len(word)], word) {
+		return heading
+	}
+	rest := strings.TrimLeftFunc(heading[len(word):], unicode.IsSpace)
+	spaceBefore := len(rest) < len(heading)-len(word)
+	for _, dash := range []string{"—", "–", "--", "-"} {
+		after, ok := strings.CutPrefix(rest, dash)
+		title := strings.TrimSpace(after)
+		// Hyphens need a space on both sides: they also start options and join words.
+		if ok && (dash[0] != '-' || spaceBefore && len(title) < len(after)) {
+			return title
+		}
+	}
+	return heading
+}

@@ -1,0 +1,173 @@
+// Package schema checks documents against JSON Schemas, a tree's own or the
+// built-in ones, and words each failure as a plain sentence.
+package schema
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+)
+
+// A Name identifies a schema: it is the start of its file's name.
+type Name string
+
+// The schemas.
+const (
+	Index     Name = "recipes"
+	Recipe    Name = "recipe"
+	Roundtrip Name = "roundtrip"
+	Preview   Name = "preview"
+	Verdict   Name = "verdict"
+	Manifest  Name = "manifest"
+	Envelope  Name = "envelope"
+)
+
+// File returns the name of the schema's file.
+func (n Name) File() string { return string(n) + ".schema.json" }
+
+//go:embed builtin
+var builtin embed.FS
+
+// A Schema is compiled, and safe for concurrent use.
+type Schema struct {
+	// Path is the schema's file in the tree, or "" for a built-in one.
+	Path string
+
+	compiled *jsonschema.Schema
+	sources  map[string]*document.File // by URL, to look up the keyword that failed
+}
+
+var builtins sync.Map // by Name, a function that compiles the schema once
+
+// Builtin returns the schema that serves where a tree has none of its own.
+func Builtin(name Name) *Schema {
+	compiled, _ := builtins.LoadOrStore(name, sync.OnceValue(func() *Schema {
+		s, err := Compile(Site{Dir: "builtin", Read: builtin.ReadFile}, "builtin/"+name.File())
+		if err != nil {
+			panic(err) // the tests compile every one
+		}
+		s.Path = ""
+		return s
+	}))
+	return compiled.(func() *Schema)()
+}
+
+// A Site is the directory of a tree that is published, which holds its schemas.
+type Site struct {
+	Dir  string
+	Read func(path string) ([]byte, error) // takes a path that starts with Dir
+}
+
+// Compile compiles the schema at path. If it is broken, the error is a finding.
+func Compile(site Site, path string) (s *Schema, err error) {
+	data, err := site.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	s = &Schema{Path: path, sources: map[string]*document.File{}}
+	id, source, err := s.read("tree:///"+path, path, data)
+	if err != nil {
+		return nil, err
+	}
+	c := jsonschema.NewCompiler()
+	c.AssertFormat = true
+	c.Formats = formats
+	// The site is published at the parent of the schema's own directory, so a
+	// schema may refer to its neighbours. Nothing else is ever loaded.
+	published := resolve(id, "..")
+	c.LoadURL = func(u string) (io.ReadCloser, error) {
+		rest, ok := strings.CutPrefix(u, published)
+		neighbour := site.Dir + "/" + rest
+		if !ok || !fs.ValidPath(neighbour) {
+			return nil, fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s", u, site.Dir)
+		}
+		data, err := site.Read(neighbour)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("it refers to %s, but %s is missing, and schemas are never loaded from the network", u, neighbour)
+		} else if err != nil {
+			return nil, err
+		}
+		_, source, err := s.read(u, neighbour, data)
+		return io.NopCloser(source), err
+	}
+
+	defer func() {
+		// The library trusts its metaschemas to rule out what it cannot compile,
+		// but they let through a pattern that Go's regexp does not take.
+		if r := recover(); r != nil {
+			s, err = nil, s.broken(id, fmt.Errorf("%v", r))
+		}
+	}()
+	if err = c.AddResource(id, source); err == nil {
+		s.compiled, err = c.Compile(id)
+	}
+	if err != nil {
+		return nil, s.broken(id, err)
+	}
+	return s, nil
+}
+
+// read parses a schema's file that was asked for as u, and returns the URL that
+// it calls itself with its content as the library takes it.
+func (s *Schema) read(u, path string, data []byte) (id string, source io.Reader, err error) {
+	f, err := document.ParseJSON(path, data, document.MaxDepth)
+	if err != nil {
+		return "", nil, err
+	}
+	id = u
+	if v := f.Root.Get("$id"); v.Is(document.String) {
+		id = resolve(u, v.Text)
+	}
+	s.sources[id] = f
+	// Written again, its numbers are within range: 1e-9999999 makes the library panic.
+	return id, bytes.NewReader(f.Root.Append(nil, 0)), nil
+}
+
+// resolve returns ref as an absolute URL without a fragment, or base if it is no URL.
+func resolve(base, ref string) string {
+	u, err := url.Parse(base)
+	if err == nil {
+		u, err = u.Parse(ref)
+	}
+	if err != nil {
+		return base
+	}
+	u.Fragment = ""
+	return u.String()
+}
+
+// broken turns the reason why the schema called id cannot be used into a finding.
+func (s *Schema) broken(id string, err error) error {
+	if f, ok := errors.AsType[finding.Finding](err); ok {
+		return f
+	}
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
+	}
+	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
+		err = wrapped.Err
+	}
+	at, reason := finding.At(s.Path), strings.TrimPrefix(err.Error(), "jsonschema: ")
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		first := leaves(invalid)[0]
+		for len(first.Causes) > 0 { // the first alternative of a metaschema is the usual one
+			first = leaves(first.Causes[0])[0]
+		}
+		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
+		if v := s.source(id + "#" + first.InstanceLocation); v != nil {
+			at = s.sources[id].At(v)
+		}
+	}
+	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason)
+}

@@ -1,0 +1,36 @@
+// Package fspath relates the paths of the operating system to each other.
+package fspath
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// WorkDir returns the current directory without links, so that ".." from it
+// means to us what it means to the system.
+func WorkDir() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// Abs returns path, taken from the absolute directory dir if it is relative.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Rel returns the way from dir to path, or path itself where there is none.
+func Rel(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		return rel
+	}
+	return path
+}
+
+// Within reports whether the absolute path is dir or lies below it.
+func Within(dir, path string) bool { return filepath.IsLocal(Rel(dir, path)) }

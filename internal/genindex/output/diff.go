@@ -1,0 +1,61 @@
+package output
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/vivarium-tools/genindex/internal/fspath"
+)
+
+// MaxDiffLines is the length past which a diff helps nobody.
+const MaxDiffLines = 2000
+
+// Diff returns a patch for "git apply" to take from root, or nil if it would be too long.
+func Diff(root string, changes []Change) []byte {
+	var patch []byte
+	for _, c := range changes {
+		// A diff has at least as many lines as the files differ in length.
+		if longer := bytes.Count(c.old, lf) - bytes.Count(c.Want, lf); c.vast || max(longer, -longer) > MaxDiffLines {
+			return nil
+		}
+		path := filepath.ToSlash(fspath.Rel(root, c.Target))
+		from, want := label("a/"+path), c.Want
+		if c.missing {
+			from = "/dev/null"
+		}
+		if 2*bytes.Count(c.old, crlf) > bytes.Count(c.old, lf) {
+			want = bytes.ReplaceAll(want, lf, crlf)
+		}
+		// This diff anchors on unique lines, such as slugs, so it stays fast and
+		// short on a large index. Its first line is not for git.
+		_, hunks, _ := bytes.Cut(diff.Diff(from, c.old, label("b/"+path), want), lf)
+		patch = append(patch, hunks...)
+	}
+	if bytes.Count(patch, lf) > MaxDiffLines {
+		return nil
+	}
+	return patch
+}
+
+// label writes a path as git does in the header of a patch.
+func label(path string) string {
+	var b strings.Builder
+	for _, c := range []byte(path) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			fmt.Fprintf(&b, `\%03o`, c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	switch {
+	case b.Len() > len(path):
+		return `"` + b.String() + `"`
+	case strings.Contains(path, " "):
+		return path + "\t"
+	}
+	return path
+}

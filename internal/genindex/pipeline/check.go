@@ -1,0 +1,69 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/genindex/output"
+)
+
+// Check fails unless the index files are current. Its findings name fix as the
+// command to run. With patch, its output is a diff for "git apply".
+func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
+	r, pair, err := startOutputs(w)
+	if err != nil {
+		return Result{}, err
+	}
+	if r.failed() {
+		return r.fail("the index cannot be built"), nil
+	}
+	stale, err := pair.Stale()
+	if err != nil || len(stale) == 0 {
+		return r.current(), err
+	}
+
+	changes := make([]output.Change, len(stale))
+	for i, f := range stale {
+		if changes[i], err = output.Compare(f); err != nil {
+			return Result{}, err
+		}
+	}
+	forkCure := explainFork(*w, changes)
+	for _, c := range changes {
+		message := cmp.Or(forkCure, c.Summary+"; to fix it, run: "+fix)
+		at := finding.At(filepath.ToSlash(fspath.Rel(w.Root, c.Path)))
+		r.add(at.Errorf(finding.Stale, "%s %s", filepath.Base(c.Path), message))
+	}
+
+	result := r.fail("the index is stale")
+	if patch {
+		if result.Output = output.Diff(w.Root, changes); result.Output == nil {
+			result.Summary += fmt.Sprintf(", and its diff of more than %d lines is left out", output.MaxDiffLines)
+		}
+	}
+	return result, nil
+}
+
+// explainFork returns what to say if the files are stale only because the
+// environment names another repository than they do, as in a fork's CI.
+// It only improves a message, so any failure just means "no".
+func explainFork(w settings.Workspace, changes []output.Change) string {
+	envRepo, _ := w.GitHubRepo()
+	if w.Repo = output.CommittedRepo(changes); envRepo == "" || envRepo == w.Repo {
+		return ""
+	}
+	r, pair, err := startOutputs(&w)
+	if err != nil || r.failed() {
+		return ""
+	}
+	if stale, err := pair.Stale(); err != nil || len(stale) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("differs only in its URLs: it names %[1]s, but the environment (GITHUB_REPOSITORY, GITHUB_REPOSITORY_OWNER) names %[2]s; "+
+		"pass --repo %[1]s, or set repo = %[1]q in %[3]s", w.Repo, envRepo, layout.Settings)
+}

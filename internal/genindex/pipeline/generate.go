@@ -1,0 +1,63 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/output"
+)
+
+// Generate writes the index files that are stale.
+func Generate(w *settings.Workspace) (Result, error) {
+	r, pair, err := startOutputs(w)
+	if err != nil {
+		return Result{}, err
+	}
+	if r.failed() {
+		return r.fail("nothing was written"), nil
+	}
+	written, err := pair.Write()
+	if err != nil || len(written) == 0 {
+		return r.current(), err
+	}
+	var names []string
+	for _, f := range written {
+		names = append(names, filepath.Base(f.Path))
+	}
+	return r.succeed("%s; wrote %s in %s", r.counts(), finding.Join(names, "and"), w.Show(w.OutDir())), nil
+}
+
+// Print returns recipes.json as its output, and writes nothing.
+func Print(w *settings.Workspace) (Result, error) {
+	r, err := start(w, false)
+	if err != nil {
+		return Result{}, err
+	}
+	if r.failed() {
+		return r.fail("there is no index to print"), nil
+	}
+	result := r.succeed("%s", r.counts())
+	result.Output = slices.Concat(r.Recipes...)
+	return result, nil
+}
+
+// startOutputs builds the index for its place on disk, and returns the outputs as they should be.
+func startOutputs(w *settings.Workspace) (r *run, pair output.Pair, err error) {
+	if err = w.NeedTree(); err == nil {
+		pair, err = output.Locate(w.Root, w.OutDir())
+	}
+	if err == nil {
+		r, err = start(w, false)
+	}
+	if err == nil {
+		pair[0].Want, pair[1].Want = slices.Concat(r.Recipes...), r.Projects
+	}
+	return r, pair, err
+}
+
+// current ends a run that found nothing to change.
+func (r *run) current() Result {
+	return r.succeed("%s; the index in %s is current", r.counts(), r.Show(r.OutDir()))
+}

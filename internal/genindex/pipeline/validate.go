@@ -1,0 +1,53 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/genindex/validate"
+)
+
+// Validate checks the documents at paths, or else all of the tree's. The path "-"
+// is stdin, and fallback is the kind of a document that is not known by its name.
+func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin io.Reader) (Result, error) {
+	batch := validate.Batch{Workspace: w, Kind: fallback}
+	if len(paths) == 0 {
+		paths = []string{w.Root}
+	}
+	for _, path := range paths {
+		var err error
+		if path == "-" {
+			err = batch.AddStdin(stdin)
+		} else {
+			err = batch.Add(path)
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+
+	count, log := batch.Check()
+	if log.Err != nil {
+		return Result{}, log.Err
+	}
+	var checked []string
+	for _, k := range kind.All {
+		if n := count[k]; n > 0 {
+			checked = append(checked, fmt.Sprintf("%d %s", n, k.Noun(n)))
+		}
+	}
+	switch r := (run{Workspace: w, findings: log.Findings}); {
+	case checked == nil && r.findings == nil:
+		return Result{}, errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`)
+	case checked == nil:
+		return r.fail("checked nothing"), nil
+	case r.failed():
+		return r.fail("checked " + strings.Join(checked, ", ")), nil
+	default:
+		return r.succeed("valid: %s", strings.Join(checked, ", ")), nil
+	}
+}

@@ -1,0 +1,86 @@
+// Package fetch reads a document that the user names, from the web or from a file.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/limit"
+)
+
+const (
+	tryTime = 30 * time.Second
+	retries = 2
+	pause   = 500 * time.Millisecond // before the first retry; twice that before the second
+)
+
+// Read returns a document from a file or a URL, and says so before it downloads.
+func Read(ctx context.Context, source string, most limit.Size, progress func(string)) ([]byte, error) {
+	if !address.IsWeb(source) {
+		return File(source, most)
+	}
+	progress("downloading " + source)
+	return URL(ctx, source, most)
+}
+
+// File reads the regular file at path.
+func File(path string, most limit.Size) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+	}
+	if err := tree.Regular(path, info.Mode()); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return most.ReadAll(path, f)
+}
+
+// URL downloads a document, and tries again after a network error or a 5xx status.
+func URL(ctx context.Context, url string, most limit.Size) ([]byte, error) {
+	for try := 0; ; try++ {
+		data, again, err := get(ctx, url, most)
+		if err == nil {
+			return data, nil
+		}
+		if ctx.Err() == nil && (!again || try == retries) {
+			return nil, fmt.Errorf("cannot download %s: %w", url, err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(pause << try):
+		}
+	}
+}
+
+func get(ctx context.Context, url string, most limit.Size) (data []byte, again bool, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	resp, err := (&http.Client{Timeout: tryTime}).Do(req)
+	if err != nil {
+		return nil, true, errors.Unwrap(err) // without the URL once more
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return nil, resp.StatusCode >= 500, errors.New("status " + resp.Status)
+	}
+	if err = most.Check(url, resp.ContentLength); err == nil {
+		data, err = most.ReadAll(url, resp.Body)
+	}
+	_, tooLarge := errors.AsType[finding.Finding](err)
+	return data, !tooLarge, err
+}

@@ -1,0 +1,113 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+)
+
+// A Report says what a page has published, and whether it keeps the contract.
+type Report struct {
+	URL      string            `json:"url"`
+	Verdict  *contract.Verdict `json:"verdict"` // nil unless it conforms
+	Message  string            `json:"message"` // the text of #verdict
+	Conforms bool              `json:"conforms"`
+	Problems []Problem         `json:"problems"`
+	Result   jsontext.Value    `json:"result"` // the envelope, or nil
+}
+
+// A Problem is one way in which a page breaks a clause.
+type Problem struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// clauseCodes are the stable codes of the clauses, by number.
+var clauseCodes = [...]string{1: "meta-tag", 2: "verdict-element", 3: "verdict-global", 4: "envelope"}
+
+func (r *Report) breaks(clause int, format string, args ...any) {
+	r.Problems = append(r.Problems, Problem{clauseCodes[clause], fmt.Sprintf("clause %d: ", clause) + fmt.Sprintf(format, args...)})
+}
+
+// A reading is what read.js returns.
+type reading struct {
+	Loaded        bool     `json:"loaded"`
+	Settled       bool     `json:"settled"`
+	Metas         []string `json:"metas"`
+	HasElement    bool     `json:"hasElement"`
+	Shown         *string  `json:"shown"` // data-verdict
+	Global        *string  `json:"global"`
+	Message       string   `json:"message"`
+	Envelope      string   `json:"envelope"`
+	EnvelopeError string   `json:"envelopeError"`
+}
+
+// gaveUp reports whether the page says "unreproduced" and has no envelope,
+// which is how real pages fail to load their runtime.
+func (r reading) gaveUp() bool {
+	return r.Shown != nil && contract.Verdict(*r.Shown) == contract.Unreproduced && r.Envelope == "" && r.EnvelopeError == ""
+}
+
+// judge holds a reading to the four clauses.
+func (r reading) judge(url string, envelope *schema.Schema) Report {
+	report := Report{URL: url, Message: r.Message}
+
+	if len(r.Metas) == 0 {
+		report.breaks(1, `the head has no <meta name="vivarium-contract" content="v1">`)
+	} else if !slices.Contains(r.Metas, contract.Version) {
+		report.breaks(1, `<meta name="vivarium-contract"> must have content="v1", found %s`, finding.Quote(r.Metas[0]))
+	}
+
+	switch {
+	case !r.HasElement:
+		report.breaks(2, "the page has no #verdict element")
+	case r.Shown == nil:
+		report.breaks(2, "#verdict has no data-verdict")
+	case contract.Verdict(*r.Shown).Renamed() != "":
+		report.breaks(2, "in data-verdict of #verdict, %s", contract.Verdict(*r.Shown).Renamed())
+	case !contract.Verdict(*r.Shown).Valid():
+		report.breaks(2, `data-verdict of #verdict must be "reproduced" or "unreproduced", found %s`, finding.Quote(*r.Shown))
+	}
+
+	if r.Global == nil {
+		report.breaks(3, "__VIVARIUM_VERDICT__ is not set")
+	} else if r.Shown != nil && *r.Global != *r.Shown {
+		report.breaks(3, "__VIVARIUM_VERDICT__ is %s, but data-verdict is %s", finding.Quote(*r.Global), finding.Quote(*r.Shown))
+	}
+
+	r.judgeEnvelope(&report, envelope)
+	if report.Conforms = len(report.Problems) == 0; report.Conforms {
+		report.Verdict = (*contract.Verdict)(r.Shown)
+	}
+	return report
+}
+
+func (r reading) judgeEnvelope(report *Report, s *schema.Schema) {
+	if r.EnvelopeError != "" {
+		report.breaks(4, "__VIVARIUM_RESULT__ cannot be written as JSON: %.200s", r.EnvelopeError)
+		return
+	}
+	if r.Envelope == "" {
+		report.breaks(4, "__VIVARIUM_RESULT__ holds no envelope")
+		return
+	}
+	f, err := document.ParseJSON("", []byte(r.Envelope), document.MaxDepth)
+	var violations []schema.Violation
+	if err == nil {
+		report.Result = jsontext.Value(r.Envelope)
+		violations, err = s.Check(&f.Root)
+	}
+	if fault, ok := errors.AsType[finding.Finding](err); ok {
+		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ cannot be read: %s", fault.Message)
+	}
+	for _, v := range violations {
+		report.breaks(4, "in the envelope, __VIVARIUM_RESULT__: %s", v.Message)
+	}
+}

@@ -1,0 +1,99 @@
+// Package runner runs reproductions: a target goes in, and an outcome comes out.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+)
+
+// A Config holds what all targets of a runner share.
+type Config struct {
+	Engine     string // its name, or "" for the first that answers
+	Pull       string // the engine's --pull, or "" for its default
+	EngineArgs []string
+	Browser    string        // its path, or "" for the one that is installed
+	Timeout    time.Duration // for each target
+	Progress   func(string)  // told what is about to take time; may be nil
+}
+
+// A Target is a reproduction to run: a page if it has a URL, else an image.
+type Target struct {
+	URL        string
+	Screenshot bool
+
+	Image    string
+	ImageTag string // what the snapshot calls the image, if not that
+}
+
+// An Outcome is one of three things: a verdict; a breach, which is a page that
+// breaks the contract; or no verdict, whose cause is in Err.
+type Outcome struct {
+	Verdict contract.Verdict
+	Err     error
+
+	Report   *page.Report       // of a page; with no verdict, just what the page said
+	Snapshot *contract.Snapshot // of a container, with a verdict
+	Document []byte             // either of the two as a file, unless there is no verdict
+
+	Console    []string // a page's first errors
+	Screenshot []byte   // a PNG
+	Warnings   []string
+}
+
+// Breach reports whether a page has broken the contract.
+func (o Outcome) Breach() bool { return o.Err == nil && o.Verdict == "" }
+
+// NoVerdict returns Err as a command reports it, or nil.
+func (o Outcome) NoVerdict() error {
+	if o.Err == nil {
+		return nil
+	}
+	return fmt.Errorf("no verdict: %w", o.Err)
+}
+
+// A Runner is safe for concurrent use. It looks for an engine, and starts a
+// browser, only once a target needs one. All pages share that browser.
+type Runner struct {
+	config  Config
+	engine  shared[engine.Engine]
+	browser shared[*browser.Browser]
+}
+
+// New returns a runner, which must be closed.
+func New(config Config) *Runner {
+	if config.Progress == nil {
+		config.Progress = func(string) {}
+	}
+	return &Runner{config: config, engine: newShared[engine.Engine](), browser: newShared[*browser.Browser]()}
+}
+
+// Close ends the browser. No run may be under way.
+func (r *Runner) Close() {
+	if r.browser.value != nil {
+		r.browser.value.Close()
+	}
+}
+
+// Run runs a target, and leaves nothing of it behind.
+func (r *Runner) Run(ctx context.Context, t Target) Outcome {
+	var o Outcome
+	run := r.runImage
+	if t.URL != "" {
+		run = r.runPage
+	}
+	if err := run(ctx, t, &o); err != nil || ctx.Err() != nil {
+		o.Verdict, o.Snapshot, o.Document, o.Err = "", nil, nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return o
+}
+
+func (r *Runner) errTimeout() error {
+	return fmt.Errorf("timed out after %v (--timeout)", r.config.Timeout)
+}
