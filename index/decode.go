@@ -1,12 +1,17 @@
 package index
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
@@ -18,37 +23,32 @@ func Decode(data []byte) (*Index, error) {
 	if err := limit.Index.Check(layout.Recipes, int64(len(data))); err != nil {
 		return nil, err
 	}
-	f, err := document.ParseJSON(layout.Recipes, data, document.MaxIndexDepth)
+	list, err := kind.OpenIndex(layout.Recipes, data)
 	if err != nil {
 		return nil, err
 	}
-	var log finding.Log
-	if checkFrame(f, &log); log.Failed() {
-		return nil, log.Findings[0]
-	}
 	var index Index
-	if err := f.Root.Decode(&index); err != nil {
+	if err := list.Root.Decode(&index); err != nil {
 		return nil, fmt.Errorf("%s: %w", layout.Recipes, err)
+	}
+	index.Recipes = make([]Entry, list.Len())
+	for first, chunk := range list.Chunks() {
+		for i := range chunk {
+			if err := cmp.Or(kind.CheckEntry(list, &chunk[i]), decodeEntry(&chunk[i], first+i, &index.Recipes[first+i])); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return &index, nil
 }
 
-// checkFrame logs what keeps f from being a v1 index at all, the version first.
-func checkFrame(f *document.File, log *finding.Log) {
-	o, ok := f.Fields(log)
-	if !ok {
-		return
+func decodeEntry(v *document.Value, i int, into *Entry) error {
+	err := v.Decode(into)
+	if misfit, ok := errors.AsType[*json.SemanticError](err); ok {
+		misfit.JSONPointer = jsontext.Pointer("/recipes/"+strconv.Itoa(i)) + misfit.JSONPointer
 	}
-	o.Require("index", `"v1"`)
-	if v := o.Object.Get("index"); v != nil && v.Text != contract.Version {
-		o.Errorf(v, finding.BadVersion, "the index is of version %s, and only %q can be read", v.Describe(), contract.Version)
+	if err != nil {
+		return fmt.Errorf("%s: %w", layout.Recipes, err)
 	}
-	o.Require("recipes", "[]")
-	if recipes := o.Get("recipes", document.Array); recipes != nil {
-		for i := range recipes.Items {
-			entry := o.Within(&recipes.Items[i])
-			entry.Require("slug", `"project-123"`)
-			entry.Require("layer", "1")
-		}
-	}
+	return nil
 }

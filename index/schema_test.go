@@ -10,6 +10,15 @@ import (
 
 const schemaPath = "docs/site/public/api/recipes.schema.json"
 
+// doubling returns a schema in which each rule applies the next one twice.
+func doubling(levels int) string {
+	var defs strings.Builder
+	for i := range levels {
+		fmt.Fprintf(&defs, `"d%d": {"anyOf": [{"$ref": "#/$defs/d%d"}, {"$ref": "#/$defs/d%[2]d"}]}, `, i, i+1)
+	}
+	return fmt.Sprintf(`{"$ref": "#/$defs/d0", "$defs": {%s"d%d": {}}}`, &defs, levels)
+}
+
 func TestTreeSchema(t *testing.T) {
 	list := func(rules string) string { return `{"properties": {"recipes": {` + rules + `}}}` }
 	entry := func(rules string) string { return list(`"items": {` + rules + `}`) }
@@ -17,36 +26,48 @@ func TestTreeSchema(t *testing.T) {
 	const a, b = "src/layer1_x/a-1", "src/layer2_y/b-2"
 
 	for name, c := range map[string]struct{ schema, want, mention string }{
-		"accepts":        {entry(`"required": ["slug"]`), "", ""},
-		"true":           {`true`, "", ""},
-		"false":          {`false`, schemaPath + " error schema-rejects", ""},
-		"tag":            {field("tags", `"items": {"enum": ["ok"]}`), a + "/recipe.json:1:55 error schema-rejects", `item 2 of "tags" must be "ok", found "no"`},
-		"README title":   {field("title", `"maxLength": 3`), a + "/README.md:2:1 error schema-rejects", ""},
-		"written title":  {field("title", `"minLength": 3`), b + "/recipe.json:1:11 error schema-rejects", ""},
-		"roundtrip":      {field("roundtrip", `"properties": {"é/ %": {"format": "uri"}}`), b + "/roundtrip.json:1:10 error schema-rejects", "absolute URL"},
-		"derived":        {field("issue", `"maximum": 1`), b + " error schema-rejects", `"issue" must be 1 or less`},
-		"required":       {entry(`"required": ["verdict_url"]`), a + " error schema-rejects", `"verdict_url" is missing`},
-		"header":         {`{"properties": {"index": {"const": "v2"}, "recipes": {"items": {}}}}`, schemaPath + " error schema-rejects", `must be "v2"`},
-		"at most one":    {list(`"maxItems": 1, "items": {}`), schemaPath + " error schema-rejects", "maxItems"},
-		"at least two":   {list(`"minItems": 2, "items": {}`), "", ""},
-		"contains":       {list(`"contains": {"required": ["x"]}, "items": {}`), schemaPath + " error schema-rejects", ""},
-		"first only":     {list(`"prefixItems": [true], "items": {"required": ["verdict_url"]}`), "", ""},
-		"rule elsewhere": {`{"properties": {"recipes": {"items": {}}}, "allOf": [` + list(`"maxItems": 1`) + `]}`, schemaPath + " error schema-rejects", ""},
-		"draft 7":        {`{"$schema": "http://json-schema.org/draft-07/schema#", ` + field("layer", `"const": 1`)[1:], b + " error schema-rejects", ""},
-		"neighbour":      {`{"$id": "https://example.com/v/api/recipes.schema.json", ` + entry(`"$ref": "../spec/layer1.json"`)[1:], b + " error schema-rejects", `"layer" must be 1`},
-		"tiny number":    {field("issue", `"minimum": 1e-9999999`), "", ""},
+		"accepts":         {entry(`"required": ["slug"]`), "", ""},
+		"true":            {`true`, "", ""},
+		"false":           {`false`, schemaPath + " error schema-rejects", ""},
+		"tag":             {field("tags", `"items": {"enum": ["ok"]}`), a + "/recipe.json:1:55 error schema-rejects", `item 2 of "tags" must be "ok", found "no"`},
+		"README title":    {field("title", `"maxLength": 3`), a + "/README.md:2:1 error schema-rejects", ""},
+		"written title":   {field("title", `"minLength": 3`), b + "/recipe.json:1:11 error schema-rejects", ""},
+		"roundtrip":       {field("roundtrip", `"properties": {"é/ %": {"format": "uri"}}`), b + "/roundtrip.json:1:10 error schema-rejects", "absolute URL"},
+		"derived":         {field("issue", `"maximum": 1`), b + " error schema-rejects", `"issue" must be 1 or less`},
+		"required":        {entry(`"required": ["verdict_url"]`), a + " error schema-rejects", `"verdict_url" is missing`},
+		"header":          {`{"properties": {"index": {"const": "v2"}, "recipes": {"items": {}}}}`, schemaPath + " error schema-rejects", `must be "v2"`},
+		"at most one":     {list(`"maxItems": 1, "items": {}`), schemaPath + " error schema-rejects", "maxItems"},
+		"at least two":    {list(`"minItems": 2, "items": {}`), "", ""},
+		"contains":        {list(`"contains": {"required": ["x"]}, "items": {}`), schemaPath + " error schema-rejects", ""},
+		"first only":      {list(`"prefixItems": [true], "items": {"required": ["verdict_url"]}`), "", ""},
+		"rule elsewhere":  {`{"properties": {"recipes": {"items": {}}}, "allOf": [` + list(`"maxItems": 1`) + `]}`, schemaPath + " error schema-rejects", ""},
+		"draft 7":         {`{"$schema": "http://json-schema.org/draft-07/schema#", ` + field("layer", `"const": 1`)[1:], b + " error schema-rejects", ""},
+		"neighbour":       {`{"$id": "https://example.com/v/api/recipes.schema.json", ` + entry(`"$ref": "../spec/layer1.json"`)[1:], b + " error schema-rejects", `"layer" must be 1`},
+		"spaced name":     {entry(`"$ref": "a b é.json"`), b + " error schema-rejects", `"layer" must be 1`},
+		"own directory":   {`{"$id": "https://example.com/index.json", ` + entry(`"$ref": "a%20b%20%C3%A9.json"`)[1:], b + " error schema-rejects", `"layer" must be 1`},
+		"spaced rule":     {`{"$defs": {"a é": {"const": 1}}, ` + field("layer", `"$ref": "#/$defs/a%20%C3%A9"`)[1:], b + " error schema-rejects", `"layer" must be 1`},
+		"empty array":     {field("tags", `"const": []`), a + "/recipe.json:1:48 error schema-rejects", `"tags" must be [], found ["ok", "no"]`},
+		"enum of lists":   {field("tags", `"enum": [[], {"a": [1]}]`), a + "/recipe.json:1:48 error schema-rejects", `must be [] or {"a": [1]}`},
+		"dependent":       {entry(`"dependentRequired": {"roundtrip": ["symptom"]}`), b + " error schema-rejects", `"symptom" is missing from the entry, which has "roundtrip"`},
+		"code point":      {field("title", `"pattern": "^[\\u0042]\\\\?u?$"`), a + "/README.md:2:1 error schema-rejects", ""},
+		"doubling":        {doubling(18), schemaPath + " error bad-schema", "its rules multiply"},
+		"little doubling": {doubling(5), "", ""},
+		"back-reference":  {`{"patternProperties": {"(a)\\1": {}}}`, schemaPath + ":1:34 error bad-schema", "back-references are not supported"},
+		"vast":            {`{"enum": [` + strings.Repeat("0,", 50_000) + `0]}`, schemaPath + " error too-large", "values"},
+		"tiny number":     {field("issue", `"minimum": 1e-9999999`), "", ""},
 
 		"not JSON":   {`{,}`, schemaPath + ":1:2 error invalid-json", ""},
 		"no schema":  {`{"type": 5}`, schemaPath + ":1:10 error bad-schema", `must be one of "array"`},
 		"remote":     {`{"$ref": "http://127.0.0.1:1/x.json"}`, schemaPath + " error bad-schema", "never loaded from the network"},
 		"local file": {`{"$ref": "file:///x.json"}`, schemaPath + " error bad-schema", "never loaded"},
 		"loop":       {`{"$ref": "#"}`, schemaPath + " error bad-schema", "loop"},
-		"lookahead":  {`{"pattern": "(?=a)"}`, schemaPath + ":1:13 error bad-schema", ""},
+		"lookahead":  {`{"pattern": "(?=a)"}`, schemaPath + ":1:13 error bad-schema", "look-around is not supported"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := generate(t, testkit.Files{
 				schemaPath:                          c.schema,
 				"docs/site/public/spec/layer1.json": `{"properties": {"layer": {"const": 1}}}`,
+				"docs/site/public/api/a b é.json":   `{"properties": {"layer": {"const": 1}}}`,
 				"docs/site/_data/projects.json":     `{"projects": {}}`,
 				a + "/README.md":                    "\n# Long\n",
 				a + "/recipe.json":                  `{"schema_version": 1, "language": "c", "tags": ["ok", "no"]}`,

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/recipe"
@@ -67,6 +68,10 @@ func TestFindings(t *testing.T) {
 		"no recipe.json":    {files{dir + "README.md": "# T"}, "src/layer1_x/a-1 warning no-metadata", "", 1},
 		"no README":         {files{m: minimal}, "src/layer1_x/a-1 warning no-title", "", 1},
 		"title, no README":  {files{m: with(`"title": "T"`)}, "", "", 1},
+		"invisible title":   {files{m: with(`"title": " \u200b"`)}, "src/layer1_x/a-1 warning no-title", "", 1},
+		"doubtful title":    {one("README.md", "<div>x</div>\n# Clock skew\n\n# Licence\n"), dir + "README.md:2:1 warning doubtful-title", "", 1},
+		"later title":       {one("README.md", "## Steps\n\n# Clock skew\n"), "", "", 1},
+		"conflict":          {one("README.md", "<<<<<<< HEAD\nours\n=======\n"), dir + "README.md:1:1 error merge-conflict", "", 0},
 		"misnamed":          {one("RoundTrip.json", roundtrip), dir + "RoundTrip.json warning misnamed-file", "", 1},
 		"README escapes":    {one("README.md", "-> ../../../../x"), dir + "README.md error bad-link", "", 0},
 		"Japanese dangles":  {one("i18n.ja.json", "-> x"), dir + "i18n.ja.json error bad-link", "", 0},
@@ -156,4 +161,23 @@ func TestErrors(t *testing.T) {
 		_, _, err := recipe.Load(c.fsys, c.opts)
 		testkit.Contains(t, fmt.Sprint(err), want)
 	}
+}
+
+// junctions shows its links as Go shows Windows's junctions.
+type junctions struct{ fstest.MapFS }
+
+func (j junctions) ReadLink(name string) (string, error) {
+	if target := string(j.MapFS[name].Data); target != "" {
+		return target, nil
+	}
+	return "", fs.ErrInvalid
+}
+
+func TestRecipeBehindAJunction(t *testing.T) {
+	fsys := recipes(nil, "layer1_x/a").FS()
+	fsys["src/layer1_x/b"] = &fstest.MapFile{Mode: fs.ModeIrregular, Data: []byte("/elsewhere")}
+	fsys["src/layer1_x/not-a-link"] = &fstest.MapFile{Mode: fs.ModeIrregular}
+	_, findings, err := recipe.Load(junctions{fsys}, recipe.Options{})
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{"src/layer1_x/b error bad-link"}, testkit.Brief(findings))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/report"
 )
@@ -20,7 +21,11 @@ Nothing is written.`,
 		Args: cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-				return pipeline.Check(w, fixCommand(cmd), f.format == report.Text)
+				result, err := pipeline.Check(w, fixCommand(cmd), f.format == report.Text)
+				if cli.IsShown(cmd.OutOrStdout()) {
+					result.Output = []byte(finding.EscapeLines(string(result.Output)))
+				}
+				return result, err
 			})
 		},
 	}

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/report"
 )
@@ -19,8 +21,8 @@ func newRootCommand() *cobra.Command {
 		Long: `Build recipes.json and projects.json from the recipes under src/layer*_*.
 If any input is invalid, nothing is written.
 
-A flag beats genindex.toml at the root, which beats GITHUB_REPOSITORY and
-GITHUB_REPOSITORY_OWNER.
+A flag beats GENINDEX_REPO, which beats genindex.toml at the root, which beats
+GITHUB_REPOSITORY and GITHUB_REPOSITORY_OWNER.
 
 Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 		Args: cli.NoArgs,
@@ -29,7 +31,13 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 				return errors.New("--stdout and --format " + string(f.format) + " both print on standard output; choose one")
 			}
 			if stdout {
-				return f.run(cmd, pipeline.Print)
+				return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
+					result, err := pipeline.Print(w)
+					if cli.IsTerminal(cmd.OutOrStdout()) {
+						result.Output = []byte(finding.EscapeLines(string(result.Output)))
+					}
+					return result, err
+				})
 			}
 			return f.run(cmd, pipeline.Generate)
 		},

@@ -13,6 +13,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/cli"
@@ -28,5 +29,8 @@ var ballast []byte //nolint:unused // being reachable is its use
 func main() {
 	// Making it starts a collection, which a small tree is done without.
 	time.AfterFunc(15*time.Millisecond, func() { ballast = make([]byte, 8<<20) })
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(800 << 20) // near it, collect sooner in place of doubling the heap
+	}
 	os.Exit(cli.Execute(newRootCommand()))
 }

@@ -26,7 +26,7 @@ func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline
 		return err
 	}
 	result, err := work(w)
-	if err != nil {
+	if err != nil && len(result.Findings) == 0 {
 		return err
 	}
 	if len(result.Output) > 0 {
@@ -38,6 +38,9 @@ func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline
 		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
 	}
 	if err := f.printer(cmd, w).Print(result.Findings); err != nil {
+		return err
+	}
+	if err != nil {
 		return err
 	}
 	if !f.quiet {

@@ -58,7 +58,7 @@ func TestHostileInputs(t *testing.T) {
 		{abacus + "/recipe.json", huge, "", 1, "limit of 1 MiB"},
 		{abacus + "/recipe.json", link("none"), "validate", 1, "dangling"},
 		{abacus + "/roundtrip.json", content(strings.Repeat("[", 10000)), "", 1, "limit of 64 levels"},
-		{abacus + "/verdict.json", huge, "validate", 1, "limit of 256 MiB"},
+		{abacus + "/verdict.json", huge, "validate", 1, "limit of 128 MiB"},
 		{"docs/site/_data/projects.json", huge, "", 1, "limit of 16 MiB"},
 		{api + "/recipes.schema.json", fifo, "", 1, "is a FIFO"},
 		{"genindex.toml", fifo, "", 2, "is a FIFO"},
@@ -174,4 +174,17 @@ func TestRunsAtOnceAllSucceed(t *testing.T) {
 		}
 		testkit.Equal(t, bothOutputs, testkit.Names(t, filepath.Join(root, api)))
 	}
+}
+
+func TestValidateGoesOnPastWhatItCannotRead(t *testing.T) {
+	root := example(t)
+	edit(t, filepath.Join(root, abacus, "recipe.json"), "{", "{,")
+	// No path this long can be opened, even by root.
+	dir, err := os.OpenRoot(root)
+	testkit.Must(t, err)
+	defer dir.Close()
+	testkit.Must(t, dir.MkdirAll(strings.Repeat(strings.Repeat("d", 200)+"/", 22), 0o777))
+	out := genindex(t, root, 2, "validate")
+	testkit.Contains(t, out.Stderr, "recipe.json:1:2: error: ")
+	testkit.Equal(t, true, strings.HasSuffix(out.Stderr, "file name too long\n"))
 }

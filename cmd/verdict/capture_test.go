@@ -44,7 +44,8 @@ func TestSnapshot(t *testing.T) {
 			testkit.Must(t, err)
 			f, err := document.ParseJSON("", []byte(out.Stdout), document.MaxDepth)
 			testkit.Must(t, err)
-			testkit.Equal(t, true, s.Path != "" && s.Accepts(&f.Root))
+			faults, err := s.Check(&f.Root)
+			testkit.Equal(t, true, s.Path != "" && faults == nil && err == nil)
 		})
 	}
 }

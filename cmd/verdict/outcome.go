@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
@@ -60,7 +61,7 @@ func conclude(cmd *cobra.Command, o runner.Outcome, want contract.Verdict, where
 func sink(cmd *cobra.Command, path string) (func([]byte) error, error) {
 	if path == "" {
 		return func(data []byte) error {
-			_, err := cmd.OutOrStdout().Write(data)
+			_, err := cmd.OutOrStdout().Write(finding.EscapeJSON(data))
 			return err
 		}, nil
 	}

@@ -40,6 +40,8 @@ const (
 	MisnamedFile  Code = "misnamed-file"
 	NoRecipes     Code = "no-recipes"
 	NoTitle       Code = "no-title"
+	DoubtfulTitle Code = "doubtful-title"
+	MergeConflict Code = "merge-conflict"
 	NoMetadata    Code = "no-metadata"
 	NoOverlay     Code = "no-overlay"
 	NoDomain      Code = "no-domain"

@@ -70,19 +70,46 @@ func (p Place) finding(severity Severity, code Code, message string) Finding {
 	return Finding{Path: p.Path, Line: p.Line, Column: p.Column, Severity: severity, Code: string(code), Message: message}
 }
 
-// Sort orders findings by path and position, and drops repeats.
+// MaxShown is how many findings of one code are kept for one file.
+const MaxShown = 100
+
+// Sort orders findings by path and position, and drops repeats. Of one code in
+// one file it keeps the first [MaxShown], the last of which counts the rest.
 func Sort(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
+		if order := cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column); order != 0 {
+			return order
+		}
 		return cmp.Or(
-			strings.Compare(a.Path, b.Path),
-			cmp.Compare(a.Line, b.Line),
-			cmp.Compare(a.Column, b.Column),
 			strings.Compare(string(a.Severity), string(b.Severity)),
 			strings.Compare(a.Code, b.Code),
 			strings.Compare(a.Message, b.Message),
 		)
 	})
-	return slices.Compact(findings)
+	if findings = slices.Compact(findings); len(findings) <= MaxShown {
+		return findings
+	}
+	return abridge(findings)
+}
+
+func abridge(sorted []Finding) []Finding {
+	type group struct{ path, code string }
+	left, shown := map[group]int{}, map[group]int{}
+	for _, f := range sorted {
+		left[group{f.Path, f.Code}]++
+	}
+	var kept []Finding
+	for _, f := range sorted {
+		g := group{f.Path, f.Code}
+		left[g]--
+		if shown[g]++; shown[g] == MaxShown && left[g] > 0 {
+			f.Message += fmt.Sprintf(" (and %d more of this code in this file)", left[g])
+		}
+		if shown[g] <= MaxShown {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 // Fails reports whether findings fail a run.

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 // Escape writes control characters and invalid bytes as Go would in a string,
 // so that text from an input can neither start a line nor steer a terminal.
+// It also breaks up "##[", which GitHub's runner obeys anywhere in a line.
 func Escape(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
@@ -27,7 +29,26 @@ func Escape(s string) string {
 		}
 		s = s[size:]
 	}
+	return strings.ReplaceAll(b.String(), "##[", `##\[`)
+}
+
+// EscapeLines is [Escape] for each line of text. Tabs and line ends stay.
+func EscapeLines(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		body := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		cells := strings.Split(body, "\t")
+		for i, cell := range cells {
+			cells[i] = Escape(cell)
+		}
+		b.WriteString(strings.Join(cells, "\t") + line[len(body):])
+	}
 	return b.String()
+}
+
+// EscapeJSON returns JSON of the same value in which GitHub's runner finds no command.
+func EscapeJSON(data []byte) []byte {
+	return bytes.ReplaceAll(data, []byte("##["), []byte(`#\u0023[`))
 }
 
 // Quote returns s in double quotes, cut short if it would drown a message.

@@ -17,10 +17,11 @@ type Size int64
 
 // The limits, by kind of input.
 const (
-	Readme  Size = 256 << 10 // up to the end of the title
-	File    Size = 1 << 20   // a recipe's JSON file, a manifest, the settings, a schema
-	Overlay Size = 16 << 20
-	Index   Size = 256 << 20 // an index or a snapshot
+	Readme   Size = 256 << 10 // up to the end of the title
+	File     Size = 1 << 20   // a recipe's JSON file, a manifest, the settings, a schema
+	Overlay  Size = 16 << 20
+	Snapshot Size = 128 << 20 // JSON needs up to six bytes for each of a program's 16 MiB
+	Index    Size = 256 << 20
 )
 
 func (l Size) String() string {
@@ -54,7 +55,10 @@ func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) {
 			if err := l.Check(name, info.Size()); err != nil {
 				return nil, err
 			}
-			return io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), r), info.Size()))
+			// Growing by steps would take twice the memory.
+			all := bytes.NewBuffer(append(make([]byte, 0, int(info.Size())+bytes.MinRead), data...))
+			_, err := all.ReadFrom(io.LimitReader(r, info.Size()-int64(len(data))))
+			return all.Bytes(), err
 		}
 	}
 	return l.spool(name, io.MultiReader(bytes.NewReader(data), r))

@@ -46,13 +46,14 @@ func (p Printer) Print(findings []finding.Finding) error {
 			Findings []finding.Finding `json:"findings"`
 		}{findings}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 		if err == nil {
-			_, err = p.Stdout.Write(append(data, '\n'))
+			_, err = p.Stdout.Write(append(finding.EscapeJSON(data), '\n'))
 		}
 		return err
 	}
 	w, line := bufio.NewWriter(p.Stderr), p.Line
 	if p.Format == GitHub {
-		w, line = bufio.NewWriter(p.Stdout), p.annotation
+		w = bufio.NewWriter(p.Stdout)
+		line = func(f finding.Finding) string { return p.annotation(f, len(findings) > maxAnnotations) }
 	}
 	for _, f := range findings {
 		fmt.Fprintln(w, line(f))
@@ -80,7 +81,11 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-func (p Printer) annotation(f finding.Finding) string {
+// maxAnnotations is how many GitHub keeps of a step. The others are only in its
+// log, which shows a message without its place.
+const maxAnnotations = 10
+
+func (p Printer) annotation(f finding.Finding, sayWhere bool) string {
 	command := string(f.Severity)
 	if f.Severity == finding.Note {
 		command = "notice"
@@ -88,9 +93,13 @@ func (p Printer) annotation(f finding.Finding) string {
 	if p.Workspace != "" {
 		f.Path = filepath.ToSlash(p.from(p.Workspace, f.Path))
 	}
-	properties := "file=" + escapeProperty.Replace(f.Path)
+	properties, where := "file="+escapeProperty.Replace(f.Path), f.Path
 	if f.Line > 0 {
 		properties += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column)
+		where += fmt.Sprintf(":%d", f.Line)
+	}
+	if sayWhere {
+		f.Message = where + ": " + f.Message
 	}
 	return finding.Escape(fmt.Sprintf("::%s %s::%s [%s]", command, properties, escapeData.Replace(f.Message), f.Code))
 }

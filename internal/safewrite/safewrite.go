@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 const (
@@ -87,7 +88,7 @@ func (f File) stage(name *string) error {
 // commit renames the staged file into place, staging it again if another run has swept it.
 func (f File) commit(name *string) error {
 	for tries := 1; ; tries++ {
-		err := os.Rename(*name, f.Path)
+		err := patiently(func() error { return os.Rename(*name, f.Path) }, isBusy)
 		if err == nil {
 			*name = ""
 		}
@@ -98,6 +99,17 @@ func (f File) commit(name *string) error {
 			return err
 		}
 	}
+}
+
+// patiently tries again, for about a second, while a file is busy. On Windows, a
+// virus scanner or a site's watcher keeps one from being replaced while it reads.
+func patiently(try func() error, busy func(error) bool) error {
+	err := try()
+	for pause := time.Millisecond; err != nil && busy(err) && pause < time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = try()
+	}
+	return err
 }
 
 // wrap names the file that the user knows, in place of the staged one.

@@ -1,6 +1,8 @@
 package safewrite
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -39,5 +41,23 @@ func TestResolveEndsOnALoop(t *testing.T) {
 		if got, err := Resolve(link); err == nil {
 			t.Errorf("a link to %s resolves to %s", target, got)
 		}
+	}
+}
+
+func TestBusyFileIsTriedAgain(t *testing.T) {
+	errBusy := errors.New("busy")
+	for _, c := range []struct {
+		err            error
+		failures, want int
+	}{{errBusy, 3, 4}, {errBusy, 99, 11}, {fs.ErrPermission, 99, 1}} {
+		tries := 0
+		err := patiently(func() error {
+			if tries++; tries > c.failures {
+				return nil
+			}
+			return c.err
+		}, func(err error) bool { return errors.Is(err, errBusy) })
+		testkit.Equal(t, c.want, tries)
+		testkit.Equal(t, c.failures < tries, err == nil)
 	}
 }

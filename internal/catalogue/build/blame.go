@@ -47,15 +47,17 @@ func blame(r *scan.Recipe, s *schema.Schema, violations []schema.Violation, log 
 		switch {
 		case noPreviews && (len(v.Path) == 0 || slices.Contains(previewFields, v.Path[0])):
 		case isUnknownField(v):
-			outdated(cause(r, v.Path), "the field "+finding.Quote(v.Path[0]))
+			outdated(cause(r, v), "the field "+finding.Quote(v.Path[0]))
 		default:
-			log.Add(cause(r, v.Path).Errorf(finding.SchemaRejects, "%s rejects this recipe's entry: %s", name, v.Message))
+			log.Add(cause(r, v).Errorf(finding.SchemaRejects, "%s rejects this recipe's entry: %s", name, v.Message))
 		}
 	}
 }
 
-// cause returns the place in the inputs from which the entry's value at path came.
-func cause(r *scan.Recipe, path []string) finding.Place {
+// cause returns the place in the inputs from which the value at fault came.
+// What an entry takes from a file keeps its position there.
+func cause(r *scan.Recipe, v schema.Violation) finding.Place {
+	path := v.Path
 	if len(path) == 0 {
 		return finding.At(r.Dir)
 	}
@@ -63,7 +65,10 @@ func cause(r *scan.Recipe, path []string) finding.Place {
 	case "title":
 		return r.TitleAt
 	case "roundtrip":
-		return r.At(r.Roundtrip, path[1:]...)
+		if len(path) > 1 {
+			return r.Roundtrip.At(v.Value)
+		}
+		return r.At(r.Roundtrip)
 	case "page_url_ja":
 		return finding.At(r.Listing.Join(layout.Japanese))
 	case "issue", "pull", "commit":

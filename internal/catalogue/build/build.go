@@ -16,8 +16,8 @@ import (
 type Options struct {
 	scan.Options
 	URLs site.URLs
-	// Keep keeps each recipe's source, which a plain build lets go of as it works.
-	Keep bool
+	// Visit, if not nil, sees each recipe while it still has its source. It is called on all cores.
+	Visit func(*scan.Recipe)
 }
 
 // A Result is what a build has made. Its bytes mean nothing if its log has failed.

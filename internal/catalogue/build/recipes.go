@@ -65,7 +65,10 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 				out.judge(r, &e, rules.entry)
 			}
 		}
-		if rules.entry != nil && !b.Keep {
+		if b.Visit != nil {
+			b.Visit(r)
+		}
+		if rules.entry != nil || rules.err != nil {
 			r.Source = nil
 		}
 	}
@@ -79,6 +82,7 @@ func (b *batch) judge(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
 		rejected := rejection{recipe: r}
 		rejected.log.OK(err)
 		blame(r, s, violations, &rejected.log)
+		rejected.log.Findings = finding.Sort(rejected.log.Findings) // which lets go of a flood
 		b.rejected = append(b.rejected, rejected)
 	}
 }

@@ -45,6 +45,21 @@ func Layer(name string) (n string, ok bool) {
 	return n, ok && found
 }
 
+// IsNumber reports whether the N of a layer's name is a number.
+func IsNumber(n string) bool { return n != "" && strings.Trim(n, "0123456789") == "" }
+
+// IsLayerDir reports whether a path from the root is src/layer<N>_*.
+func IsLayerDir(dir string) bool {
+	_, ok := Layer(path.Base(dir))
+	return ok && path.Dir(dir) == Source
+}
+
+// IsPart reports whether a directory, given from the root, is part of the tree even
+// if it is a checkout of its own: the sources, a layer, a recipe or the site.
+func IsPart(dir string) bool {
+	return dir == Source || IsLayerDir(dir) || IsLayerDir(path.Dir(dir)) || dir == "docs" || dir == path.Dir(Site)
+}
+
 // IsInputName reports whether a file called name is read wherever it stands.
 func IsInputName(name string) bool {
 	switch name = strings.ToLower(name); name {

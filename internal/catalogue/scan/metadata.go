@@ -6,6 +6,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/readme"
 )
 
 // readMetadata reads recipe.json.
@@ -28,8 +29,8 @@ func (r *Recipe) readMetadata() {
 		}
 	})
 
-	if r.Title = o.String("title"); r.Title != "" {
-		r.TitleAt = r.At(o.File, "title")
+	if title := o.String("title"); !readme.Invisible(title) {
+		r.Title, r.TitleAt = title, r.At(o.File, "title")
 	}
 	for _, f := range Fields {
 		f.check(o, f.Key)

@@ -39,6 +39,7 @@ func (r *Recipe) read(overrides map[string]string) {
 	if r.Title == "" {
 		r.readTitle()
 	}
+	r.log.Findings = finding.Sort(r.log.Findings) // which lets go of a flood
 }
 
 func isRecipe(dir *tree.Dir) bool {
@@ -82,7 +83,10 @@ func (r *Recipe) readTitle() {
 	}
 	defer f.Close()
 	if title, err := readme.Read(r.Listing.Join(r.Readme), f); r.log.OK(err) {
-		r.Title, r.TitleAt = title.Text, title.Place
+		r.Title, r.TitleAt, r.TitleHunch = title.Text, title.Place, title.Hunch
+		if title.Doubt != nil {
+			r.log.Add(*title.Doubt)
+		}
 	}
 }
 

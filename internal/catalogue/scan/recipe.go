@@ -31,6 +31,8 @@ type Source struct {
 	Listing *tree.Dir
 	Readme  string        // its name, or ""
 	TitleAt finding.Place // where the title stands, or else the directory
+	// TitleHunch, if not nil, warns that the title may be only a section's heading.
+	TitleHunch *finding.Finding
 
 	Metadata, Roundtrip, PreviewFile *document.File
 }

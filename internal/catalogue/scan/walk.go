@@ -68,7 +68,9 @@ func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		case n == "1" || n == "2" || n == "3":
 			domain := sync.OnceValues(func() (string, finding.Log) { return readDomain(dir) })
 			layers = append(layers, &Layer{Listing: dir, Number: int(n[0] - '0'), domain: domain})
-		case n != "" && strings.Trim(n, "0123456789") == "":
+		case layout.IsNumber(n) && !holdsRecipe(dir, exclude):
+			log.Add(at.Warnf(finding.BadLayer, "skipped: there is no layer %s, and it holds no recipe; remove it if it is a leftover", n))
+		case layout.IsNumber(n):
 			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s; use 1, 2 or 3, or exclude the directory", n))
 		default:
 			log.Add(at.Warnf(finding.BadLayer, "skipped: the name has no layer number; use 1, 2 or 3, or exclude the directory"))
@@ -78,4 +80,12 @@ func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		log.OK(errNoTree)
 	}
 	return layers
+}
+
+// holdsRecipe reports whether a layer's directory has a recipe, or something that cannot be told from one.
+func holdsRecipe(layer *tree.Dir, exclude []string) bool {
+	return slices.ContainsFunc(candidates([]*Layer{{Listing: layer}}, exclude), func(r *Recipe) bool {
+		dir, err := layer.OpenDir(r.Slug)
+		return err != nil || dir != nil && isRecipe(dir)
+	})
 }

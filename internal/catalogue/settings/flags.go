@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -24,16 +25,13 @@ func (f Flags) settings(workDir string) (Settings, error) {
 	if f.Out != "" {
 		s.Out = fspath.Abs(workDir, f.Out)
 	}
-	switch {
-	case f.Repo != "" && !address.IsRepo(f.Repo):
-		return s, fmt.Errorf("--repo must be OWNER/NAME, found %q", f.Repo)
-	case f.PagesURL != "" && !address.IsBase(f.PagesURL):
-		return s, fmt.Errorf("--pages-url must be %s, found %q", address.BaseForm, f.PagesURL)
-	case f.SourceURL != "" && !address.IsBase(f.SourceURL):
-		return s, fmt.Errorf("--source-url must be %s, found %q", address.BaseForm, f.SourceURL)
+	if err := s.checkPlaces("--repo", "--pages-url", "--source-url"); err != nil {
+		return s, err
 	}
 	for _, pattern := range f.Exclude {
-		if err := scan.CheckExclusion(pattern); err != nil {
+		if pattern == "" {
+			return s, errors.New("--exclude is empty; give it a value, or leave it out")
+		} else if err := scan.CheckExclusion(pattern); err != nil {
 			return s, fmt.Errorf("--exclude %w", err)
 		}
 	}
@@ -48,4 +46,25 @@ func (f Flags) settings(workDir string) (Settings, error) {
 		s.Overrides[name] = project
 	}
 	return s, nil
+}
+
+// fromEnv returns what our own variables say. They are flags for a command
+// line that is out of reach, such as one in a site's build script.
+func fromEnv(getenv func(string) string) (Settings, error) {
+	const repo, pages, source = "GENINDEX_REPO", "GENINDEX_PAGES_URL", "GENINDEX_SOURCE_URL"
+	s := Settings{Repo: getenv(repo), PagesURL: getenv(pages), SourceURL: getenv(source)}
+	return s, s.checkPlaces(repo, pages, source)
+}
+
+// checkPlaces checks the repository and the two base URLs, which users know by the given names.
+func (s Settings) checkPlaces(repo, pages, source string) error {
+	switch {
+	case s.Repo != "" && !address.IsRepo(s.Repo):
+		return fmt.Errorf("%s must be OWNER/NAME, found %q", repo, s.Repo)
+	case s.PagesURL != "" && !address.IsBase(s.PagesURL):
+		return fmt.Errorf("%s must be %s, found %q", pages, address.BaseForm, s.PagesURL)
+	case s.SourceURL != "" && !address.IsBase(s.SourceURL):
+		return fmt.Errorf("%s must be %s, found %q", source, address.BaseForm, s.SourceURL)
+	}
+	return nil
 }

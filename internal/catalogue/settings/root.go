@@ -2,35 +2,71 @@ package settings
 
 import (
 	"fmt"
+	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/fspath"
 )
 
-// FindRoot returns the nearest directory, from the absolute path dir upward,
-// that is the root of a tree, or "".
-func FindRoot(dir string) string {
-	for !isRoot(dir) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+// FindRoot returns the root of the tree that the absolute path start is in, or "".
+// The search leaves a checkout only if that is a part of the tree above it.
+func FindRoot(start string) string {
+	var checkouts []string
+	for dir := range upward(start) {
+		if IsRoot(dir) {
+			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(filepath.ToSlash(fspath.Rel(dir, c))) }) {
+				return ""
+			}
+			return dir
 		}
-		dir = parent
+		if exists(dir, ".git") {
+			checkouts = append(checkouts, dir)
+		}
 	}
-	return dir
+	return ""
 }
 
-// isRoot reports whether dir has a src/layer*_* directory.
-func isRoot(dir string) bool {
-	entries, _ := os.ReadDir(filepath.Join(dir, layout.Source)) // what cannot be listed is no tree
-	for _, e := range entries {
-		if _, ok := layout.Layer(e.Name()); ok && !e.Type().IsRegular() {
-			return true
+// IsRoot reports whether dir has a numbered layer, and is not just a recipe's own sources.
+func IsRoot(dir string) bool {
+	if !hasLayer(dir, layout.IsNumber) {
+		return false
+	}
+	if exists(dir, layout.Settings) || exists(dir, filepath.Dir(layout.Site)) {
+		return true
+	}
+	for above := range upward(filepath.Dir(dir)) {
+		if n, ok := layout.Layer(filepath.Base(above)); ok && layout.IsNumber(n) && filepath.Base(filepath.Dir(above)) == layout.Source {
+			return false
 		}
 	}
-	return false
+	return true
+}
+
+// upward yields dir and the directories above it.
+func upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && filepath.Dir(dir) != dir {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// hasLayer reports whether dir has a src/layer<N>_* directory with an N that ok accepts.
+func hasLayer(dir string, ok func(n string) bool) bool {
+	entries, _ := os.ReadDir(filepath.Join(dir, layout.Source)) // what cannot be listed is no tree
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		n, isLayer := layout.Layer(e.Name())
+		return isLayer && ok(n) && !e.Type().IsRegular()
+	})
 }
 
 // givenRoot returns the link-free root that --root names.
@@ -39,7 +75,7 @@ func givenRoot(workDir, given string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("--root: %w", err)
 	}
-	if !isRoot(root) {
+	if !hasLayer(root, func(string) bool { return true }) {
 		return "", fmt.Errorf("--root %s is not a Vivarium tree: it has no src/layer*_* directory", given)
 	}
 	return root, nil

@@ -51,9 +51,13 @@ func (w *Workspace) At(root string) (*Workspace, error) {
 	if err != nil || root == "" {
 		return at, err
 	}
+	env, err := fromEnv(w.getenv)
+	if err != nil {
+		return nil, err
+	}
 	var log finding.Log
 	at.FS = tree.Disk(root)
-	at.Settings = s.over(read(at.FS, &log))
+	at.Settings = s.over(env).over(read(at.FS, &log))
 	return at, at.Refuse(log, "cannot use "+layout.Settings)
 }
 
@@ -69,7 +73,7 @@ func (w *Workspace) Refuse(log finding.Log, reason string) error {
 // NeedTree returns an error if there is no tree.
 func (w *Workspace) NeedTree() error {
 	if w.FS == nil {
-		return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it has src/layer*_*; run inside one, or pass --root", w.WorkDir)
+		return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has src/layer<N>_*; run inside one, or pass --root", w.WorkDir)
 	}
 	return nil
 }

@@ -13,6 +13,9 @@ import (
 // maxLinks bounds the links on the way to one file, as Linux does.
 const maxLinks = 40
 
+// MayBeLink holds the types that a link can have. A Windows junction is only "irregular".
+const MayBeLink = fs.ModeSymlink | fs.ModeIrregular
+
 // A linkFault is what is wrong with a symlink.
 type linkFault string
 
@@ -60,17 +63,19 @@ func (n *node) step(part string, links *int) error {
 	if err != nil {
 		return err
 	}
-	if info.Mode()&fs.ModeSymlink == 0 {
+	var target string
+	if info.Mode()&MayBeLink != 0 {
+		target, err = fs.ReadLink(n.fsys, next)
+	}
+	switch *links++; {
+	case err != nil && info.Mode()&fs.ModeSymlink != 0:
+		return err
+	case target == "":
+		*links--
 		n.real, n.mode = next, info.Mode().Type()
 		return nil
-	}
-
-	if *links++; *links > maxLinks {
+	case *links > maxLinks:
 		return errLoops
-	}
-	target, err := fs.ReadLink(n.fsys, next)
-	if err != nil {
-		return err
 	}
 	target = filepath.ToSlash(target)
 	if path.IsAbs(target) || filepath.VolumeName(target) != "" {

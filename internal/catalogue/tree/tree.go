@@ -91,7 +91,7 @@ func (d *Dir) child(name string) (node, error) {
 	if e == nil {
 		return node{}, &fs.PathError{Op: "open", Path: d.Join(name), Err: fs.ErrNotExist}
 	}
-	if e.Type()&fs.ModeSymlink != 0 {
+	if e.Type()&MayBeLink != 0 {
 		return resolve(d.fsys, d.Join(name), d.Real, name)
 	}
 	n := node{fsys: d.fsys, path: d.Join(name), mode: e.Type()}

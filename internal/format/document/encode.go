@@ -25,7 +25,7 @@ func (v *Value) Append(b []byte, depth int) []byte {
 	switch v.Kind {
 	case Null:
 		return append(b, "null"...)
-	case String:
+	case String, Date:
 		return appendQuoted(b, v.Text)
 	case Array:
 		return append(v.appendItems(append(b, '['), depth), ']')

@@ -137,9 +137,13 @@ func (o Fields) Strings(key string) []string {
 
 // Unknown logs every key that is not known, with the nearest that is.
 func (o Fields) Unknown(severity finding.Severity, known []string) {
+	candidates, unknown := known, 0
 	for i := range o.Object.Items {
 		if v := &o.Object.Items[i]; !slices.Contains(known, v.Key) {
-			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", finding.DescribeUnknown(v.Key, known))
+			if unknown++; unknown > finding.MaxShown {
+				candidates = nil // nobody will see the suggestion
+			}
+			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", finding.DescribeUnknown(v.Key, candidates))
 			f.Severity = severity
 			o.Log.Add(f)
 		}

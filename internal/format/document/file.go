@@ -13,6 +13,9 @@ const (
 	MaxIndexDepth = MaxDepth + 3 // an index embeds documents three levels down
 )
 
+// MaxValues is the most values that one document, or one element of a [List], may have.
+const MaxValues = 600_000 // more than 1 MiB can hold
+
 // A File is a parsed document. It is not safe for concurrent use.
 type File struct {
 	Path string
@@ -24,7 +27,7 @@ type File struct {
 
 // markStep bounds the bytes scanned for one position, so that a file with very
 // many findings does not take quadratic time.
-const markStep = 1024
+const markStep = 128
 
 // Text returns the file's content as UTF-8.
 func (f *File) Text() []byte { return f.text }
@@ -82,4 +85,8 @@ func (f *File) checkText() error {
 
 func (f *File) tooDeep(offset, limit int) error {
 	return f.place(offset).Errorf(finding.TooDeep, "nested deeper than the limit of %d levels; flatten it", limit)
+}
+
+func (f *File) tooMany(offset, limit int) error {
+	return f.place(offset).Errorf(finding.TooLarge, "here it passes the limit of %d values; make it smaller", limit)
 }

@@ -15,19 +15,34 @@ import (
 // most maxDepth levels. Its error is a [finding.Finding].
 func ParseJSON(path string, data []byte, maxDepth int) (*File, error) {
 	f := &File{Path: path, text: Text(data)}
-	p := jsonParsers.Get().(*jsonParser)
-	defer jsonParsers.Put(p)
-	p.file, p.source, p.maxDepth, p.stack = f, string(f.text), maxDepth, p.stack[:0]
-	p.dec.Reset(bytes.NewBuffer(f.text))
-
-	var err error
-	if f.Root, err = p.value(); err != nil {
-		return nil, f.explainJSON(err)
-	}
-	if rest := strings.TrimLeft(p.source[p.dec.InputOffset():], jsonSpace); rest != "" {
-		return nil, f.explainJSON(&jsontext.SyntacticError{ByteOffset: int64(len(p.source) - len(rest)), Err: errTrailing})
+	if err := f.parseJSON(jsonOptions{source: string(f.text), maxDepth: maxDepth}); err != nil {
+		return nil, err
 	}
 	return f, nil
+}
+
+func (f *File) parseJSON(opts jsonOptions) (err error) {
+	var end int
+	if f.Root, end, err = f.readValue(f.text, opts); err != nil {
+		return f.explainJSON(err)
+	}
+	if rest := bytes.TrimLeft(f.text[end:], jsonSpace); len(rest) > 0 {
+		return f.explainJSON(&jsontext.SyntacticError{ByteOffset: int64(len(f.text) - len(rest)), Err: errTrailing})
+	}
+	return nil
+}
+
+// readValue reads the value that text, a part of f, starts with, and says where it ends.
+func (f *File) readValue(text []byte, opts jsonOptions) (v Value, end int, err error) {
+	p := jsonParsers.Get().(*jsonParser)
+	p.jsonOptions, p.file, p.values = opts, f, 0
+	p.dec.Reset(bytes.NewBuffer(text))
+	v, err = p.value()
+	end = int(p.dec.InputOffset())
+	if err == nil && cap(p.stack) < 1024 && len(text) < 1<<20 { // or it would keep much memory alive
+		jsonParsers.Put(p)
+	}
+	return v, end, err
 }
 
 const jsonSpace = " \t\r\n"
@@ -37,15 +52,27 @@ var errTrailing = errors.New("more text follows the end of the document; remove 
 // Parsers are reused because a catalogue is very many small files.
 var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
-type jsonParser struct {
-	dec      jsontext.Decoder
-	file     *File
-	source   string // the file's text; strings without escapes are slices of it
+type jsonOptions struct {
+	source   string // the text, if strings without escapes are to be slices of it
+	base     int32  // the text's offset in its file
 	maxDepth int
-	stack    []Value // the items read so far of each open container
+	list     *List // takes the elements of its array, if not nil
 }
 
+type jsonParser struct {
+	jsonOptions
+	dec    jsontext.Decoder
+	file   *File
+	values int
+	stack  []Value // the items read so far of each open container
+}
+
+func (p *jsonParser) offset() int32 { return p.base + int32(p.dec.InputOffset()) }
+
 func (p *jsonParser) value() (Value, error) {
+	if p.values++; p.values > MaxValues {
+		return Value{}, p.file.tooMany(int(p.offset()), MaxValues)
+	}
 	switch p.dec.PeekKind() {
 	case '{':
 		return p.container(Object, '}')
@@ -75,7 +102,7 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 	if _, err := p.dec.ReadToken(); err != nil {
 		return Value{}, err
 	}
-	v := Value{Kind: kind, offset: int32(p.dec.InputOffset() - 1)}
+	v := Value{Kind: kind, offset: p.offset() - 1}
 	if p.dec.StackDepth() > p.maxDepth {
 		return v, p.file.tooDeep(int(v.offset), p.maxDepth)
 	}
@@ -90,7 +117,11 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 			}
 			key, keyOffset = unquote(raw), offset
 		}
-		item, err := p.value()
+		read := p.value
+		if p.list != nil && key == p.list.key && p.dec.StackDepth() == 1 && p.dec.PeekKind() == '[' {
+			read = p.skipElements
+		}
+		item, err := read()
 		if err != nil {
 			return v, err
 		}
@@ -108,8 +139,10 @@ func (p *jsonParser) scalar() (raw string, offset int32, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	end := int(p.dec.InputOffset())
-	return p.source[end-len(value) : end], int32(end - len(value)), nil
+	if offset = p.offset() - int32(len(value)); p.source == "" {
+		return string(value), offset, nil
+	}
+	return p.source[offset-p.base:][:len(value)], offset, nil
 }
 
 func unquote(raw string) string {

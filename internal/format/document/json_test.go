@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -104,6 +107,34 @@ func TestRounded(t *testing.T) {
 	}
 }
 
+// checkList fails unless reading the array "a" element by element gives what reading it whole does.
+func checkList(t *testing.T, data string) {
+	t.Helper()
+	want, wantErr := document.ParseJSON("f", []byte(data), document.MaxIndexDepth)
+	list, err := document.ParseList("f", []byte(data), "a")
+	if testkit.Equal(t, wantErr == nil, err == nil); err != nil || wantErr != nil {
+		return
+	}
+	for _, chunk := range list.Chunks() {
+		list.Root.Get("a").Items = append(list.Root.Get("a").Items, chunk...)
+	}
+	testkit.Equal(t, want.Root, list.Root, cmp.AllowUnexported(document.Value{}), cmpopts.EquateEmpty())
+}
+
+func TestTooManyValues(t *testing.T) {
+	zeros := func(n int) string { return "[" + strings.Repeat("0,", n-2) + "0]" }
+	_, err := parse(zeros(document.MaxValues + 1))
+	testkit.Contains(t, fmt.Sprint(err), "limit of 600000 values")
+	for text, want := range map[string]string{
+		zeros(document.MaxValues):                               "<nil>",
+		zeros(document.MaxValues + 1):                           "limit of 600000 values",
+		strings.Repeat(zeros(document.MaxValues)+",", 17) + "0": "limit of 10000000 values",
+	} {
+		_, err := document.ParseList("f", []byte(`{"a": [`+text+`]}`), "a")
+		testkit.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
 // FuzzJSON holds the reader to encoding/json, which accepts more but never reads differently.
 func FuzzJSON(f *testing.F) {
 	for _, c := range brokenJSON[:len(brokenJSON)-2] {
@@ -112,7 +143,9 @@ func FuzzJSON(f *testing.F) {
 	for _, saved := range testkit.Savings("{\"a\": [1.0, \"é\\n\", null, {\"\": false}]}\n") {
 		f.Add(saved)
 	}
+	f.Add(`{"a": [1, {"b": [2, {}]}, "c" , null], "b": [1e999]}`)
 	f.Fuzz(func(t *testing.T, data string) {
+		checkList(t, data)
 		file, err := parse(data)
 		text := document.Text([]byte(data))
 		if err != nil {

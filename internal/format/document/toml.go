@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -14,113 +15,174 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// ParseTOML reads data, the content of path, into the values that a conversion
-// to JSON gives: tables are objects, and dates are strings. Its error is a
-// [finding.Finding].
+// ParseTOML reads data, the content of path, as TOML 1.1. Tables become objects.
+// Its error is a [finding.Finding].
+//
+// Only the library's parser has positions. Its decoder knows the other rules, but
+// takes quadratic time over keys, so it gets just the scalars, and the rules for
+// defining a key are here. FuzzTOML holds them to the decoder's.
 func ParseTOML(path string, data []byte) (*File, error) {
-	f := &File{Path: path, text: Text(data), Root: Value{Kind: Object}}
+	f := &File{Path: path, text: Text(data)}
 	if err := f.checkText(); err != nil {
 		return nil, err
 	}
-	// Only the parser has positions, and only the decoder knows all the rules,
-	// such as that no key is defined twice. The parser goes first, to bound the depth.
-	if err := f.buildTOML(); err != nil {
-		return nil, err
+	var p unstable.Parser
+	p.Reset(f.text)
+	root := &tomlNode{value: Value{Kind: Object}, depth: 1}
+	for table := root; p.NextExpression(); {
+		var err error
+		if n := p.Expression(); n.Kind == unstable.KeyValue {
+			err = f.tomlPair(table, n)
+		} else {
+			table, err = f.tomlHeader(root, n)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err := toml.Unmarshal(f.text, new(map[string]any)); err != nil {
+	if err := p.Error(); err != nil {
 		return nil, f.explainTOML(err)
 	}
+	f.Root = root.finish()
 	return f, nil
 }
 
-func (f *File) buildTOML() error {
-	var p unstable.Parser
-	p.Reset(f.text)
-	table, depth := &f.Root, 1
-	for p.NextExpression() {
-		var err error
-		if n := p.Expression(); n.Kind == unstable.KeyValue {
-			err = f.tomlPair(table, depth, n)
-		} else if table, depth, err = f.tomlKey(&f.Root, 1, n); err == nil && n.Kind == unstable.ArrayTable {
-			table.Kind = Array
-			table.Items = append(table.Items, Value{Kind: Object, offset: int32(n.Child().Raw.Offset)})
-			table = &table.Items[len(table.Items)-1]
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// An origin is how a key came to be defined, which decides what may be added to it.
+type origin uint8
+
+const (
+	fresh      origin = iota // not yet at all
+	implied                  // on the way to a header's table
+	header                   // by [key]
+	headers                  // by [[key]]
+	dotted                   // on the way to a pair's value
+	pairsValue               // by key = value, which closes it
+)
+
+type tomlNode struct {
+	value  Value
+	origin origin
+	depth  int
+	items  []*tomlNode
+	byKey  map[string]*tomlNode
 }
 
-// tomlKey returns the value that n's dotted key names below table, made if need be.
-func (f *File) tomlKey(table *Value, depth int, n *unstable.Node) (*Value, int, error) {
-	for keys := n.Key(); keys.Next(); depth++ {
+func (t *tomlNode) add(v Value) *tomlNode {
+	item := &tomlNode{value: v, depth: t.depth + 1}
+	t.items = append(t.items, item)
+	return item
+}
+
+func (t *tomlNode) finish() Value {
+	for _, item := range t.items {
+		t.value.Items = append(t.value.Items, item.finish())
+	}
+	return t.value
+}
+
+// tomlKey follows n's dotted key from table, and makes what is missing. The
+// tables on the way get the origin way, and the end must have one of the origins ends.
+func (f *File) tomlKey(table *tomlNode, n *unstable.Node, way origin, ends ...origin) (*tomlNode, error) {
+	for keys := n.Key(); keys.Next(); {
 		key, offset := string(keys.Node().Data), int32(keys.Node().Raw.Offset)
-		if depth > MaxDepth {
-			return nil, 0, f.tooDeep(int(offset), MaxDepth)
+		if table.origin == headers {
+			table = table.items[len(table.items)-1]
 		}
-		if table.Kind == Array && len(table.Items) > 0 {
-			table = &table.Items[len(table.Items)-1]
+		if table.depth > MaxDepth {
+			return nil, f.tooDeep(int(offset), MaxDepth)
 		}
-		next := table.Get(key)
+		next := table.byKey[key]
 		if next == nil {
-			table.Items = append(table.Items, Value{Kind: Object, Key: key, offset: offset, keyOffset: offset})
-			next = &table.Items[len(table.Items)-1]
+			if table.byKey == nil {
+				table.byKey = map[string]*tomlNode{}
+			}
+			next = table.add(Value{Kind: Object, Key: key, offset: offset, keyOffset: offset})
+			table.byKey[key] = next
+		}
+		allowed := slices.Contains(ends, next.origin)
+		if !keys.IsLast() {
+			next.origin = cmp.Or(next.origin, way)
+			allowed = next.origin == dotted || way == implied && next.origin != pairsValue
+		}
+		if !allowed {
+			return nil, f.place(int(offset)).Errorf(finding.InvalidTOML,
+				"not valid TOML: %s is already defined on line %d; keep one of the two", finding.Quote(key), f.AtKey(&next.value).Line)
 		}
 		table = next
 	}
-	return table, depth, nil
+	return table, nil
 }
 
-func (f *File) tomlPair(table *Value, depth int, n *unstable.Node) error {
-	v, depth, err := f.tomlKey(table, depth, n)
+// tomlHeader returns the table that a [key] or a [[key]] opens.
+func (f *File) tomlHeader(root *tomlNode, n *unstable.Node) (*tomlNode, error) {
+	again, made := implied, header
+	if n.Kind == unstable.ArrayTable {
+		again, made = headers, headers
+	}
+	table, err := f.tomlKey(root, n, implied, fresh, again)
+	if err != nil {
+		return nil, err
+	}
+	if table.origin = made; made == headers {
+		table.value.Kind = Array
+		table = table.add(Value{Kind: Object, offset: int32(n.Child().Raw.Offset)})
+	}
+	return table, nil
+}
+
+func (f *File) tomlPair(table *tomlNode, n *unstable.Node) error {
+	t, err := f.tomlKey(table, n, dotted, fresh)
 	if err != nil {
 		return err
 	}
-	return f.tomlValue(v, depth, n.Value())
+	t.origin = pairsValue
+	return f.tomlValue(t, n.Value())
 }
 
-func (f *File) tomlValue(v *Value, depth int, n *unstable.Node) error {
+func (f *File) tomlValue(t *tomlNode, n *unstable.Node) error {
+	v, text := &t.value, string(n.Data)
 	if n.Raw.Length > 0 { // an array has no position, and keeps that of its key
 		v.offset = int32(n.Raw.Offset)
 	}
-	text := string(n.Data)
 	switch n.Kind {
 	case unstable.Array, unstable.InlineTable:
-		return f.tomlItems(v, depth, n)
-	case unstable.Bool:
-		v.Kind, v.Text = Bool, text
-	case unstable.Integer:
-		i, _ := strconv.ParseInt(text, 0, 64) // the decoder reports a bad one
-		v.Kind, v.Text = Number, strconv.FormatInt(i, 10)
-	case unstable.Float:
-		x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
-		if err != nil || math.IsInf(x, 0) || math.IsNaN(x) {
-			return f.badNumber(v.offset)
-		}
-		v.Kind, v.Text = Number, formatNumber(x)
-	default:
+		return f.tomlItems(t, n)
+	case unstable.String:
 		v.Kind, v.Text = String, text
+		return nil
+	}
+	var pair struct{ V any }
+	if err := toml.Unmarshal([]byte("V = "+text), &pair); err != nil && n.Kind != unstable.Float {
+		return f.At(v).Errorf(finding.InvalidTOML, "not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	switch x, isFloat := pair.V.(float64); {
+	case n.Kind == unstable.Bool:
+		v.Kind, v.Text = Bool, text
+	case n.Kind == unstable.Integer:
+		v.Kind, v.Text = Number, fmt.Sprint(pair.V)
+	case n.Kind != unstable.Float:
+		v.Kind, v.Text = Date, text
+	case !isFloat || math.IsInf(x, 0) || math.IsNaN(x):
+		return f.badNumber(v.offset)
+	default:
+		v.Kind, v.Text = Number, formatNumber(x)
 	}
 	return nil
 }
 
-func (f *File) tomlItems(v *Value, depth int, n *unstable.Node) error {
-	if depth > MaxDepth {
-		return f.tooDeep(int(v.offset), MaxDepth)
+func (f *File) tomlItems(t *tomlNode, n *unstable.Node) error {
+	if t.depth > MaxDepth {
+		return f.tooDeep(int(t.value.offset), MaxDepth)
 	}
-	v.Kind = Object
-	if n.Kind == unstable.Array {
-		v.Kind = Array
+	if t.value.Kind = Object; n.Kind == unstable.Array {
+		t.value.Kind = Array
 	}
 	for items := n.Children(); items.Next(); {
 		var err error
-		if v.Kind == Object {
-			err = f.tomlPair(v, depth, items.Node())
+		if n.Kind == unstable.Array {
+			err = f.tomlValue(t.add(Value{offset: t.value.offset}), items.Node())
 		} else {
-			v.Items = append(v.Items, Value{offset: v.offset})
-			err = f.tomlValue(&v.Items[len(v.Items)-1], depth+1, items.Node())
+			err = f.tomlPair(t, items.Node())
 		}
 		if err != nil {
 			return err
@@ -130,15 +192,10 @@ func (f *File) tomlItems(v *Value, depth int, n *unstable.Node) error {
 }
 
 func (f *File) explainTOML(err error) error {
-	at, message := finding.At(f.Path), strings.TrimPrefix(err.Error(), "toml: ")
-	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := decode.Position() // the column is in bytes
-		offset := 0
-		for range line - 1 {
-			offset += bytes.IndexByte(f.text[offset:], '\n') + 1
-		}
-		offset = min(offset+column-1, len(f.text))
-		if strings.Contains(message, "nested more than") { // the parser's own, far higher limit
+	at, message := finding.At(f.Path), err.Error()
+	if syntax, ok := errors.AsType[*unstable.ParserError](err); ok {
+		offset := min(max(cap(f.text)-cap(syntax.Highlight), 0), len(f.text)) // the highlight is a slice of the text
+		if strings.Contains(message, "nested more than") {                    // the parser's own, far higher limit
 			return f.tooDeep(offset, MaxDepth)
 		}
 		at = f.place(offset)

@@ -1,9 +1,13 @@
 package document_test
 
 import (
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -58,15 +62,40 @@ func TestBrokenTOML(t *testing.T) {
 	}
 }
 
+// checkTOML holds the reader to the library's decoder, but for the reader's own limits.
+func checkTOML(t *testing.T, text string) {
+	t.Helper()
+	file, err := document.ParseTOML("f", []byte(text))
+	theirs := toml.Unmarshal(document.Text([]byte(text)), new(map[string]any))
+	if fault, ok := errors.AsType[finding.Finding](err); ok && fault.Code != string(finding.InvalidTOML) {
+		return
+	}
+	if (err == nil) != (theirs == nil) {
+		t.Fatalf("%q: we say %v, and the decoder %v", text, err, theirs)
+	}
+	if err == nil {
+		_, err := document.ParseJSON("f", file.Root.Append(nil, 0), 1000)
+		testkit.Must(t, err)
+	}
+}
+
+func TestKeysAreDefinedAsTheDecoderHasIt(t *testing.T) {
+	forms := []string{"[%s]", "[[%s]]", "%s = 1", "%s = {}", "%s = [{a = 1}]", "%s = {a.a = 1, a.b = 2}", "%s = {a = {}, a.b = 2}"}
+	keys := []string{"a", "b", "a.a", "a.b", "b.a", "a.b.a", "a.a.b"}
+	rng := rand.New(rand.NewPCG(1, 3))
+	for range 20_000 {
+		var b strings.Builder
+		for range 2 + rng.IntN(4) {
+			fmt.Fprintf(&b, forms[rng.IntN(1+rng.IntN(len(forms)))]+"\n", keys[rng.IntN(len(keys))])
+		}
+		checkTOML(t, b.String())
+	}
+}
+
 func FuzzTOML(f *testing.F) {
 	f.Add(sampleTOML)
 	for _, c := range brokenTOML[:len(brokenTOML)-2] {
 		f.Add(c.text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if file, err := document.ParseTOML("f", []byte(text)); err == nil {
-			_, err := document.ParseJSON("f", file.Root.Append(nil, 0), 1000)
-			testkit.Must(t, err)
-		}
-	})
+	f.Fuzz(checkTOML)
 }

@@ -5,7 +5,10 @@ package document
 
 import (
 	"encoding/json"
+	"fmt"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -21,11 +24,12 @@ const (
 	String
 	Array
 	Object
+	Date // only in TOML
 )
 
 // String returns the kind as a message names it: "an array".
 func (k Kind) String() string {
-	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object"}[k]
+	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object", "a date or time"}[k]
 }
 
 // A Value is a JSON value. Objects keep the order of their members.
@@ -73,6 +77,32 @@ func (v *Value) Find(path ...string) *Value {
 	return v
 }
 
+// A Finder does what [Value.Find] does, and stays fast over many paths into
+// large objects. The zero value is ready for use.
+type Finder struct{ members map[*Value]map[string]*Value }
+
+// Find follows a path from v.
+func (f *Finder) Find(v *Value, path ...string) *Value {
+	const small = 32
+	for _, step := range path {
+		if !v.Is(Object) || len(v.Items) <= small {
+			v = v.Find(step)
+			continue
+		}
+		if f.members == nil {
+			f.members = map[*Value]map[string]*Value{}
+		}
+		if f.members[v] == nil {
+			f.members[v] = make(map[string]*Value, len(v.Items))
+			for i := range v.Items {
+				f.members[v][v.Items[i].Key] = &v.Items[i]
+			}
+		}
+		v = f.members[v][step]
+	}
+	return v
+}
+
 // Is reports whether v exists and is of the given kind.
 func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }
 
@@ -108,6 +138,19 @@ func (v *Value) Describe() string {
 	}
 }
 
+// Spell returns v as JSON on one line, cut short if it would drown a message.
+func (v *Value) Spell() string {
+	if v.Kind != Array && v.Kind != Object {
+		return v.Describe()
+	}
+	text := jsontext.Value(v.Append(nil, 0))
+	_ = text.Format(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true)) // it is valid
+	if short := fmt.Sprintf("%.200s", text); len(short) < len(text) {
+		return short + "…"
+	}
+	return string(text)
+}
+
 // DescribeType returns v as a message about a wrong type shows it.
 func (v *Value) DescribeType() string {
 	if v.Kind == String {
@@ -137,7 +180,7 @@ func (v *Value) Any() any {
 			members[v.Items[i].Key] = v.Items[i].Any()
 		}
 		return members
-	default:
+	default: // null, or a date, which is of no type that JSON's other values have
 		return nil
 	}
 }

@@ -3,6 +3,7 @@
 package kind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -26,12 +27,12 @@ type Kind struct {
 
 // The kinds of document.
 var (
-	Index     = &Kind{"index", schema.Index, limit.Index, "recipes.json", "index", "indexes", indexRules}
+	Index     = &Kind{"index", schema.Index, limit.Index, "recipes.json", "index", "indexes", nil}
 	Recipe    = &Kind{"recipe", schema.Recipe, limit.File, "recipe.json", "recipe.json", "recipe.json", nil}
 	Roundtrip = &Kind{"roundtrip", schema.Roundtrip, limit.File, "roundtrip.json", "roundtrip.json", "roundtrip.json", nil}
 	Preview   = &Kind{"preview", schema.Preview, limit.File, "preview.json", "preview.json", "preview.json", nil}
 	Manifest  = &Kind{"manifest", schema.Manifest, limit.File, "manifest.toml", "manifest", "manifests", manifestRules}
-	Snapshot  = &Kind{"verdict", schema.Verdict, limit.Index, "verdict.json", "snapshot", "snapshots", snapshotRules}
+	Snapshot  = &Kind{"verdict", schema.Verdict, limit.Snapshot, "verdict.json", "snapshot", "snapshots", snapshotRules}
 
 	All = []*Kind{Index, Recipe, Roundtrip, Preview, Manifest, Snapshot}
 )
@@ -69,23 +70,36 @@ func (k *Kind) Noun(n int) string {
 }
 
 // Check logs every problem with data, the content of path, and returns the
-// document if it could be parsed.
+// document if it could be parsed. An index is too large to be kept, and gives nil.
 func (k *Kind) Check(path string, data []byte, s *schema.Schema, log *finding.Log) *document.File {
-	f, err := k.parse(path, data)
-	if !log.OK(err) {
+	if k == Index {
+		checkIndex(path, data, s, log)
 		return nil
 	}
+	f, err := k.parse(path, data)
+	if log.OK(err) {
+		k.CheckFile(f, s, log)
+	}
+	return f
+}
+
+// CheckFile logs every problem with a document that has been parsed.
+func (k *Kind) CheckFile(f *document.File, s *schema.Schema, log *finding.Log) {
 	violations, err := s.Check(&f.Root)
 	log.OK(err)
 	if k.rules != nil {
 		violations = k.rules(f, violations, log)
 	}
+	report(f, violations, log)
+}
+
+func report(f *document.File, violations []schema.Violation, log *finding.Log) {
+	log.Findings = slices.Grow(log.Findings, len(violations))
 	for _, v := range violations {
-		if v.Keyword != "enum" || !contract.ReportOldVerdict(f, f.Root.Find(v.Path...), log) {
+		if v.Keyword != "enum" || !contract.ReportOldVerdict(f, v.Value, log) {
 			log.Add(v.In(f))
 		}
 	}
-	return f
 }
 
 // Decode checks data, which users know as source, against the built-in schema,
@@ -100,11 +114,8 @@ func (k *Kind) Decode(source string, data []byte, into any) error {
 }
 
 func (k *Kind) parse(path string, data []byte) (*document.File, error) {
-	switch k {
-	case Manifest:
+	if k == Manifest {
 		return document.ParseTOML(path, data)
-	case Index:
-		return document.ParseJSON(path, data, document.MaxIndexDepth)
 	}
 	return document.ParseJSON(path, data, document.MaxDepth)
 }

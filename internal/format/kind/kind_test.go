@@ -79,6 +79,7 @@ func TestOnePlainSentence(t *testing.T) {
 		{manifest, "[layer1]\npage_url", "#", `f:3:9: layer = 1 needs a [layer1] table; add it [layer-table]`},
 		{manifest, `layer = 1`, `layer = 4`, `f:3:9: "layer" must be 1, 2 or 3, found 4 [bad-value]`},
 		{manifest, "[bug]\nproject = \"é\"\nissue = 1\nupstream_url", `#`, `f:1:1: "bug" is missing from the document; add it [missing-key]`},
+		{manifest, `layer = 1`, "layer = 1\ntitle = 2024-02-03", `f:4:9: "title" must be a string, found a date or time [wrong-type]`},
 		{manifest, `issue = 1`, `issue = -1`, `f:6:9: "issue" must be 0 or more, found -1 [bad-value]`},
 		{manifest, `[layer1]`, "[layer1]\nexpected_verdict = 'fail'", `f:9:20: in "expected_verdict", "fail" is an old name: write "unreproduced" (and "reproduced" for "pass") [old-verdict]`},
 

@@ -9,31 +9,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
-func indexRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
-	recipes := f.Root.Get("recipes")
-	if !recipes.Is(document.Array) {
-		return violations
-	}
-	seen := map[string]*document.Value{}
-	for i := range recipes.Items {
-		entry := &recipes.Items[i]
-		if slug := entry.Get("slug"); slug.Is(document.String) {
-			if first := seen[slug.Text]; first != nil {
-				log.Add(f.At(slug).Errorf(finding.DuplicateSlug, "the slug %s is also on line %d; keep one entry", slug.Describe(), f.At(first).Line))
-			} else {
-				seen[slug.Text] = slug
-			}
-		}
-		switch layer, url := layerOf(entry), entry.Get("verdict_url"); {
-		case layer == "1" && url != nil:
-			log.Add(f.AtKey(url).Errorf(finding.VerdictURL, `a layer 1 entry has no snapshot; remove "verdict_url"`))
-		case layer != "" && layer != "1" && url == nil && entry.Get("preview_url") == nil:
-			log.Add(f.At(entry).Errorf(finding.VerdictURL, `a layer %s entry needs "verdict_url"; add it`, layer))
-		}
-	}
-	return violations
-}
-
 func snapshotRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
 	// A tree's own schema may be old enough to accept the old names.
 	if !contract.ReportOldVerdict(f, f.Root.Get("verdict"), log) {

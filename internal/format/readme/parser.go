@@ -29,10 +29,9 @@ var blockParser = func() parser.Parser {
 
 // parse returns the blocks of source from start on, and the offset of the
 // first that is nested too deep, or -1. Blocks after that one mean nothing.
-func parse(source []byte, start int) (doc ast.Node, tooDeep int) {
+func parse(source []byte, start int, context parser.Context) (doc ast.Node, tooDeep int) {
 	reader := blankGuard{text.NewReader(source)}
 	reader.Advance(start)
-	context := parser.NewContext()
 	doc = blockParser.Parse(reader, parser.WithContext(context))
 	if offset, ok := context.Get(tooDeepKey).(int); ok {
 		return doc, offset

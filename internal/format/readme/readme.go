@@ -7,10 +7,10 @@ package readme
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -25,6 +25,10 @@ const Name = "README.md"
 type Title struct {
 	Text  string
 	Place finding.Place
+
+	// Doubt, if not nil, warns that the README shows another heading to be the one meant.
+	// Hunch warns that this one may be only a section's.
+	Doubt, Hunch *finding.Finding
 }
 
 // Read returns the title of the README in r, which users know as path. For one
@@ -44,12 +48,18 @@ func Read(path string, r io.Reader) (Title, error) {
 		text := withLF(document.Text(data))
 
 		if end := bytes.IndexByte(text, '\n'); have == 0 && end >= 0 {
-			if s := scan(text[:end+1], false); s.title != "" {
+			if s := scan(text[:end+1], prefix); s.title != "" {
 				return s.result(path)
 			}
 		}
-		// Deep nesting counts only at the end: the line may be cut, and a long rule in truth.
-		if s := scan(text, whole); whole || s.title != "" || size == most && s.tooDeep >= 0 {
+		extent := prefix
+		if whole {
+			extent = all
+		} else if size == most {
+			extent = allThatIsRead
+		}
+		// A fault counts only at the end: the line may be cut, and a long rule in truth.
+		if s := scan(text, extent); whole || s.title != "" || size == most && s.fault.message != "" {
 			return s.result(path)
 		}
 		if size == most {
@@ -71,41 +81,26 @@ func withLF(text []byte) []byte {
 // result words what a scan has found.
 func (s *search) result(path string) (Title, error) {
 	at := func(offset int) finding.Place { return document.PlaceIn(path, s.text, offset) }
+	warn := func(m mark) *finding.Finding {
+		if m.message == "" {
+			return nil
+		}
+		return new(at(m.offset).Warnf(finding.DoubtfulTitle, "%s", m.message))
+	}
 	switch {
+	case s.fault.message != "":
+		return Title{}, at(s.fault.offset).Errorf(s.faultCode, "%s", s.fault.message)
 	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
 		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text; save the file as UTF-8")
 	case s.title != "":
-		return Title{Text: s.title, Place: at(s.offset)}, nil
-	case s.tooDeep >= 0:
-		return Title{}, at(s.tooDeep).Errorf(finding.TooDeep,
-			"lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above", maxNesting)
+		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)), Hunch: warn(s.earlier)}, nil
 	}
 	if err := document.CheckNUL(path, s.text); err != nil {
 		return Title{}, err
 	}
-	if s.swallowed >= 0 {
-		return Title{}, at(s.swallowed).Warnf(finding.NoTitle,
+	if s.swallowed.message != "" {
+		return Title{}, at(s.swallowed.offset).Warnf(finding.NoTitle,
 			"this heading is swallowed by the HTML block above it, so the slug is the title; put a blank line before it")
 	}
-	return Title{}, finding.At(path).Warnf(finding.NoTitle, "no level 1 heading, so the slug is the title; add a `# Title` line")
-}
-
-// clean trims a heading, and drops a leading "Reproduction" with its separator.
-func clean(heading string) string {
-	const word = "reproduction"
-	heading = strings.TrimSpace(heading)
-	if len(heading) < len(word) || !strings.EqualFold(heading[:len(word)], word) {
-		return heading
-	}
-	rest := strings.TrimLeftFunc(heading[len(word):], unicode.IsSpace)
-	spaceBefore := len(rest) < len(heading)-len(word)
-	for _, dash := range []string{"—", "–", "--", "-"} {
-		after, ok := strings.CutPrefix(rest, dash)
-		title := strings.TrimSpace(after)
-		// Hyphens need a space on both sides: they also start options and join words.
-		if ok && (dash[0] != '-' || spaceBefore && len(title) < len(after)) {
-			return title
-		}
-	}
-	return heading
+	return Title{}, finding.At(path).Warnf(finding.NoTitle, "no level 1 heading with visible text, so the slug is the title; add a `# Title` line")
 }

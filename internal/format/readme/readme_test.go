@@ -10,10 +10,12 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/yuin/goldmark/parser"
+
 	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -58,6 +60,27 @@ var titles = []struct{ source, want string }{
 	{"# Reproduction steps for X\n", "Reproduction steps for X"},
 	{"# Reproductions — x\n", "Reproductions — x"},
 	{"# Reproduction\n", "Reproduction"},
+
+	{"# Clock skew [![ci](b.svg)](ci)\n", "Clock skew"},
+	{"# Clock skew <!-- draft -->\n", "Clock skew"},
+	{"# Clock ![a](b) ![c](d \"t\") skew<!-- x -->s\n", "Clock skews"},
+	{"# Clock skew [![ci][b]][ci] ![c]\n\n" + strings.Repeat("text\n", 99) + "\n[b]: b.svg\n[ci]: ci\n[c]: c\n", "Clock skew"},
+	{"# Clock skew [![ci](b.svg)][ci]\n\n[ci]: ci\n", "Clock skew"},
+	{"# Clock skew &nbsp;<a href=\"ci\"> <img src=\"b\"></a><br>**![a](b)**\n", "Clock skew"},
+	{"# <a name=\"top\"></a>Clock skew <picture><source srcset=\"d\"><img src=\"l\"></picture>\n", "Clock skew"},
+	{"# ![logo](l.svg) Reproduction — Clock skew\n", "Clock skew"},
+	{"# [![a](b) Clock](u) skew\n", "[ Clock](u) skew"},
+	{"Clock skew\n[![ci](b.svg)](ci)\n===\n", "Clock skew"},
+	{"# [![Clock &amp; skew](l.svg)](u)\n\n# Licence\n", "Clock & skew"},
+	{"# Reproduction — <img alt=\"Clock skew\" src=\"l\">\n\n# Licence\n", "Clock skew"},
+	{"<h1><img src=\"l.svg\" alt=\"Clock skew\"></h1>\n\n# Licence\n", "Clock skew"},
+	{"<h1><img alt=\"logo\"><svg><title>x</title></svg> Clock skew</h1>\n", "Clock skew"},
+	{"<h1>\n\n<img src=\"l\">\n\nClock skew\n</h1>\n\n# Licence\n", "Clock skew"},
+	{"<h1>\n<img alt=\"Clock skew\">\n\n</h1>\n\n# Licence\n", "Clock skew"},
+	{"# `Vec<T>` and Option<T> in [tickd](u)\n", "`Vec<T>` and Option<T> in [tickd](u)"},
+	{"# vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>\n", "vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>"},
+	{"# \u200B\n# &nbsp;&#x200b;\n<h1>\u3164</h1>\n\n# Real\n", "Real"},
+	{"```\n<<<<<<< HEAD\n```\n<pre>\n<<<<<<< HEAD\n</pre>\n\n# Real\n<<<<<<< HEAD\n", "Real"},
 }
 
 func TestTitles(t *testing.T) {
@@ -84,6 +107,12 @@ func TestLongAndOdd(t *testing.T) {
 		"empty":                {"", "R: warning: no level 1 heading"},
 		"swallowed":            {"<p>\n<img>\n# Lost\n", "R:3:1: warning: this heading is swallowed by the HTML block above"},
 		"in a comment":         {"<!--\n# note\n-->\n", "R: warning: no level 1 heading"},
+		"invisible":            {"# \u200B\n", "R: warning: no level 1 heading"},
+		"conflict":             {"<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n\n# Real\n", "R:1:1: error: this is a merge conflict marker"},
+		"conflict of titles":   {"```\nx\n```\n<<<<<<< HEAD\n# Ours\n=======\n# Theirs\n>>>>>>> b\n", "R:4:1: error: this is a merge conflict marker"},
+		"conflict in h1":       {"<h1>\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n</h1>\n", "R:2:1: error: this is a merge conflict marker"},
+		"much markup":          {"# " + strings.Repeat("![", 1001) + "\n", "limit of 1000 brackets"},
+		"far definition":       {"# Real ![a][b]\n\n[b]: c\n" + strings.Repeat("\n", limit), "Real"},
 		"lists below":          {"# Real\n" + lists, "Real"},
 		"lists below, later":   {"text\n\nReal\n===\n" + lists, "Real"},
 		"lists above":          {lists + "# Real\n", "limit of"},
@@ -109,6 +138,30 @@ func TestLongAndOdd(t *testing.T) {
 	}
 }
 
+func TestDoubts(t *testing.T) {
+	for source, want := range map[string]string{
+		"<div>x</div>\n# Clock skew\n\n# Licence\n":     "Licence, doubt R:2:1",
+		"<img src=x>\nClock skew\n===\n\n# Licence\n":   "Licence, doubt R:2:1",
+		"\n---\n# note\na: 1\n---\n# Clock skew\n":      "note, doubt R:3:1",
+		"<!-- x -->\n+++\n# note\na = 1\n+++\n# Real\n": "note, doubt R:3:1",
+		"## Clock skew\n\n# Licence\n":                  "Licence, hunch R:1:1",
+		"<h1><img src=x></h1>\n\n# Licence\n":           "Licence, hunch R:1:1",
+		"\n---\n# Real\n\nSome text.\n\n---\n":          "Real",
+		"<div><pre>\n# install\n</pre></div>\n\n# Real": "Real",
+		"# Real\n\n## Steps\n":                          "Real",
+	} {
+		title, err := read(source)
+		testkit.Must(t, err)
+		got := title.Text
+		for name, f := range map[string]*finding.Finding{"doubt": title.Doubt, "hunch": title.Hunch} {
+			if f != nil {
+				got += fmt.Sprintf(", %s %s:%d:%d", name, f.Path, f.Line, f.Column)
+			}
+		}
+		testkit.Equal(t, want, got)
+	}
+}
+
 func TestReadsNoFurtherThanNeeded(t *testing.T) {
 	broken := iotest.ErrReader(errors.New("read too far"))
 	got, err := Read("R", io.MultiReader(strings.NewReader("# Real\n"+strings.Repeat("x", 1000)), broken))
@@ -118,17 +171,10 @@ func TestReadsNoFurtherThanNeeded(t *testing.T) {
 
 // wholeTitle takes the title from goldmark as it comes, parsing the whole text with no guard.
 func wholeTitle(source string) string {
-	s := search{text: withLF(document.Text([]byte(source))), whole: true}
+	s := search{text: withLF(document.Text([]byte(source))), extent: all, definitions: parser.NewContext()}
 	start, _ := frontMatter(s.text, true)
 	s.text = s.text[start:]
-	for n := goldmark.DefaultParser().Parse(text.NewReader(s.text)).FirstChild(); n != nil && s.title == ""; n = n.NextSibling() {
-		switch n := n.(type) {
-		case *ast.Heading:
-			s.heading(n)
-		case *ast.HTMLBlock:
-			s.html(n)
-		}
-	}
+	s.blocks(goldmark.DefaultParser().Parse(text.NewReader(s.text), parser.WithContext(s.definitions)), -1)
 	return s.title
 }
 
@@ -141,7 +187,7 @@ func checkPrefixes(t *testing.T, source string) {
 		t.Fatalf("%q: got %q, %v; a whole parse gives %q", source, got.Text, err, want)
 	}
 	for cut := range min(len(source), 300) {
-		if s := scan(withLF(document.Text([]byte(source[:cut]))), false); s.title != "" && s.title != want {
+		if s := scan(withLF(document.Text([]byte(source[:cut]))), prefix); s.title != "" && s.title != want {
 			t.Fatalf("%q cut at %d gives %q; a whole parse gives %q", source, cut, s.title, want)
 		}
 	}
@@ -151,7 +197,7 @@ func TestShortParseEqualsWholeParse(t *testing.T) {
 	lines := []string{
 		"", "", "", "\n\n\n", "text", "# T%d", "  # T%d #", "    # T%d", "## T%d", "#", "T%d", "===", "=== x", "---", "+++", "...", "```", "~~~",
 		"- x", "-", "1. # T%d", "> T%d", ">", "<!--", "-->", "<div>", "</div>", "<h1>T%d", "</h1>", "<h1>T%d</h1>", "<pre>", "</pre>",
-		"[a]: b", "[a]:", "'t", "t'", "# Reproduction —", strings.Repeat("long ", 60),
+		"# T%d ![x][a]", "# ![T%d](b)", "<h1>", "<img alt=T%d>", "[a]: b", "[a]:", "'t", "t'", "# Reproduction —", strings.Repeat("long ", 60),
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 1500 {

@@ -100,7 +100,9 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 					doc = parse(t, "", string(doc.Append(nil, 0)))
 				}
 				mutate(doc, slices.Sorted(maps.Keys(keys)), values, func() {
-					want := theirs.Accepts(doc)
+					faults, err := theirs.Check(doc)
+					testkit.Must(t, err)
+					want := faults == nil
 					verdicts[want]++
 					violations, err := ours.Check(doc)
 					if (len(violations) == 0) != want || err != nil {

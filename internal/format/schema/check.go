@@ -17,18 +17,18 @@ import (
 
 // A Violation is one way in which a document breaks a schema.
 type Violation struct {
-	Path    []string // to the value at fault; for a missing key, to its object
-	Keyword string   // of the schema, such as "oneOf"
+	Path    []string        // to the value at fault; for a missing key, to its object
+	Value   *document.Value // what Path leads to
+	Keyword string          // of the schema, such as "oneOf"
 	Code    finding.Code
 	Message string
 }
 
 // In returns v as a finding in f, the file that was checked.
 func (v Violation) In(f *document.File) finding.Finding {
-	value := f.Root.Find(v.Path...)
-	at := f.At(value)
+	at := f.At(v.Value)
 	if v.Code == finding.UnknownKey {
-		at = f.AtKey(value)
+		at = f.AtKey(v.Value)
 	}
 	return at.Errorf(v.Code, "%s", v.Message)
 }
@@ -41,6 +41,12 @@ func (s *Schema) Check(doc *document.Value) ([]Violation, error) {
 
 // CheckAs is [Schema.Check] for a value that messages call by name.
 func (s *Schema) CheckAs(name string, doc *document.Value) ([]Violation, error) {
+	if s.surelyAccepts(doc) {
+		return nil, nil
+	}
+	if !affords(s.compiled, doc) {
+		return nil, s.broken("", errTooCostly)
+	}
 	err := s.compiled.Validate(doc.Any())
 	if err == nil {
 		return nil, nil
@@ -56,11 +62,18 @@ func (s *Schema) CheckAs(name string, doc *document.Value) ([]Violation, error) 
 type instance struct {
 	name string
 	root *document.Value
+
+	finder      document.Finder
+	suggestions int // made so far, each of which compares a key with all known ones
 }
 
+func (doc *instance) find(path []string) *document.Value { return doc.finder.Find(doc.root, path...) }
+
 func (s *Schema) violations(doc *instance, err *jsonschema.ValidationError) []Violation {
-	var all []Violation
-	for _, leaf := range leaves(err) {
+	faults := leaves(err)
+	all := make([]Violation, 0, len(faults))
+	for i, leaf := range faults {
+		faults[i] = nil // there may be a million
 		all = append(all, s.explain(doc, leaf)...)
 	}
 	return all
@@ -84,7 +97,11 @@ func leaves(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
 	}
 	visit(err)
 	slices.SortFunc(found, func(a, b *jsonschema.ValidationError) int {
-		return cmp.Or(strings.Compare(a.InstanceLocation, b.InstanceLocation), strings.Compare(a.KeywordLocation, b.KeywordLocation))
+		// The shorter first keeps the elements of an array in their order.
+		if order := cmp.Or(len(a.InstanceLocation)-len(b.InstanceLocation), strings.Compare(a.InstanceLocation, b.InstanceLocation)); order != 0 {
+			return order
+		}
+		return strings.Compare(a.KeywordLocation, b.KeywordLocation)
 	})
 	return found
 }
@@ -99,6 +116,9 @@ var unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
 func steps(pointer string) []string {
 	parts := strings.Split(pointer, "/")[1:]
 	for i, part := range parts {
+		if !strings.ContainsAny(part, "%~") {
+			continue
+		}
 		if plain, err := url.PathUnescape(part); err == nil {
 			part = plain
 		}
@@ -108,10 +128,10 @@ func steps(pointer string) []string {
 }
 
 // source returns the part of a schema's file at an absolute location, or nil.
-func (s *Schema) source(location string) *document.Value {
+func (s *Schema) source(location string, finder *document.Finder) *document.Value {
 	id, pointer, _ := strings.Cut(location, "#")
 	if f := s.sources[id]; f != nil {
-		return f.Root.Find(steps(pointer)...)
+		return finder.Find(&f.Root, steps(pointer)...)
 	}
 	return nil
 }
@@ -122,7 +142,7 @@ func subject(doc *instance, path []string) string {
 		return doc.name
 	}
 	parent, last := path[:len(path)-1], path[len(path)-1]
-	if i, err := strconv.Atoi(last); err == nil && doc.root.Find(parent...).Is(document.Array) {
+	if i, err := strconv.Atoi(last); err == nil && doc.find(parent).Is(document.Array) {
 		return fmt.Sprintf("item %d of %s", i+1, subject(doc, parent))
 	}
 	return finding.Quote(last)

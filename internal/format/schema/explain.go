@@ -21,16 +21,16 @@ var typeNames = map[string]string{
 // the library's messages vary from run to run and speak of schemas.
 func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violation {
 	path, word := steps(e.InstanceLocation), keyword(e)
-	if doc.root.Find(path...) == nil { // the library gives the key "" no step of its own
+	if doc.find(path) == nil { // the library gives the key "" no step of its own
 		path = nil
 	}
-	value, name := doc.root.Find(path...), subject(doc, path)
-	rule := s.source(e.AbsoluteKeywordLocation)
+	value, name := doc.find(path), subject(doc, path)
+	rule := s.source(e.AbsoluteKeywordLocation, &doc.finder)
 	one := func(code finding.Code, format string, args ...any) []Violation {
-		return []Violation{{Path: path, Keyword: word, Code: code, Message: fmt.Sprintf(format, args...)}}
+		return []Violation{{Path: path, Value: value, Keyword: word, Code: code, Message: fmt.Sprintf(format, args...)}}
 	}
 	mustBe := func(want string) []Violation {
-		return one(finding.BadValue, "%s must be %s, found %s", name, want, value.Describe())
+		return one(finding.BadValue, "%s must be %s, found %s", name, want, value.Spell())
 	}
 
 	switch {
@@ -41,8 +41,23 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	case word == "type":
 		want := each(rule, func(v *document.Value) string { return typeNames[v.Text] })
 		return one(finding.WrongType, "%s must be %s, found %s", name, finding.Join(want, "or"), value.DescribeType())
-	case word == "const" && len(rule.Items) == 0, word == "enum":
-		return mustBe(finding.Join(each(rule, (*document.Value).Describe), "or"))
+	case word == "const":
+		return mustBe(rule.Spell())
+	case word == "enum" && len(rule.Items) > maxChoices:
+		return mustBe(fmt.Sprintf("one of the %d values that the schema lists, such as %s", len(rule.Items), rule.Items[0].Spell()))
+	case word == "enum" && len(rule.Items) > 0:
+		return mustBe(finding.Join(each(rule, (*document.Value).Spell), "or"))
+	case rule.Kind == document.String && isDependency(e.KeywordLocation):
+		at := steps(e.KeywordLocation)
+		return one(finding.MissingKey, "%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
+	case word == "exclusiveMinimum" && rule.Kind == document.Number:
+		return mustBe("more than " + rule.Text)
+	case word == "exclusiveMaximum" && rule.Kind == document.Number:
+		return mustBe("less than " + rule.Text)
+	case word == "multipleOf":
+		return mustBe("a multiple of " + rule.Text)
+	case word == "oneOf" && len(e.Causes) == 0:
+		return one(finding.SchemaRejects, "%s fits several of the schema's forms, and may fit only one", name)
 	case word == "format" && formatNames[rule.Text] != "":
 		return mustBe(formatNames[rule.Text])
 	case word == "pattern":
@@ -56,14 +71,14 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	case word == "required":
 		var all []Violation
 		for _, key := range rule.Items {
-			if value.Get(key.Text) == nil {
+			if doc.finder.Find(value, key.Text) == nil {
 				all = append(all, one(finding.MissingKey, "%s is missing from %s; add it", key.Describe(), name)...)
 			}
 		}
 		return all
 	case word == "additionalProperties":
-		object := s.source(strings.TrimSuffix(e.AbsoluteKeywordLocation, "/"+word))
-		if unknown := unknownKeys(object, value, path); unknown != nil {
+		object := s.source(strings.TrimSuffix(e.AbsoluteKeywordLocation, "/"+word), &doc.finder)
+		if unknown := doc.unknownKeys(object, value, path); unknown != nil {
 			return unknown
 		}
 	case word == "not":
@@ -75,9 +90,26 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 				reasons = append(reasons, strings.TrimSuffix(v.Message, "; add it"))
 			}
 		}
-		return one(finding.SchemaRejects, "%s fits none of the forms that the schema allows: %s", name, strings.Join(slices.Compact(reasons), "; "))
+		return one(finding.SchemaRejects, "%s fits none of the forms that the schema allows: %s", name, abridge(slices.Compact(reasons)))
 	}
 	return one(finding.SchemaRejects, "%s breaks the schema's %q: %s", name, word, e.Message)
+}
+
+// maxChoices bounds the alternatives that one message lists.
+const maxChoices = 20
+
+func isDependency(location string) bool {
+	at := steps(location)
+	return len(at) >= 3 && (at[len(at)-3] == "dependencies" || at[len(at)-3] == "dependentRequired")
+}
+
+// abridge joins reasons, as far as anyone would read them.
+func abridge(reasons []string) string {
+	all := strings.Join(reasons[:min(len(reasons), maxChoices)], "; ")
+	if short := fmt.Sprintf("%.2000s", all); len(short) < len(all) || len(reasons) > maxChoices {
+		return short + "…"
+	}
+	return all
 }
 
 // each maps the elements of an array, or else v itself.
@@ -93,20 +125,25 @@ func each(v *document.Value, f func(*document.Value) string) []string {
 }
 
 // unknownKeys returns a violation for each member of value that the object's schema does not list.
-func unknownKeys(object, value *document.Value, path []string) []Violation {
-	known := object.Get("properties").Keys()
+func (doc *instance) unknownKeys(object, value *document.Value, path []string) []Violation {
+	properties := object.Get("properties")
 	var patterns []*regexp.Regexp
 	for _, p := range object.Get("patternProperties").Keys() {
 		patterns = append(patterns, regexp.MustCompile(p)) // it has compiled once
 	}
 	var all []Violation
-	for _, key := range value.Keys() {
-		if !slices.Contains(known, key) && !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(key) }) {
-			all = append(all, Violation{
-				Path: append(slices.Clip(path), key), Keyword: "additionalProperties",
-				Code: finding.UnknownKey, Message: finding.DescribeUnknown(key, known),
-			})
+	for i, key := range value.Keys() {
+		if doc.finder.Find(properties, key) != nil || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(key) }) {
+			continue
 		}
+		var known []string
+		if doc.suggestions++; doc.suggestions <= finding.MaxShown {
+			known = properties.Keys()
+		}
+		all = append(all, Violation{
+			Path: append(slices.Clip(path), key), Value: &value.Items[i], Keyword: "additionalProperties",
+			Code: finding.UnknownKey, Message: finding.DescribeUnknown(key, known),
+		})
 	}
 	return all
 }

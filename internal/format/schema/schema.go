@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"net/url"
+	pathpkg "path"
 	"strings"
 	"sync"
 
@@ -46,7 +47,13 @@ type Schema struct {
 
 	compiled *jsonschema.Schema
 	sources  map[string]*document.File // by URL, to look up the keyword that failed
+	values   int                       // in them
+	dynamic  bool                      // what some of its references lead to depends on the way from the top
+	judges   sync.Pool
 }
+
+// maxValues bounds a schema, since the library's time to compile one grows faster than its size.
+const maxValues = 10_000
 
 var builtins sync.Map // by Name, a function that compiles the schema once
 
@@ -85,17 +92,24 @@ func Compile(site Site, path string) (s *Schema, err error) {
 	c.Formats = formats
 	// The site is published at the parent of the schema's own directory, so a
 	// schema may refer to its neighbours. Nothing else is ever loaded.
-	published := resolve(id, "..")
+	places := [][2]string{{resolve(id, "."), pathpkg.Dir(path)}, {resolve(id, ".."), site.Dir}}
 	c.LoadURL = func(u string) (io.ReadCloser, error) {
-		rest, ok := strings.CutPrefix(u, published)
-		neighbour := site.Dir + "/" + rest
-		if !ok || !fs.ValidPath(neighbour) {
-			return nil, fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s", u, site.Dir)
+		var neighbour string
+		var data []byte
+		err := fs.ErrNotExist
+		for _, place := range places {
+			rest, ok := strings.CutPrefix(u, place[0])
+			if name, _ := url.PathUnescape(rest); ok && fs.ValidPath(name) && !strings.Contains(name, `\`) && errors.Is(err, fs.ErrNotExist) {
+				neighbour = place[1] + "/" + name
+				data, err = site.Read(neighbour)
+			}
 		}
-		data, err := site.Read(neighbour)
-		if errors.Is(err, fs.ErrNotExist) {
+		switch {
+		case neighbour == "":
+			return nil, fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s", u, site.Dir)
+		case errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("it refers to %s, but %s is missing, and schemas are never loaded from the network", u, neighbour)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		_, source, err := s.read(u, neighbour, data)
@@ -129,7 +143,15 @@ func (s *Schema) read(u, path string, data []byte) (id string, source io.Reader,
 	if v := f.Root.Get("$id"); v.Is(document.String) {
 		id = resolve(u, v.Text)
 	}
-	s.sources[id] = f
+	eachPattern(&f.Root, respell)
+	s.sources[id], s.sources[u] = f, f
+	f.Root.Walk(func(v *document.Value) {
+		s.values++
+		s.dynamic = s.dynamic || v.Key == "$dynamicRef" || v.Key == "$recursiveRef"
+	})
+	if s.values > maxValues {
+		return "", nil, finding.At(path).Errorf(finding.TooLarge, "the schema, with those that it refers to, has more than the limit of %d values; make it smaller", maxValues)
+	}
 	// Written again, its numbers are within range: 1e-9999999 makes the library panic.
 	return id, bytes.NewReader(f.Root.Append(nil, 0)), nil
 }
@@ -155,6 +177,9 @@ func (s *Schema) broken(id string, err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return err
 	}
+	if fault := s.badPattern(); fault != nil && strings.Contains(fmt.Sprintf("%#v", err), "regex") {
+		return fault
+	}
 	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
 		err = wrapped.Err
 	}
@@ -165,7 +190,7 @@ func (s *Schema) broken(id string, err error) error {
 			first = leaves(first.Causes[0])[0]
 		}
 		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
-		if v := s.source(id + "#" + first.InstanceLocation); v != nil {
+		if v := s.source(id+"#"+first.InstanceLocation, new(document.Finder)); v != nil {
 			at = s.sources[id].At(v)
 		}
 	}

@@ -1,12 +1,13 @@
 package output
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
@@ -48,60 +49,78 @@ func Compare(f File) (Change, error) {
 	} else if err != nil {
 		return c, err
 	}
-	old, err := document.ParseJSON(f.Path, c.old, document.MaxIndexDepth)
+	old, err := entries(f.Path, c.old)
 	if fault, ok := errors.AsType[finding.Finding](err); ok {
 		reason, _, _ := strings.Cut(fault.Message, "; ") // the cure is not to mend it by hand
 		c.Summary = fmt.Sprintf("is not JSON that can be read (line %d: %s)", max(fault.Line, 1), reason)
+		c.vast = fault.Code == string(finding.TooLarge)
 		return c, nil
 	}
-	want, err := document.ParseJSON(f.Path, f.Want, document.MaxIndexDepth)
+	want, err := entries(f.Path, f.Want)
 	if err != nil {
-		return c, err
+		c.Summary, c.vast = "is stale", true
+		return c, nil // the new file is past what can be read back, which is no reason not to say so
 	}
-	list, id := "recipes", "slug"
-	if filepath.Base(f.Path) == layout.Projects {
-		list, id = "projects", "project"
-	}
-	c.compareEntries(old.Root.Get(list), want.Root.Get(list), id)
+	c.compareEntries(old, want)
 	return c, nil
 }
 
-// compareEntries matches the entries of two lists by the key id.
-func (c *Change) compareEntries(old, want *document.Value, id string) {
+// An entry is a recipe or a project in an output.
+type entry struct {
+	name string
+	sum  uint64 // of its content
+}
+
+var seed = maphash.MakeSeed()
+
+// entries returns those of data, the content of one of the two outputs.
+func entries(path string, data []byte) ([]entry, error) {
+	key, id := "recipes", "slug"
+	if filepath.Base(path) == layout.Projects {
+		key, id = "projects", "project"
+	}
+	list, err := document.ParseList(path, data, key)
+	if err != nil {
+		return nil, err
+	}
+	var all []entry
+	var text []byte
+	for _, chunk := range list.Chunks() {
+		for i := range chunk {
+			if name := chunk[i].Get(id); name != nil {
+				text = chunk[i].Append(text[:0], 0)
+				all = append(all, entry{strings.Clone(name.Text), maphash.Bytes(seed, text)})
+			}
+		}
+	}
+	return all, nil
+}
+
+func (c *Change) compareEntries(old, want []entry) {
 	var added, removed, changed []string
-	var order []string
-	before := map[string]*document.Value{}
-	for i := 0; old != nil && i < len(old.Items); i++ {
-		if name := old.Items[i].Get(id); name != nil {
-			before[name.Text], order = &old.Items[i], append(order, name.Text)
-		}
+	before := make(map[string]uint64, len(old))
+	for _, e := range old {
+		before[e.name] = e.sum
 	}
-	var a, b []byte
-	for i := range want.Items {
-		name := want.Items[i].Get(id).Text
-		if entry := before[name]; entry == nil {
-			added = append(added, name)
-		} else if a, b = entry.Append(a[:0], 0), want.Items[i].Append(b[:0], 0); !bytes.Equal(a, b) {
-			changed = append(changed, name)
+	for _, e := range want {
+		if sum, ok := before[e.name]; !ok {
+			added = append(added, e.name)
+		} else if sum != e.sum {
+			changed = append(changed, e.name)
 		}
-		delete(before, name)
+		delete(before, e.name)
 	}
-	for _, name := range order {
-		if before[name] != nil {
-			removed = append(removed, name)
-			delete(before, name)
+	for _, e := range old {
+		if _, ok := before[e.name]; ok {
+			removed = append(removed, e.name)
+			delete(before, e.name)
 		}
 	}
 
 	var parts []string
-	for _, group := range []struct {
-		verb  string
-		names []string
-	}{{"added", added}, {"removed", removed}, {"changed", changed}} {
-		if more := len(group.names) - maxNamed; more > 0 {
-			parts = append(parts, fmt.Sprintf("%s: %s and %d more", group.verb, strings.Join(group.names[:maxNamed], ", "), more))
-		} else if len(group.names) > 0 {
-			parts = append(parts, group.verb+": "+strings.Join(group.names, ", "))
+	for i, names := range [][]string{added, removed, changed} {
+		if len(names) > 0 {
+			parts = append(parts, []string{"added", "removed", "changed"}[i]+": "+List(names))
 		}
 	}
 	if parts == nil {
@@ -109,4 +128,16 @@ func (c *Change) compareEntries(old, want *document.Value, id string) {
 	}
 	c.Summary = "is stale (" + strings.Join(parts, "; ") + ")"
 	c.vast = len(added)+len(removed)+len(changed) > MaxDiffLines
+}
+
+// List names entries, as many as one message can hold.
+func List(names []string) string {
+	shown := slices.Clone(names[:min(len(names), maxNamed)])
+	for i, name := range shown {
+		shown[i] = fmt.Sprintf("%.255s", name)
+	}
+	if more := len(names) - len(shown); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
+	}
+	return strings.Join(shown, ", ")
 }

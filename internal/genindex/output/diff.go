@@ -14,12 +14,21 @@ import (
 // MaxDiffLines is the length past which a diff helps nobody.
 const MaxDiffLines = 2000
 
+// Past these, a diff is not worth its memory.
+const (
+	maxDiffBytes     = 1 << 20
+	maxComparedLines = 3_000_000
+)
+
 // Diff returns a patch for "git apply" to take from root, or nil if it would be too long.
 func Diff(root string, changes []Change) []byte {
 	var patch []byte
 	for _, c := range changes {
 		// A diff has at least as many lines as the files differ in length.
 		if longer := bytes.Count(c.old, lf) - bytes.Count(c.Want, lf); c.vast || max(longer, -longer) > MaxDiffLines {
+			return nil
+		}
+		if len(c.old)-len(c.Want) > maxDiffBytes || bytes.Count(c.Want, lf) > maxComparedLines {
 			return nil
 		}
 		path := filepath.ToSlash(fspath.Rel(root, c.Target))

@@ -91,24 +91,20 @@ func (p Pair) Stale() ([]File, error) {
 	return stale, nil
 }
 
-// Write replaces the files that are stale, and returns them.
-func (p Pair) Write() ([]File, error) {
-	stale, err := p.Stale()
-	if err != nil {
-		return nil, err
-	}
+// Write replaces the files that are stale.
+func (p Pair) Write(stale []File) error {
 	var files []safewrite.File
 	for _, f := range stale {
 		files = append(files, safewrite.File{Path: f.Target, Data: f.Want})
 	}
 	if err := safewrite.Write(files...); err != nil {
-		return nil, err
+		return err
 	}
 	dirs := []string{filepath.Dir(p[0].Path), filepath.Dir(p[0].Target), filepath.Dir(p[1].Target)}
 	for _, dir := range slices.Compact(dirs) {
 		safewrite.Sweep(dir)
 	}
-	return stale, nil
+	return nil
 }
 
 // isCurrent reports whether f holds what it should, CRLF line ends aside.

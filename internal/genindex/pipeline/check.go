@@ -23,8 +23,11 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 		return r.fail("the index cannot be built"), nil
 	}
 	stale, err := pair.Stale()
-	if err != nil || len(stale) == 0 {
-		return r.current(), err
+	if err != nil {
+		return Result{}, err
+	}
+	if len(stale) == 0 {
+		return r.current(), nil
 	}
 
 	changes := make([]output.Change, len(stale))

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -18,20 +19,43 @@ func Generate(w *settings.Workspace) (Result, error) {
 	if r.failed() {
 		return r.fail("nothing was written"), nil
 	}
-	written, err := pair.Write()
-	if err != nil || len(written) == 0 {
-		return r.current(), err
+	written, err := pair.Stale()
+	if err != nil {
+		return Result{}, err
+	}
+	var removed []string
+	if len(written) > 0 {
+		removed = pair.Removed(r.isListed())
+	}
+	if err := pair.Write(written); err != nil {
+		return Result{}, err
+	}
+	if len(written) == 0 {
+		return r.current(), nil
 	}
 	var names []string
 	for _, f := range written {
 		names = append(names, filepath.Base(f.Path))
 	}
-	return r.succeed("%s; wrote %s in %s", r.counts(), finding.Join(names, "and"), w.Show(w.OutDir())), nil
+	result := r.succeed("%s; wrote %s in %s", r.counts(), finding.Join(names, "and"), w.Show(w.OutDir()))
+	if len(removed) > 0 {
+		result.Summary += fmt.Sprintf("; removed %s: %s", finding.Count(len(removed), "recipe"), output.List(removed))
+	}
+	return result, nil
+}
+
+// isListed returns a test of whether the new index has a slug.
+func (r *run) isListed() func(slug []byte) bool {
+	slugs := make(map[string]bool, r.RecipeCount)
+	for recipe := range r.Tree.Listed() {
+		slugs[recipe.Slug] = true
+	}
+	return func(slug []byte) bool { return slugs[string(slug)] }
 }
 
 // Print returns recipes.json as its output, and writes nothing.
 func Print(w *settings.Workspace) (Result, error) {
-	r, err := start(w, false)
+	r, err := start(w)
 	if err != nil {
 		return Result{}, err
 	}
@@ -49,7 +73,7 @@ func startOutputs(w *settings.Workspace) (r *run, pair output.Pair, err error) {
 		pair, err = output.Locate(w.Root, w.OutDir())
 	}
 	if err == nil {
-		r, err = start(w, false)
+		r, err = start(w)
 	}
 	if err == nil {
 		pair[0].Want, pair[1].Want = slices.Concat(r.Recipes...), r.Projects

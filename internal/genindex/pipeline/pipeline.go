@@ -11,7 +11,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// A Result is the outcome of a command that could do its job.
+// A Result is the outcome of a command. With an error, it holds the findings of
+// any part of the job that could be done.
 type Result struct {
 	Findings []finding.Finding // sorted, with paths from the root
 	Failed   bool
@@ -26,8 +27,8 @@ type run struct {
 	findings []finding.Finding
 }
 
-// start builds the index. With keep, the recipes keep their sources.
-func start(w *settings.Workspace, keep bool) (*run, error) {
+// start builds the index.
+func start(w *settings.Workspace) (*run, error) {
 	if err := w.NeedTree(); err != nil {
 		return nil, err
 	}
@@ -35,7 +36,7 @@ func start(w *settings.Workspace, keep bool) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls, Keep: keep})
+	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls})
 	return &run{Workspace: w, Result: built, findings: built.Log.Findings}, built.Log.Err
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/genindex/validate"
 )
@@ -30,22 +31,21 @@ func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin 
 		}
 	}
 
-	count, log := batch.Check()
-	if log.Err != nil {
-		return Result{}, log.Err
-	}
+	report := batch.Check()
 	var checked []string
 	for _, k := range kind.All {
-		if n := count[k]; n > 0 {
+		if n := report.Count[k]; n > 0 {
 			checked = append(checked, fmt.Sprintf("%d %s", n, k.Noun(n)))
 		}
 	}
-	switch r := (run{Workspace: w, findings: log.Findings}); {
+	switch r := (run{Workspace: w, findings: report.Findings}); {
+	case report.Err != nil:
+		return Result{Findings: finding.Sort(r.findings)}, report.Err
 	case checked == nil && r.findings == nil:
 		return Result{}, errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`)
 	case checked == nil:
 		return r.fail("checked nothing"), nil
-	case r.failed():
+	case report.Failed:
 		return r.fail("checked " + strings.Join(checked, ", ")), nil
 	default:
 		return r.succeed("valid: %s", strings.Join(checked, ", ")), nil

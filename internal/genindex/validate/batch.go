@@ -1,4 +1,5 @@
-// Package validate finds Vivarium's documents, and checks them against their full schemas.
+// Package validate finds Vivarium's documents, and checks them against their full
+// schemas. In a tree it also reports what generating the index would refuse.
 package validate
 
 import (
@@ -7,19 +8,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/fspath"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/report"
@@ -28,26 +28,34 @@ import (
 // A Batch gathers documents from the paths on a command line, and checks them.
 type Batch struct {
 	// The paths of findings start at its root. Unless a flag has named that, a
-	// path in another tree gets that tree's schemas.
+	// path in another tree gets that tree's settings and schemas.
 	*settings.Workspace
 	Kind *kind.Kind // of documents that are not known by their names
 
-	areas     map[string]*area
-	documents map[string]input // by absolute path, so that each is checked once
-	log       finding.Log
+	areas  []*area
+	inputs []input
+
+	mu      sync.Mutex
+	claimed map[string]bool // absolute paths, so that each document is checked once
+	count   map[*kind.Kind]int
+	errs    []string
 }
 
-// An area is a directory that links may not lead out of, with its schemas.
-type area struct {
-	disk    tree.Disk
-	schemas map[*kind.Kind]func() (*schema.Schema, error)
+// A Report is the outcome of a batch.
+type Report struct {
+	Count    map[*kind.Kind]int // of the documents that were checked
+	Findings []finding.Finding
+	Failed   bool
+	Err      error // names all that could not be read
 }
 
+// An input is a document to check.
 type input struct {
-	kind        *kind.Kind
-	name        string // within area
-	area, rules *area
-	stdin       io.Reader
+	kind   *kind.Kind
+	area   *area
+	name   string         // within area
+	parsed *document.File // if the scan has read it
+	stdin  io.Reader
 }
 
 // AddStdin adds the document that r holds.
@@ -55,8 +63,7 @@ func (b *Batch) AddStdin(r io.Reader) error {
 	if b.Kind == nil {
 		return errors.New("standard input has no name to know it by; pass --kind")
 	}
-	a := b.area(b.Root)
-	b.documents[report.Stdin] = input{kind: b.Kind, name: report.Stdin, area: a, rules: a, stdin: r}
+	b.inputs = append(b.inputs, input{kind: b.Kind, area: b.area(b.Root, b.Workspace), name: report.Stdin, stdin: r})
 	return nil
 }
 
@@ -66,38 +73,27 @@ func (b *Batch) Add(arg string) error {
 	if err != nil {
 		return err
 	}
-	rulesDir := b.Root
-	if !b.RootIsGiven() {
-		rulesDir = cmp.Or(settings.FindRoot(abs), b.Root)
-	}
-	areaDir := rulesDir
-	if !fspath.Within(areaDir, abs) {
-		areaDir = abs
-		if info, err := os.Stat(abs); err != nil || !info.IsDir() {
-			areaDir = filepath.Dir(abs)
-		}
-	}
-	a, rules := b.area(areaDir), b.area(rulesDir)
-
-	name := filepath.ToSlash(fspath.Rel(areaDir, abs))
-	names := []string{name}
-	dir, err := tree.OpenDir(a.disk, name)
-	if badLink, ok := errors.AsType[finding.Finding](err); ok {
-		b.merge(a, finding.Log{Findings: []finding.Finding{badLink}})
-		return nil
-	}
-	if dir != nil {
-		names, err = Search(dir, b.Exclude)
-	}
+	a, err := b.areaOf(abs)
 	if err != nil {
 		return err
 	}
-	for _, name := range names {
-		k := cmp.Or(kind.Of(path.Base(name)), b.Kind)
-		if k == nil {
-			return fmt.Errorf("cannot tell by its name what %s is; pass --kind", arg)
+	name := filepath.ToSlash(fspath.Rel(a.dir, abs))
+	a.scopes = append(a.scopes, name)
+	dir, err := tree.OpenDir(a.disk, name)
+	switch k := cmp.Or(kind.Of(path.Base(name)), b.Kind); {
+	case err != nil:
+		b.record(a, failure(err))
+	case dir != nil:
+		s := search{batch: b, area: a, found: func(in input) { b.inputs = append(b.inputs, in) }}
+		s.visit(dir)
+		for _, root := range s.trees {
+			err = cmp.Or(err, b.Add(root))
 		}
-		b.documents[filepath.Join(areaDir, name)] = input{kind: k, name: name, area: a, rules: rules}
+		return err
+	case k == nil:
+		return fmt.Errorf("cannot tell by its name what %s is; pass --kind", arg)
+	default:
+		b.inputs = append(b.inputs, input{kind: k, area: a, name: name})
 	}
 	return nil
 }
@@ -119,60 +115,78 @@ func (b *Batch) locate(arg string) (string, error) {
 	return resolved, err
 }
 
-func (b *Batch) area(dir string) *area {
-	if b.areas == nil {
-		b.areas, b.documents = map[string]*area{}, map[string]input{}
+// Check checks the documents on all cores.
+func (b *Batch) Check() Report {
+	b.claimed, b.count = map[string]bool{}, map[*kind.Kind]int{}
+	for _, a := range b.areas {
+		b.generate(a)
 	}
-	if a := b.areas[dir]; a != nil {
-		return a
-	}
-	a := &area{disk: tree.Disk(dir), schemas: map[*kind.Kind]func() (*schema.Schema, error){}}
-	for _, k := range kind.All {
-		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return schemas.Load(a.disk, k.Schema) })
-	}
-	b.areas[dir] = a
-	return a
-}
+	parallel.For(len(b.inputs), func(i int) { b.check(b.inputs[i]) })
 
-// Check checks the documents on all cores, and counts them by kind.
-func (b *Batch) Check() (map[*kind.Kind]int, finding.Log) {
-	paths := slices.Sorted(maps.Keys(b.documents))
-	logs := make([]finding.Log, len(paths))
-	parallel.For(len(paths), func(i int) { b.documents[paths[i]].check(&logs[i]) })
-
-	count := map[*kind.Kind]int{}
-	for i, path := range paths {
-		in := b.documents[path]
-		b.merge(in.area, logs[i])
-		var schemaLog finding.Log
-		if _, err := in.rules.schemas[in.kind](); schemaLog.OK(err) {
-			count[in.kind]++
+	r := Report{Count: b.count}
+	for _, a := range b.areas {
+		findings := a.findings()
+		r.Failed = r.Failed || finding.Fails(findings, a.rules.IsStrict())
+		for _, f := range findings {
+			if f.Path != report.Stdin {
+				f.Path = filepath.ToSlash(fspath.Rel(b.Root, filepath.Join(a.dir, f.Path)))
+			}
+			r.Findings = append(r.Findings, f)
 		}
-		b.merge(in.rules, schemaLog)
 	}
-	return count, b.log
+	if slices.Sort(b.errs); b.errs != nil {
+		r.Err = errors.New(strings.Join(slices.Compact(b.errs), "; "))
+	}
+	return r
 }
 
-func (in input) check(log *finding.Log) {
-	var data []byte
-	var err error
+func (b *Batch) check(in input) {
+	b.mu.Lock()
+	abs := filepath.Join(in.area.dir, in.name)
+	done := b.claimed[abs]
+	b.claimed[abs] = true
+	b.mu.Unlock()
+	if done {
+		return
+	}
+
+	rules := in.area.schemasFrom
+	s, err := rules.schemas[in.kind]()
+	if err != nil {
+		b.record(rules, failure(err))
+		return
+	}
+	var log finding.Log
+	if in.parsed != nil {
+		in.kind.CheckFile(in.parsed, s, &log)
+	} else if data, err := in.read(); log.OK(err) {
+		in.kind.Check(in.name, data, s, &log)
+	}
+	b.record(in.area, log, in.kind)
+}
+
+func (in input) read() ([]byte, error) {
 	if in.stdin != nil {
-		data, err = in.kind.Limit.ReadAll(in.name, in.stdin)
-	} else {
-		data, err = tree.ReadFile(in.area.disk, in.name, in.kind.Limit)
+		return in.kind.Limit.ReadAll(in.name, in.stdin)
 	}
-	// Check reports a broken schema, which may belong to another area.
-	if s, _ := in.rules.schemas[in.kind](); log.OK(err) && s != nil {
-		in.kind.Check(in.name, data, s, log)
+	return tree.ReadFile(in.area.disk, in.name, in.kind.Limit)
+}
+
+// record takes over a log whose paths start at a, and counts what was checked for it.
+func (b *Batch) record(a *area, log finding.Log, checked ...*kind.Kind) {
+	findings := finding.Sort(log.Findings) // which lets go of a flood
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	a.own = append(a.own, findings...)
+	if log.Err != nil {
+		b.errs = append(b.errs, log.Err.Error())
+	}
+	for _, k := range checked {
+		b.count[k]++
 	}
 }
 
-// merge takes over a log whose paths start at a.
-func (b *Batch) merge(a *area, log finding.Log) {
-	for i, f := range log.Findings {
-		if f.Path != report.Stdin {
-			log.Findings[i].Path = filepath.ToSlash(fspath.Rel(b.Root, filepath.Join(string(a.disk), f.Path)))
-		}
-	}
-	b.log.Merge(log)
+func failure(err error) (log finding.Log) {
+	log.OK(err)
+	return log
 }

@@ -3,60 +3,97 @@ package validate
 import (
 	"errors"
 	"io/fs"
-	"path"
+	"path/filepath"
+	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/fspath"
 )
 
-// Search returns the paths of the documents in and below dir. It passes over
-// the recipe and layer directories that fit a pattern in exclude.
-func Search(dir *tree.Dir, exclude []string) ([]string, error) {
-	s := search{exclude: exclude, seen: map[string]bool{}}
-	err := s.visit(dir)
-	return s.found, err
-}
+// foreign are the directories that tools fill with their output, or with others' files.
+var foreign = []string{"node_modules", "target", "out", "dist", "build", "doc_build", "venv"}
 
+// A search finds the documents in and below a directory. In a tree it leaves out
+// the directories in a layer, since the scan says which of those are recipes.
 type search struct {
-	exclude []string
-	seen    map[string]bool // directories, which links may lead back to
-	found   []string
+	batch  *Batch
+	area   *area
+	recipe *scan.Recipe // if the search starts at one
+	found  func(input)
+
+	seen  map[string]bool // directories, which links may lead back to
+	trees []string        // the absolute roots of other trees that it has met
 }
 
-func (s *search) visit(dir *tree.Dir) error {
+func (s *search) visit(dir *tree.Dir) {
+	if s.seen == nil {
+		s.seen = map[string]bool{}
+	}
 	if s.seen[dir.Real] {
-		return nil
+		return
 	}
 	s.seen[dir.Real] = true
 	for _, e := range dir.Entries {
 		name := e.Name()
-		switch {
-		case name == "node_modules" || name == ".git" || name[0] == '_':
-			continue
-		case kind.Of(name) != nil:
-			s.found = append(s.found, dir.Join(name))
-			continue
-		case !e.IsDir() && e.Type()&fs.ModeSymlink == 0, holdsRecipes(dir.Path) && layout.Excluded(name, s.exclude):
-			continue
+		if k := kind.Of(name); k != nil && name[0] != '_' {
+			s.found(input{kind: k, area: s.area, name: dir.Join(name), parsed: s.parsed(dir, k)})
+		} else if e.Type()&(fs.ModeDir|tree.MayBeLink) != 0 && s.enters(dir, name) {
+			s.descend(dir, name)
 		}
-		sub, err := dir.OpenDir(name)
-		if _, ok := errors.AsType[finding.Finding](err); ok {
-			continue // a bad link, but not in the place of a document
-		}
-		if err == nil && sub != nil {
-			err = s.visit(sub)
-		}
-		if err != nil {
-			return err
-		}
+	}
+}
+
+// parsed returns the document of a kind in dir, if the scan has read it.
+func (s *search) parsed(dir *tree.Dir, k *kind.Kind) *document.File {
+	switch r := s.recipe; {
+	case r == nil || dir != r.Listing:
+	case k == kind.Recipe:
+		return r.Metadata
+	case k == kind.Roundtrip:
+		return r.Roundtrip
+	case k == kind.Preview:
+		return r.PreviewFile
 	}
 	return nil
 }
 
-// holdsRecipes reports whether dir is src or a layer directory.
-func holdsRecipes(dir string) bool {
-	_, isLayer := layout.Layer(path.Base(dir))
-	return dir == layout.Source || isLayer && path.Dir(dir) == layout.Source
+// enters reports whether a directory's name lets the search in.
+func (s *search) enters(parent *tree.Dir, name string) bool {
+	switch w := s.area.rules; {
+	case name == ".vivarium":
+		return true
+	case name[0] == '.' || name[0] == '_':
+		return false
+	case !s.area.isTree():
+	case layout.IsLayerDir(parent.Path):
+		return false
+	case parent.Path == layout.Source:
+		n, isLayer := layout.Layer(name)
+		return !layout.Excluded(name, w.Exclude) && (!isLayer || layout.IsNumber(n))
+	case slices.Contains(foreign, name):
+		return fspath.Within(filepath.Join(w.Root, parent.Join(name)), w.OutDir()) // the index is there
+	}
+	return !slices.Contains(foreign, name)
+}
+
+func (s *search) descend(parent *tree.Dir, name string) {
+	dir, err := parent.OpenDir(name)
+	if _, isBadLink := errors.AsType[finding.Finding](err); isBadLink || err == nil && dir == nil {
+		return // not in the place of a document
+	}
+	switch abs := filepath.Join(s.area.dir, parent.Join(name)); {
+	case err != nil:
+		s.batch.record(s.area, failure(err))
+	case dir.Real == "." || dir.Has(".git") && (!s.area.isTree() || !layout.IsPart(dir.Path)):
+	case dir.Has(layout.Source) && s.recipe == nil && dir.Real == dir.Path && !s.batch.RootIsGiven() && settings.IsRoot(abs):
+		s.trees = append(s.trees, abs)
+	default:
+		s.visit(dir)
+	}
 }

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package safewrite
+
+func isBusy(error) bool { return false }
