@@ -1,6 +1,10 @@
 version: 2
 project_name: genindex
 
+before:
+  hooks:
+    - go run ./npm -notices THIRD_PARTY_NOTICES.txt
+
 builds:
   - &build
     id: genindex
@@ -22,7 +26,10 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, docs]
+    files: [README.md, THIRD_PARTY_NOTICES.txt, docs]
+
+release:
+  prerelease: auto
 
 checksum:
   name_template: checksums.txt

@@ -1,34 +1,55 @@
-name: genindex check
-description: Fail, with annotations, unless a Vivarium catalogue's committed index is current.
+name: genindex
+description: Install genindex and verdict, and by default check that a Vivarium catalogue's committed index is current.
 
 inputs:
+  command:
+    description: The command of genindex to run, such as check, lint or validate; "generate" for plain genindex. If empty, nothing is run.
+    default: check
   root:
     description: The tree, from the workspace.
     default: "."
   args:
-    description: More flags for "genindex check", split at white space.
+    description: More flags and arguments for the command, split at white space.
     default: ""
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false
-
-    # Built from the action's own source, so that the caller's pin holds.
-    - name: Build genindex
+    # Built from the action's own source, so that the caller's pin holds. Any Go
+    # from 1.21 on fetches the one that go.mod asks for, and none is put on PATH.
+    - name: Install genindex and verdict
       id: build
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/genindex-bin/" ./cmd/genindex
+      run: |
+        unset GOROOT GOOS GOARCH GOFLAGS
+        go=
+        for candidate in go "${RUNNER_TOOL_CACHE:-}"/go/*/*/bin/go; do
+          if [[ -z $go && $(GOTOOLCHAIN=local "$candidate" env GOTOOLCHAIN 2>/dev/null) == local ]]; then
+            go=$candidate
+          fi
+        done
+        if [[ -z $go ]]; then
+          case $RUNNER_ARCH in X64) arch=amd64 ;; *) arch=arm64 ;; esac
+          case $RUNNER_OS in Linux) file=linux-$arch.tar.gz ;; macOS) file=darwin-$arch.tar.gz ;; *) file=windows-$arch.zip ;; esac
+          file=go$(sed -n 's/^go //p' "$GITHUB_ACTION_PATH/go.mod").$file
+          mkdir -p "$RUNNER_TEMP/genindex-go"
+          cd "$RUNNER_TEMP/genindex-go"
+          curl --fail --silent --show-error --location --retry 3 --output "$file" "https://go.dev/dl/$file"
+          if [[ $file == *.zip ]]; then unzip -qo "$file"; else tar -xzf "$file"; fi
+          go=$PWD/go/bin/go
+        fi
+        GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=0 "$go" build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/genindex-bin/" ./cmd/...
+        echo "$RUNNER_TEMP/genindex-bin" >>"$GITHUB_PATH"
 
-    - name: Check the index
+    - name: Run genindex
       id: check
       shell: bash
       env:
+        COMMAND: ${{ inputs.command }}
         ROOT: ${{ inputs.root }}
         ARGS: ${{ inputs.args }}
       run: |
+        [[ -n $COMMAND ]] || exit 0
+        [[ $COMMAND != generate ]] || COMMAND=
         read -r -d '' -a args <<<"$ARGS" || true
-        "$RUNNER_TEMP/genindex-bin/genindex" check --format github "--root=$ROOT" "${args[@]}"
+        "$RUNNER_TEMP/genindex-bin/genindex" ${COMMAND:+"$COMMAND"} --format github "--root=$ROOT" "${args[@]}"

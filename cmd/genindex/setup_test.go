@@ -58,13 +58,38 @@ func TestAction(t *testing.T) {
 	root := example(t)
 	workspace := filepath.Dir(root)
 	env := []string{"GITHUB_ACTION_PATH=" + testkit.Repo("."), "RUNNER_TEMP=" + t.TempDir(), "GITHUB_WORKSPACE=" + workspace, "GOPROXY=off"}
+	// What the caller has set for its own Go neither changes the build nor is changed by it.
+	temp := strings.TrimPrefix(env[1], "RUNNER_TEMP=")
+	env = append(env, "GITHUB_PATH="+temp+"/path", "GITHUB_ENV="+temp+"/env", "GOOS=windows", "GOFLAGS=-mod=vendor")
 	testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "build", nil, env...))
+	testkit.Equal(t, []string{"genindex-bin", "path"}, testkit.Names(t, temp))
+	testkit.Equal(t, temp+"/genindex-bin\n", testkit.Read(t, temp, "path"))
+	testkit.Equal(t, []string{"genindex", "verdict"}, testkit.Names(t, temp+"/genindex-bin"))
 
 	inputs := testkit.Inputs{"root": filepath.Base(root)}
 	testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "check", inputs, env...))
 	inputs["args"] = "--exclude $(false) --exclude quill*"
 	out := testkit.Run(t, workspace, 1, testkit.Step(t, "action.yml", "check", inputs, env...))
 	testkit.Contains(t, out.Stdout, "::error file="+filepath.Base(root)+"/"+recipes+"::recipes.json is stale (removed: quill-core-7)", "'$(false)'")
+
+	for command, want := range map[string]string{"": "", "validate": "valid: 1 index", "generate": "removed 1 recipe"} {
+		inputs["command"] = command
+		out := testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "check", inputs, env...))
+		testkit.Contains(t, out.Stderr, want)
+		testkit.Equal(t, command == "", out.Stderr == "")
+	}
+}
+
+func TestActionOnARunnerWithNoGo(t *testing.T) {
+	t.Parallel()
+	temp, bin, download := t.TempDir(), t.TempDir(), t.TempDir()
+	testkit.Must(t, os.MkdirAll(download+"/go/bin", 0o777))
+	testkit.Script(t, download+"/go/bin/go", `echo "$GOTOOLCHAIN $1"`)
+	testkit.Script(t, bin+"/go", "exit 127")
+	testkit.Script(t, bin+"/curl", `echo "${*: -1}"; tar -czf "${*: -2:1}" -C `+download+" go")
+	out := testkit.Run(t, "", 0, testkit.Step(t, "action.yml", "build", nil, testkit.PathWith(bin), "RUNNER_TOOL_CACHE=",
+		"GITHUB_ACTION_PATH="+testkit.Repo("."), "RUNNER_TEMP="+temp, "GITHUB_PATH="+temp+"/path", "RUNNER_OS=Linux", "RUNNER_ARCH=X64"))
+	testkit.Equal(t, "https://go.dev/dl/go1.26.0.linux-amd64.tar.gz\nauto build\n", out.Stdout)
 }
 
 func TestPreCommitHooks(t *testing.T) {

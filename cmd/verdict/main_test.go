@@ -133,16 +133,3 @@ func indexOf(base string) string {
 {"slug": "replay-3", "layer": 3},
 {"slug": "box-3", "layer": 3, "preview_url": "%[1]s/"}]}`, base)
 }
-
-// wrap puts a script in the directory bin, to stand in for a program. In it, $real is the program itself.
-func wrap(t *testing.T, bin, program, script string) {
-	t.Helper()
-	path := filepath.Join(bin, program)
-	text := fmt.Sprintf("#!%s\nreal=%q\n%s\n", testkit.Need(t, "bash"), testkit.Need(t, program), script)
-	// A process that is forked while this one writes would keep the script busy.
-	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, path)
-	write.Stdin = strings.NewReader(text)
-	testkit.Run(t, "", 0, write)
-}
-
-func pathWith(bin string) string { return "PATH=" + bin + ":" + os.Getenv("PATH") }

@@ -64,7 +64,7 @@ func serve(t *testing.T, page string) string {
 // confineBrowser puts a chromium in bin that can reach nothing but loopback. It runs the commands first.
 func confineBrowser(t *testing.T, bin string, commands ...string) {
 	t.Helper()
-	wrap(t, bin, "chromium", strings.Join(commands, "\n")+"\n"+`exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	testkit.Wrap(t, bin, "chromium", strings.Join(commands, "\n")+"\n"+`exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
 }
 
 // browsing returns a verdict command that may start a browser. When the test
@@ -81,7 +81,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 		testkit.Equal(t, nil, processes(tmp+"/"))
 	})
 	cmd := exec.Command("verdict", args...)
-	cmd.Env = append(os.Environ(), pathWith(bin), "TMPDIR="+tmp)
+	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "TMPDIR="+tmp)
 	return cmd
 }
 

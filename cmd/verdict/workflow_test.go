@@ -25,8 +25,8 @@ func newActions(t *testing.T, index string) actions {
 	testkit.Write(t, filepath.Join(r.workspace, "src/layer2_docker/README.md"), "")
 	testkit.Write(t, filepath.Join(r.workspace, "docs/site/public/api/recipes.json"), index)
 	// The steps must ask for a pull, and a test must not make one.
-	wrap(t, r.bin, "verdict", `[[ $* == *"--pull always"* ]] && exec "$real" "$@" --pull never`)
-	r.env = []string{pathWith(r.bin), "RUNNER_TEMP=" + r.temp, "GITHUB_RUN_ID=7", "GITHUB_OUTPUT=" + filepath.Join(r.temp, "output")}
+	testkit.Wrap(t, r.bin, "verdict", `[[ $* == *"--pull always"* ]] && exec "$real" "$@" --pull never`)
+	r.env = []string{testkit.PathWith(r.bin), "RUNNER_TEMP=" + r.temp, "GITHUB_RUN_ID=7", "GITHUB_OUTPUT=" + filepath.Join(r.temp, "output")}
 	return r
 }
 

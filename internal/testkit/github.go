@@ -35,12 +35,13 @@ type Inputs map[string]string
 
 // Step returns the shell step with the given id in a workflow or an action of
 // this repository, ready to run as GitHub would run it. An input that is not
-// given is empty.
+// given has the action's default, or is empty.
 func Step(t testing.TB, file, id string, inputs Inputs, env ...string) *exec.Cmd {
 	t.Helper()
 	var doc struct {
-		Runs struct{ Steps []step }
-		Jobs map[string]struct{ Steps []step }
+		Inputs map[string]struct{ Default string }
+		Runs   struct{ Steps []step }
+		Jobs   map[string]struct{ Steps []step }
 	}
 	Must(t, yaml.Unmarshal([]byte(Read(t, Repo(file))), &doc))
 	steps := doc.Runs.Steps
@@ -62,7 +63,11 @@ func Step(t testing.TB, file, id string, inputs Inputs, env ...string) *exec.Cmd
 			if m == nil {
 				t.Fatalf("%s: %s is not just an input", file, name)
 			}
-			cmd.Env = append(cmd.Env, name+"="+inputs[m[1]])
+			value, given := inputs[m[1]]
+			if !given {
+				value = doc.Inputs[m[1]].Default
+			}
+			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
 	if cmd == nil {

@@ -2,7 +2,10 @@ package testkit
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -40,3 +43,21 @@ func ExitCode(err error) int {
 	}
 	return 0
 }
+
+// Wrap puts a script in the directory bin, to stand in for a program. In it, $real is the program itself.
+func Wrap(t testing.TB, bin, program, script string) {
+	t.Helper()
+	Script(t, filepath.Join(bin, program), fmt.Sprintf("real=%q\n%s", Need(t, program), script))
+}
+
+// Script writes a bash script that can be run.
+func Script(t testing.TB, path, script string) {
+	t.Helper()
+	// A process that is forked while this one writes would keep the script busy.
+	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, path)
+	write.Stdin = strings.NewReader("#!" + Need(t, "bash") + "\n" + script + "\n")
+	Run(t, "", 0, write)
+}
+
+// PathWith returns the variable PATH with the directory bin first.
+func PathWith(bin string) string { return "PATH=" + bin + ":" + os.Getenv("PATH") }

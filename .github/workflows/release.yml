@@ -1,0 +1,82 @@
+# Publishes a version tag: archives on GitHub, then the packages on npm.
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+*"]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
+
+  archives:
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: goreleaser/goreleaser-action@v7
+        with:
+          version: "~> v2"
+          args: release --clean
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+
+  # The tarballs are built here and published as they are: an artefact would lose their run bits.
+  packages:
+    needs: archives
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      id-token: write # for provenance
+    env:
+      NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+
+      - run: go run ./npm -version "$GITHUB_REF_NAME" -out "$RUNNER_TEMP/npm"
+
+      - name: Log in, unless the packages trust this workflow
+        if: env.NPM_TOKEN != ''
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+
+      # The main package goes last, so that nobody installs it without its binaries.
+      - name: Publish
+        id: publish
+        shell: bash
+        run: |
+          cd "$RUNNER_TEMP/npm"
+          version=${GITHUB_REF_NAME#v}
+          tag=latest
+          [[ $version != *-* ]] || tag=next
+          for file in vivarium-tools-genindex-[a-z]*-"$version".tgz "vivarium-tools-genindex-$version.tgz"; do
+            name=${file#vivarium-tools-}
+            # A second try of this job goes on where the first has stopped.
+            if [[ -z $(npm view "@vivarium-tools/${name%-"$version".tgz}@$version" version 2>/dev/null) ]]; then
+              npm publish "./$file" --provenance --access public --tag "$tag"
+            fi
+          done

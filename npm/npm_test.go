@@ -1,0 +1,144 @@
+//go:build linux
+
+package main
+
+import (
+	"debug/buildinfo"
+	"debug/elf"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+const (
+	version = "1.2.3"
+	index   = "docs/site/public/api/recipes.json"
+)
+
+var host = platform{runtime.GOOS, runtime.GOARCH}
+
+// build returns the paths of the main package and of this machine's.
+func build(t *testing.T) []string {
+	t.Helper()
+	dir := t.TempDir()
+	testkit.Must(t, release(version, dir, []platform{host}))
+	return []string{filepath.Join(dir, "vivarium-tools-genindex-1.2.3.tgz"), filepath.Join(dir, "vivarium-tools-genindex-linux-"+host.cpu()+"-1.2.3.tgz")}
+}
+
+func TestPackages(t *testing.T) {
+	tarballs := build(t)
+	t.Run("contents", func(t *testing.T) { testContents(t, tarballs) })
+	t.Run("install", func(t *testing.T) { testInstall(t, tarballs) })
+	for _, engine := range []string{"node", "bun"} {
+		t.Run("launcher on "+engine, func(t *testing.T) { testLauncher(t, tarballs, engine) })
+	}
+}
+
+func testContents(t *testing.T, tarballs []string) {
+	for i, again := range build(t) {
+		if testkit.Read(t, again) != testkit.Read(t, tarballs[i]) {
+			t.Errorf("a second build of %s differs", filepath.Base(again))
+		}
+	}
+	var top, binaries pkg
+	files, _ := unpack(t, tarballs[0])
+	testkit.Must(t, json.Unmarshal([]byte(files["package/package.json"]), &top, json.RejectUnknownMembers(true))) // so no scripts
+	want := map[string]string{}
+	for name := range strings.FieldsSeq("darwin-arm64 darwin-x64 linux-arm64 linux-x64 win32-arm64 win32-x64") {
+		want["@vivarium-tools/genindex-"+name] = version
+	}
+	testkit.Equal(t, want, top.OptionalDependencies)
+
+	files, modes := unpack(t, tarballs[1])
+	testkit.Must(t, json.Unmarshal([]byte(files["package/package.json"]), &binaries, json.RejectUnknownMembers(true)))
+	testkit.Equal(t, "[linux] ["+host.cpu()+"] true", fmt.Sprint(binaries.OS, binaries.CPU, binaries.PreferUnplugged))
+	for _, name := range commands {
+		binary := strings.NewReader(files["package/bin/"+name])
+		testkit.Equal(t, 0o755, modes["package/bin/"+name])
+		program, err := elf.NewFile(binary)
+		testkit.Must(t, err)
+		testkit.Equal(t, true, program.Section(".interp") == nil)
+		info, err := buildinfo.Read(binary)
+		testkit.Must(t, err)
+		for _, dep := range info.Deps {
+			testkit.Contains(t, files["package/"+noticesName], "==== "+dep.Path+" "+dep.Version)
+		}
+	}
+	testkit.Contains(t, files["package/"+noticesName], "The Go standard library: LICENSE", "Apache License")
+}
+
+func testInstall(t *testing.T, tarballs []string) {
+	for source, c := range map[string]struct {
+		registry string
+		packages []string
+	}{"a registry": {registry(t, tarballs...), []string{mainName}}, "the tarballs": {registry(t), tarballs}} {
+		for manager, programs := range map[string][]string{"npm": {"npm", "node"}, "pnpm": {"pnpm", "node"}, "bun": {"bun"}} {
+			t.Run(manager+" from "+source, func(t *testing.T) {
+				p := newProject(t, testkit.Vivarium(t), c.registry, programs...)
+				testkit.Must(t, os.Remove(filepath.Join(p.root, index)))
+				if manager == "pnpm" && source == "the tarballs" {
+					testkit.Write(t, filepath.Join(p.docs, "pnpm-workspace.yaml"), testkit.Example(t, "docs/setup.md", "yaml", "ignoredOptional"))
+				}
+				p.run(t, 0, manager, append([]string{"add", "-D", "--ignore-scripts"}, c.packages...)...)
+				p.run(t, 0, manager, "run", "generate-index")
+				testkit.Equal(t, testkit.Read(t, testkit.Vivarium(t), index), testkit.Read(t, p.root, index))
+			})
+		}
+	}
+}
+
+func testLauncher(t *testing.T, tarballs []string, engine string) {
+	p := newProject(t, testkit.Repo("testdata/catalogue"), registry(t, tarballs...), "npm", "node", "bun")
+	const genindex, verdict = "node_modules/.bin/genindex", "node_modules/.bin/verdict"
+	p.run(t, 0, "npm", "add", "--omit=optional", mainName)
+	testkit.Contains(t, p.run(t, 2, engine, genindex).Stderr, host.name()+", which holds the program, is not installed", "--omit=optional", "Install again")
+
+	p.run(t, 0, "npm", "install")
+	testkit.Equal(t, "verdict version 1.2.3\n", p.run(t, 0, engine, verdict, "--version").Stdout)
+	testkit.Contains(t, p.run(t, 2, engine, genindex, `a "b" $c`).Stderr, `unknown command "a \"b\" $c"`)
+	cmd := p.command(engine, genindex, "validate", "--kind=recipe", "--format=json", "-")
+	cmd.Stdin = strings.NewReader(`{"schema_version": 1}`)
+	testkit.Contains(t, testkit.Run(t, p.docs, 1, cmd).Stdout, `"missing-key"`)
+
+	// Only verdict itself can say that it was interrupted.
+	asked := make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		asked <- struct{}{}
+		<-r.Context().Done()
+	}))
+	defer server.Close()
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		cmd := p.command(engine, verdict, "capture", "--slug=a", "--index="+server.URL)
+		wait := testkit.Start(t, p.docs, cmd)
+		<-asked
+		testkit.Must(t, cmd.Process.Signal(signal))
+		testkit.Contains(t, wait(2).Stderr, "interrupted")
+	}
+
+	manifest := filepath.Join(p.docs, "node_modules", host.name(), "package.json")
+	testkit.Write(t, manifest, strings.Replace(testkit.Read(t, manifest), version, "1.0.0", 1))
+	testkit.Contains(t, p.run(t, 2, engine, genindex).Stderr, "is of version 1.0.0")
+}
+
+func TestReleasePublishesThePlatformsFirst(t *testing.T) {
+	temp, bin := t.TempDir(), t.TempDir()
+	for _, name := range []string{"", "-linux-x64", "-win32-x64"} {
+		testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex"+name+"-2.0.0-rc.1.tgz"), "")
+	}
+	// An earlier try of the release has published one package.
+	testkit.Wrap(t, bin, "npm", `if [[ $1 == view ]]; then [[ $2 == @vivarium-tools/genindex-win32-x64@2.0.0-rc.1 ]] && echo 2.0.0-rc.1; else echo "$@"; fi`)
+	out := testkit.Run(t, "", 0, testkit.Step(t, ".github/workflows/release.yml", "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0-rc.1"))
+	testkit.Equal(t, `publish ./vivarium-tools-genindex-linux-x64-2.0.0-rc.1.tgz --provenance --access public --tag next
+publish ./vivarium-tools-genindex-2.0.0-rc.1.tgz --provenance --access public --tag next
+`, out.Stdout)
+}
