@@ -47,11 +47,11 @@ linters:
           deny: [*genindex, *verdict]
         genindex:
           list-mode: lax
-          files: ["**/internal/genindex/**", "**/cmd/genindex/*.go"]
+          files: ["**/internal/genindex/**", "**/cmd/genindex/*.go", "!$test"]
           deny: [*verdict]
         verdict:
           list-mode: lax
-          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go"]
+          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go", "!$test"]
           deny: [*genindex]
         product:
           list-mode: lax

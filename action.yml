@@ -11,6 +11,12 @@ inputs:
   args:
     description: More flags and arguments for the command, split at white space.
     default: ""
+  base:
+    description: A git ref. If given, "genindex diff" also compares the tree with the index of that ref.
+    default: ""
+  base_index:
+    description: Where that ref has its index, from the root of the tree.
+    default: docs/site/public/api/recipes.json
 
 runs:
   using: composite
@@ -53,3 +59,26 @@ runs:
         [[ $COMMAND != generate ]] || COMMAND=
         read -r -d '' -a args <<<"$ARGS" || true
         "$RUNNER_TEMP/genindex-bin/genindex" ${COMMAND:+"$COMMAND"} --format github "--root=$ROOT" "${args[@]}"
+
+    - name: Compare with the base
+      id: diff
+      if: ${{ !cancelled() && inputs.base != '' && steps.build.outcome == 'success' }}
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+        BASE_INDEX: ${{ inputs.base_index }}
+        COMMAND: ${{ inputs.command }}
+        ROOT: ${{ inputs.root }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        # A checkout has only one commit by default.
+        if ! commit=$(git -C "$ROOT" rev-parse --quiet --verify --end-of-options "$BASE^{commit}"); then
+          depth=
+          [[ $(git -C "$ROOT" rev-parse --is-shallow-repository) == false ]] || depth=--depth=1
+          git -C "$ROOT" fetch --quiet --no-tags $depth -- origin "${BASE#origin/}"
+          commit=FETCH_HEAD
+        fi
+        # These commands take the settings that diff does, and no arguments.
+        case $COMMAND in check | generate | "") ;; *) ARGS= ;; esac
+        read -r -d '' -a args <<<"$ARGS" || true
+        git -C "$ROOT" show "$commit:./$BASE_INDEX" | "$RUNNER_TEMP/genindex-bin/genindex" diff --format github "--root=$ROOT" "${args[@]}" -

@@ -1,11 +1,14 @@
 // Genindex builds the index of a Vivarium catalogue, checks that the committed
-// one is current, and validates Vivarium's documents.
+// one is current and true, and lays the recipes out where it says they are.
 //
 // Usage:
 //
 //	genindex [flags]
 //	genindex check [flags]
 //	genindex validate [flags] [PATH...]
+//	genindex lint [flags] [SLUG...]
+//	genindex stage [flags] DIR
+//	genindex diff [flags] BASE
 //
 // It exits with 0 when done, 1 if the input is invalid or the index is stale,
 // and 2 if it could not do the job. Run "genindex --help" for the flags.

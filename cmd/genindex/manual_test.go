@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -27,6 +29,7 @@ func TestManualListsEveryCode(t *testing.T) {
 	listed := matches("(?m)^\\| `([a-z-]+)` \\|[^|]+\\|[^|]+\\|$", testkit.Read(t, testkit.Repo("docs/findings.md")))
 	testkit.Contains(t, strings.Join(declared, " "), "wrong-type")
 	testkit.Equal(t, declared, listed)
+	testkit.Equal(t, declared, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal, finding.Adjustable)))
 }
 
 func TestManualListsEveryFlag(t *testing.T) {
@@ -54,6 +57,10 @@ func TestManualExamplesAreValid(t *testing.T) {
 	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/genindex.md", "toml", ""))
 	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), testkit.Example(t, "docs/formats/projects.md", "json", ""))
 	genindex(t, root, 0, "--strict")
+	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/findings.md", "toml", ""))
+	genindex(t, root, 0, "validate")
+	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/publishing.md", "toml", ""))
+	genindex(t, root, 0, "stage", "docs/doc_build")
 	testkit.Contains(t, testkit.Read(t, root, projects), `"tagline_ja"`, `"project": "tickd"`)
 }
 

@@ -80,6 +80,20 @@ func TestAction(t *testing.T) {
 	}
 }
 
+func TestActionComparesWithABase(t *testing.T) {
+	t.Parallel()
+	origin, temp := example(t), t.TempDir()
+	shell(t, origin, 0, `git init -qb main && git add . && c="git -c user.name=t -c user.email=t@example.com commit -qam x" && $c &&
+		git switch -qc change && git rm -qr src/layer1_wasm/quill-core-7 && genindex && $c && git clone -q --depth=1 "file://$PWD" `+temp+"/clone")
+	testkit.Must(t, os.Mkdir(temp+"/genindex-bin", 0o777))
+	testkit.Wrap(t, temp+"/genindex-bin", "genindex", `exec "$real" "$@"`)
+	for base, code := range map[string]int{"origin/main": 1, "main": 1, "HEAD": 0, "--upload-pack=false": 128} {
+		out := testkit.Run(t, temp, code, testkit.Step(t, "action.yml", "diff", testkit.Inputs{"root": "clone", "base": base}, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary"))
+		testkit.Equal(t, code == 1, strings.Contains(out.Stdout, "[lost-url]"))
+	}
+	testkit.Contains(t, testkit.Read(t, temp, "summary"), "| `quill-core-7` | removed |")
+}
+
 func TestActionOnARunnerWithNoGo(t *testing.T) {
 	t.Parallel()
 	temp, bin, download := t.TempDir(), t.TempDir(), t.TempDir()
@@ -105,6 +119,8 @@ func TestPreCommitHooks(t *testing.T) {
 	shell(t, root, 1, entries["genindex-check"])
 	shell(t, root, 0, entries["genindex"])
 	shell(t, root, 0, entries["genindex-check"])
+	shell(t, root, 0, entries["genindex-lint"])
+	shell(t, root, 1, "rm src/*/*/trace.url; "+entries["genindex-lint"])
 }
 
 func TestLinksNoEngineBrowserOrNetworkClient(t *testing.T) {

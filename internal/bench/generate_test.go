@@ -3,21 +3,39 @@
 package main
 
 import (
+	"os"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/index"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
 // BenchmarkGenerate is for profiles, with -cpuprofile or -memprofile.
 func BenchmarkGenerate(b *testing.B) {
 	root := b.TempDir()
-	testkit.Must(b, makeTree(root, 10_000))
+	testkit.Must(b, makeTree(root, 10_000, false))
 	b.ReportAllocs()
 	for b.Loop() {
 		result, err := index.Generate(tree.Disk(root), index.Options{Strict: true})
 		testkit.Must(b, err)
 		testkit.Equal(b, 10_000, result.RecipeCount)
+	}
+}
+
+func BenchmarkLint(b *testing.B) {
+	root := b.TempDir()
+	testkit.Must(b, makeTree(root, 10_000, true))
+	w, err := settings.Open(settings.Flags{Root: root}, os.Getenv)
+	testkit.Must(b, err)
+	_, err = pipeline.Generate(w)
+	testkit.Must(b, err)
+	b.ReportAllocs()
+	for b.Loop() {
+		result, err := pipeline.Lint(w, nil)
+		testkit.Must(b, err)
+		testkit.Equal(b, 0, len(result.Findings))
 	}
 }

@@ -1,87 +1,111 @@
 //go:build unix
 
-// Bench times genindex against the floor, a program that only reads the files.
+// Bench times the commands as whole processes, each beside a yardstick.
 // Run it from the root of the repository:
 //
-//	go run ./internal/bench [-sizes 15,1000] [-tree DIR] [-peer COMMAND]
+//	go run ./internal/bench [-suite generate] [-sizes 15,1000] [-tree DIR] [-peer COMMAND]
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
 
+// A bench is one run of the benchmark.
+type bench struct {
+	work  string // holds the programs and the trees
+	sizes []int
+	tree  string
+	peers []command
+}
+
+// A suite measures on trees of these sizes, unless others are asked for.
+type suite struct {
+	sizes string
+	run   func(b *bench, root string, size int) error
+}
+
+var suites = map[string]suite{
+	"generate": {"15,1000,10000,100000", (*bench).generate},
+	"rejected": {"10000", (*bench).rejected},
+	"lint":     {"1000,10000", (*bench).lint},
+	"stage":    {"10000", (*bench).stage},
+}
+
 func main() {
 	log.SetFlags(0)
-	sizes := flag.String("sizes", "15,1000,10000,100000", "the numbers of recipes in the trees to make")
-	tree := flag.String("tree", "", "also time a copy of the tree in `DIR`")
-	var peers []string
+	var b bench
+	name := flag.String("suite", "generate", "what to measure: "+strings.Join(slices.Sorted(maps.Keys(suites)), ", "))
+	sizes := flag.String("sizes", "", "the numbers of recipes in the trees to make (default: the suite's own)")
+	flag.StringVar(&b.tree, "tree", "", "also time generating a copy of the tree in `DIR`")
 	flag.Func("peer", "also time `COMMAND`, split at spaces and run in each tree's root; repeatable", func(s string) error {
 		if strings.TrimSpace(s) == "" {
 			return errors.New("empty command")
 		}
-		peers = append(peers, s)
+		b.peers = append(b.peers, command{name: s, args: strings.Fields(s)})
 		return nil
 	})
 	flag.Parse()
-	if err := run(*sizes, *tree, peers); err != nil {
+	s, ok := suites[*name]
+	if !ok {
+		log.Fatalf("bench: there is no suite %q", *name)
+	}
+	for size := range strings.SplitSeq(cmp.Or(*sizes, s.sizes), ",") {
+		n, err := strconv.Atoi(size)
+		if err != nil {
+			log.Fatal("bench: -sizes: ", err)
+		}
+		b.sizes = append(b.sizes, n)
+	}
+	if err := b.run(s); err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(sizes, tree string, peers []string) error {
-	work, err := os.MkdirTemp("", "genindex-bench-")
-	if err != nil {
+func (b *bench) run(s suite) (err error) {
+	if b.work, err = os.MkdirTemp("", "genindex-bench-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
+	defer os.RemoveAll(b.work)
 
-	build := exec.Command("go", "build", "-o", work, "./cmd/genindex", "./internal/bench/floor")
+	build := exec.Command("go", "build", "-o", b.work, "./cmd/...", "./internal/bench/floor")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr // as a release is
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("building: %w", err)
 	}
-	genindex := filepath.Join(work, "genindex")
-	commands := []command{
-		{name: "floor", args: []string{filepath.Join(work, "floor")}},
-		{name: "genindex", args: []string{genindex, "--strict"}, writes: true},
-		{name: "genindex check", args: []string{genindex, "check", "--strict"}},
-	}
-	for _, peer := range peers {
-		commands = append(commands, command{name: peer, args: strings.Fields(peer), writes: true})
-	}
-
 	fmt.Printf("%s %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
-	fmt.Println("| Tree | Command | Median | Times the floor | Peak memory |\n| --- | --- | ---: | ---: | ---: |")
-	if tree != "" {
-		root := filepath.Join(work, "copy")
-		if err := os.CopyFS(root, os.DirFS(tree)); err != nil {
+	fmt.Println("| Tree | Command | Median | Times the first | Peak memory |\n| --- | --- | ---: | ---: | ---: |")
+	if b.tree != "" {
+		root := filepath.Join(b.work, "tree", filepath.Base(b.tree))
+		if err := os.CopyFS(root, os.DirFS(b.tree)); err != nil {
 			return err
 		}
-		if err := measure(filepath.Base(tree), root, commands); err != nil {
+		if err := b.measureGenerate(root); err != nil {
 			return err
 		}
 	}
-	for size := range strings.FieldsFuncSeq(sizes, func(r rune) bool { return r == ',' }) {
-		n, err := strconv.Atoi(size)
-		if err != nil {
-			return fmt.Errorf("-sizes: %w", err)
-		}
-		root := filepath.Join(work, size)
-		if err := makeTree(root, n); err != nil {
-			return err
-		}
-		if err := measure(size, root, commands); err != nil {
+	for _, size := range b.sizes {
+		if err := s.run(b, filepath.Join(b.work, strconv.Itoa(size)), size); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// own returns a command line of one of the programs that were built.
+func (b *bench) own(line string) command {
+	args := strings.Fields(line)
+	args[0] = filepath.Join(b.work, args[0])
+	return command{name: line, args: args}
 }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,16 +26,35 @@ const (
 type command struct {
 	name   string
 	args   []string
-	writes bool // it is timed on stale outputs, so that it must replace both
+	exit   int
+	before func(root string) error // prepares each run, and is not timed
+}
+
+// onStale returns c timed on stale outputs, so that it must replace both.
+func (c command) onStale() command {
+	c.before = func(root string) error {
+		for _, name := range []string{layout.Recipes, layout.Projects} {
+			// Cut short, a file is stale in the way that is slowest to find.
+			path := filepath.Join(root, layout.API, name)
+			if info, err := os.Stat(path); err == nil {
+				if err := os.Truncate(path, max(info.Size()-1, 0)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	return c
 }
 
 // measure runs the commands in turns, so that all meet the same machine, and
-// prints a row for each. The first is the floor.
-func measure(name, root string, commands []command) error {
+// prints a row for each. The first is the yardstick.
+func measure(root string, rounds int, commands ...command) error {
+	name := filepath.Base(root)
 	syscall.Sync() // or writing the tree back would disturb the first rounds
 	times := make([][]time.Duration, len(commands))
 	peaks := make([]int64, len(commands))
-	for round, start := 0, time.Now(); round < minRounds || time.Since(start) < minTime; round++ {
+	for round, start := 0, time.Now(); round < rounds || time.Since(start) < minTime; round++ {
 		for i, c := range commands {
 			took, peak, err := c.run(root)
 			if err != nil {
@@ -52,20 +73,16 @@ func measure(name, root string, commands []command) error {
 
 // run returns the time and the peak memory, in bytes, of one whole process.
 func (c command) run(root string) (time.Duration, int64, error) {
-	for _, name := range []string{layout.Recipes, layout.Projects} {
-		// Cut short, a file is stale in the way that is slowest to find.
-		path := filepath.Join(root, layout.API, name)
-		if info, err := os.Stat(path); err == nil && c.writes {
-			if err := os.Truncate(path, max(info.Size()-1, 0)); err != nil {
-				return 0, 0, err
-			}
+	if c.before != nil {
+		if err := c.before(root); err != nil {
+			return 0, 0, err
 		}
 	}
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	cmd.Dir = root
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return 0, 0, err
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.exit {
+		return 0, 0, cmp.Or(err, errors.New("it did not fail"))
 	}
 	took := time.Since(start)
 	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it is int32 on some systems

@@ -42,8 +42,9 @@ const section = "## What happens\n\nThe `parse` function drops a *trailing* elem
 	"It has done so since the rewrite, and no test covers the case.\n\n- one input\n- another input\n\n```python\n# a comment\nparse(\"a, b\")\n```\n\n"
 
 // makeTree writes a catalogue of n recipes with the proportions of the real
-// one: 5 KB READMEs, a fifth with roundtrip.json, and most in layer 1.
-func makeTree(root string, n int) error {
+// one: 5 KB READMEs, a fifth with roundtrip.json, and most in layer 1. A whole
+// one also has the pages, scripts and snapshots that generating does not read.
+func makeTree(root string, n int, whole bool) error {
 	body := strings.Repeat(section, 5000/len(section))
 	layers := []string{"1_wasm", "1_wasm", "1_wasm", "1_wasm", "2_docker", "2_docker", "3_thirdway"}
 	projects := max(n/10, min(n, 15))
@@ -64,6 +65,11 @@ func makeTree(root string, n int) error {
 		if i%5 == 0 {
 			write(dir+layout.Roundtrip, fmt.Sprintf(roundtrip, project, i))
 		}
+		if whole {
+			for name, content := range runnable(layers[i%len(layers)][0], project, i) {
+				write(dir+name, content)
+			}
+		}
 	}
 	rows := make([]string, projects)
 	for i := range rows {
@@ -71,4 +77,39 @@ func makeTree(root string, n int) error {
 	}
 	write(filepath.Join(root, layout.Overlay), `{"projects": {`+strings.Join(rows, ",\n")+"}}\n")
 	return err
+}
+
+const page = `<!doctype html>
+<meta charset="utf-8">
+<meta name="vivarium-contract" content="v1">
+<title>A reproduction</title>
+<p id="verdict" data-verdict="pending">Running…</p>
+<script type="module" src="./repro.js"></script>
+`
+
+const script = `const now = new Date();
+globalThis.__VIVARIUM_VERDICT__ = document.getElementById("verdict").dataset.verdict = 0.1 + 0.2 !== 0.3 ? "reproduced" : "unreproduced";
+globalThis.__VIVARIUM_RESULT__ = {
+  contract: "v1", bug: { project: %q, issue: %d, upstream_url: "https://example.com/" }, result: {},
+  runtime: { name: "pyodide", version: "1", extras: {} }, timing: { started_at: now, finished_at: now, duration_ms: 0 },
+};
+`
+
+const snapshot = `{"contract": "v1", "verdict": "reproduced", "exit_code": 0, "image_tag": "example/%s-%d:1",
+"image_digest": "", "captured_at": "2026-05-17T22:45:00Z", "stdout": "", "stderr_tail": ""}
+`
+
+// runnable returns the files that a recipe of a layer has beside its README and JSON.
+func runnable(layer byte, project string, issue int) map[string]string {
+	files := map[string]string{
+		layout.Page: page + strings.Repeat("<p>The <code>parse</code> function drops a trailing element.</p>\n", 60),
+		"repro.js":  fmt.Sprintf(script, project, issue),
+	}
+	if layer >= '2' {
+		files[layout.Dockerfile], files["repro.sh"] = "FROM alpine:3.19\nCOPY repro.sh /\nCMD [\"sh\", \"/repro.sh\"]\n", strings.Repeat("echo a step\n", 60)
+	}
+	if layer == '3' {
+		files[layout.Trace], files[layout.Snapshot] = "https://example.com/trace\n", fmt.Sprintf(snapshot, project, issue)
+	}
+	return files
 }

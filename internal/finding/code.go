@@ -63,3 +63,42 @@ const (
 const (
 	Stale Code = "stale"
 )
+
+// What makes a valid index false.
+const (
+	MissingFile      Code = "missing-file"
+	DeadURL          Code = "dead-url"
+	MetaTag          Code = "meta-tag"
+	WrongIssue       Code = "wrong-issue"
+	DuplicateTitle   Code = "duplicate-title"
+	SnapshotMismatch Code = "snapshot-mismatch"
+	UnpinnedBase     Code = "unpinned-base"
+	NoProjectRow     Code = "no-project-row"
+	UnusedProjectRow Code = "unused-project-row"
+	UnusedOverride   Code = "unused-override"
+	FacetSpelling    Code = "facet-spelling"
+)
+
+// Publishing.
+const (
+	LostURL        Code = "lost-url"
+	BadRedirect    Code = "bad-redirect"
+	SharedConflict Code = "shared-conflict"
+	NoTranslation  Code = "no-translation"
+)
+
+// Every code is in one of these two lists.
+var (
+	// Fatal codes can be errors that stop a command, which no setting may lower.
+	Fatal = []Code{
+		BadLink, NotAFile, TooLarge, TooDeep, InvalidText, InvalidJSON, InvalidTOML, DuplicateKey, BadNumber, BadVersion, MissingKey,
+		WrongType, BadValue, BadLayer, BadSlug, IssueTooLarge, DuplicateSlug, DuplicatePage, SlugMismatch, MergeConflict, NoDomain,
+		PreviewLayer, BadSchema, SchemaOutdated, SchemaRejects, OldVerdict, Stale, BadRedirect,
+	}
+	// Adjustable codes take any severity.
+	Adjustable = []Code{
+		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
+		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase,
+		NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, SharedConflict, NoTranslation,
+	}
+)

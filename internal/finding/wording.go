@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -108,6 +109,20 @@ func Suggest(typed string, known []string) string {
 		return ""
 	}
 	return "; did you mean " + Join(QuoteAll(near[:min(len(near), 3)]), "or") + "?"
+}
+
+// NearMiss returns the known name that typed is a slip for, or "".
+func NearMiss(typed string, known iter.Seq[string]) (nearest string) {
+	least := min(len(typed)/3, 3) + 1
+	for k := range known {
+		if max(len(k)-len(typed), len(typed)-len(k)) > least {
+			continue
+		}
+		if d := Distance(typed, k); d < least || d == least && nearest > k {
+			nearest, least = k, d
+		}
+	}
+	return nearest
 }
 
 // DescribeUnknown returns the message for a key that is none of the known ones.

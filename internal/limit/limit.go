@@ -19,6 +19,7 @@ type Size int64
 const (
 	Readme   Size = 256 << 10 // up to the end of the title
 	File     Size = 1 << 20   // a recipe's JSON file, a manifest, the settings, a schema
+	Source   Size = 16 << 20  // a README, page, Dockerfile or script that is linted
 	Overlay  Size = 16 << 20
 	Snapshot Size = 128 << 20 // JSON needs up to six bytes for each of a program's 16 MiB
 	Index    Size = 256 << 20

@@ -11,8 +11,8 @@ import (
 
 // Code returns s as code that can stand in a table's cell.
 func Code(s string) string {
-	if text := Text(s); text != s {
-		return "<code>" + text + "</code>"
+	if finding.Escape(s) != s || strings.ContainsAny(s, "`|<") || strings.TrimSpace(s) != s || s == "" {
+		return "<code>" + Text(s) + "</code>"
 	}
 	return "`" + s + "`"
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"maps"
 	"slices"
 
@@ -32,6 +33,9 @@ func (o Overlay) Has(project string) bool {
 	_, ok := o.rows[project]
 	return ok
 }
+
+// Projects yields those that have a row, in no order.
+func (o Overlay) Projects() iter.Seq[string] { return maps.Keys(o.rows) }
 
 // A row is what the overlay says of one project.
 type row struct {

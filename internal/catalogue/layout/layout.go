@@ -25,11 +25,14 @@ const (
 
 // Files in a recipe's directory, beside its README.
 const (
-	Metadata  = "recipe.json"
-	Roundtrip = "roundtrip.json"
-	Preview   = "preview.json"
-	Japanese  = "i18n.ja.json"
-	Snapshot  = "verdict.json"
+	Metadata   = "recipe.json"
+	Roundtrip  = "roundtrip.json"
+	Preview    = "preview.json"
+	Japanese   = "i18n.ja.json"
+	Page       = "index.html"
+	Dockerfile = "Dockerfile"
+	Trace      = "trace.url"
+	Snapshot   = "verdict.json"
 )
 
 // Files in a layer's directory.
@@ -52,6 +55,14 @@ func IsNumber(n string) bool { return n != "" && strings.Trim(n, "0123456789") =
 func IsLayerDir(dir string) bool {
 	_, ok := Layer(path.Base(dir))
 	return ok && path.Dir(dir) == Source
+}
+
+// SlugOf returns the name of the recipe directory that a path from the root is in, or "".
+func SlugOf(name string) string {
+	if parts := strings.SplitN(name, "/", 4); len(parts) >= 3 && IsLayerDir(parts[0]+"/"+parts[1]) {
+		return parts[2]
+	}
+	return ""
 }
 
 // IsPart reports whether a directory, given from the root, is part of the tree even

@@ -50,6 +50,9 @@ func (r *Recipe) Broken() bool { return r.log.Failed() }
 // Listed reports whether r belongs in the index.
 func (r *Recipe) Listed() bool { return !r.Pending && !r.Broken() }
 
+// HasPage reports whether the index gives r a page.
+func (r *Recipe) HasPage() bool { return r.Listed() && r.Preview == nil }
+
 // At returns the place of a value in f, one of r's files, or the nearest that there is.
 func (r *Recipe) At(f *document.File, keys ...string) finding.Place {
 	if f == nil {

@@ -3,6 +3,7 @@
 package scan
 
 import (
+	"fmt"
 	"io/fs"
 	"iter"
 	"slices"
@@ -32,6 +33,21 @@ func (t *Tree) Listed() iter.Seq[*Recipe] {
 			}
 		}
 	}
+}
+
+// Select returns a test for the recipes with the given slugs. With none, it passes all.
+func (t *Tree) Select(slugs []string) (func(slug string) bool, error) {
+	var known []string
+	for _, r := range t.Recipes {
+		known = append(known, r.Slug)
+	}
+	chosen := map[string]bool{}
+	for _, slug := range slugs {
+		if chosen[slug] = true; !slices.Contains(known, slug) {
+			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug), finding.Suggest(slug, known))
+		}
+	}
+	return func(slug string) bool { return len(slugs) == 0 || chosen[slug] }, nil
 }
 
 // A Visitor is handed the recipes in numbered batches, on all cores, as soon as

@@ -89,3 +89,11 @@ func holdsRecipe(layer *tree.Dir, exclude []string) bool {
 		return err != nil || dir != nil && isRecipe(dir)
 	})
 }
+
+// Names returns all that may be recipes in a tree, with nothing excluded, as far as it can be listed.
+func Names(fsys fs.FS) (names []string) {
+	for _, r := range candidates(layers(fsys, nil, new(finding.Log)), nil) {
+		names = append(names, r.Slug)
+	}
+	return names
+}

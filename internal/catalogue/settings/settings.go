@@ -11,6 +11,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
@@ -28,6 +29,17 @@ type Settings struct {
 	Overrides map[string]string
 	Exclude   []string
 	Strict    *bool
+
+	FileOnly
+}
+
+// FileOnly are the settings that only genindex.toml has.
+type FileOnly struct {
+	Policy
+	Redirects []site.Redirect
+	Retired   []string // paths below /repro/ that are gone on purpose
+
+	OverrideAt map[string]finding.Place // where each of its overrides stands
 }
 
 // over returns s with lower filling its gaps. Overrides and exclusions add up.
@@ -43,6 +55,7 @@ func (s Settings) over(lower Settings) Settings {
 		Overrides: overrides,
 		Exclude:   slices.Concat(lower.Exclude, s.Exclude),
 		Strict:    cmp.Or(s.Strict, lower.Strict),
+		FileOnly:  lower.FileOnly,
 	}
 }
 
@@ -61,14 +74,21 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		return Settings{}
 	}
 	o, _ := f.Fields(log) // TOML's top level is always a table
-	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides"})
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired"})
 	s := Settings{
 		Out:       o.String("out"),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
 		PagesURL:  o.StringThat("pages_url", address.IsBase, address.BaseForm),
 		SourceURL: o.StringThat("source_url", address.IsBase, address.BaseForm),
 		Exclude:   o.Strings("exclude"),
-		Overrides: readOverrides(o),
+		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired")},
+	}
+	s.readOverrides(o)
+	for v := range o.Members("redirects") {
+		if v.Kind != document.String {
+			o.Errorf(v, finding.WrongType, "the slug for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
+		}
+		s.Redirects = append(s.Redirects, site.Redirect{From: v.Key, Slug: v.Text, At: f.AtKey(v)})
 	}
 	if o.Bool("strict") {
 		s.Strict = new(true)
@@ -81,14 +101,9 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 	return s
 }
 
-func readOverrides(o document.Fields) map[string]string {
-	table := o.Get("overrides", document.Object)
-	if table == nil {
-		return nil
-	}
-	overrides := map[string]string{}
-	for i := range table.Items {
-		v := &table.Items[i]
+func (s *Settings) readOverrides(o document.Fields) {
+	s.Overrides, s.OverrideAt = map[string]string{}, map[string]finding.Place{}
+	for v := range o.Members("overrides") {
 		if err := slug.Check(v.Key); err != nil {
 			o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
 		}
@@ -97,7 +112,6 @@ func readOverrides(o document.Fields) map[string]string {
 		} else if err := slug.Check(v.Text); err != nil {
 			o.Errorf(v, finding.BadSlug, "%v", err)
 		}
-		overrides[v.Key] = v.Text
+		s.Overrides[v.Key], s.OverrideAt[v.Key] = v.Text, o.File.AtKey(v)
 	}
-	return overrides
 }

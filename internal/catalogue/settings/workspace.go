@@ -84,6 +84,30 @@ func (w *Workspace) RootIsGiven() bool { return w.flags.Root != "" }
 // Show returns an absolute path as a message gives it.
 func (w *Workspace) Show(path string) string { return fspath.Rel(w.WorkDir, path) }
 
+// Slugs returns the slugs that arguments name. One with a separator in it is a
+// path in a recipe's directory, as a shell completes it.
+func (w *Workspace) Slugs(args []string) ([]string, error) {
+	slugs := slices.Clone(args)
+	for i, arg := range args {
+		if arg != "." && arg != ".." && !strings.Contains(filepath.ToSlash(arg), "/") {
+			continue
+		}
+		abs := fspath.Abs(w.WorkDir, arg)
+		if slugs[i] = w.slugAt(abs); slugs[i] == "" {
+			resolved, _ := filepath.EvalSymlinks(abs) // the root is link-free
+			slugs[i] = w.slugAt(resolved)
+		}
+		if slugs[i] == "" {
+			return nil, fmt.Errorf("%s is not the directory of a recipe in %s", arg, w.Root)
+		}
+	}
+	return slugs, nil
+}
+
+func (w *Workspace) slugAt(abs string) string {
+	return layout.SlugOf(filepath.ToSlash(fspath.Rel(w.Root, abs)))
+}
+
 // OutDir returns the absolute directory of the outputs.
 func (w *Workspace) OutDir() string { return fspath.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
 

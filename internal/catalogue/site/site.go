@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
@@ -23,6 +24,40 @@ func (p Page) String() string { return p.Project + "/" + p.Path }
 
 // Dir returns the page's directory, from the top of the site.
 func (p Page) Dir() string { return ProjectDir(p.Project) + "/" + p.Path }
+
+// JapaneseDir returns the directory of the page's translation, from the top of the site.
+func (p Page) JapaneseDir() string { return "ja/" + p.Dir() }
+
+// ParsePage reads project/path, and reports whether both are plain names.
+func ParsePage(s string) (Page, bool) {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+	isPlain := func(name string) bool {
+		return name != "" && name[0] != '.' && name[0] != '_' && strings.Trim(name, plain) == ""
+	}
+	project, path, _ := strings.Cut(s, "/")
+	return Page{project, path}, isPlain(project) && isPlain(path)
+}
+
+// Split returns the base of the site that a page's or a snapshot's URL is on,
+// and the page's path below /repro/.
+func Split(link string) (base, page string) {
+	link = strings.TrimSuffix(strings.TrimSuffix(link, "/"+layout.Snapshot), "/")
+	const marker = "/" + Repro + "/"
+	// The base, the project and the page may each be called "repro" too.
+	if parts := strings.Split(link, "/"); len(parts) > 3 && parts[len(parts)-3] == Repro {
+		return strings.Join(parts[:len(parts)-3], "/"), strings.Join(parts[len(parts)-2:], "/")
+	}
+	if base, page, ok := strings.Cut(link, marker); ok {
+		return base, page
+	}
+	return "", link
+}
+
+// A Redirect is an old page's way to a recipe, as the settings give it.
+type Redirect struct {
+	From, Slug string
+	At         finding.Place
+}
 
 // ProjectDir returns the directory of a project's pages, from the top of the site.
 func ProjectDir(project string) string { return Repro + "/" + project }
@@ -59,7 +94,7 @@ func (u URLs) Project(project string) string { return u.pages + "/" + ProjectDir
 func (u URLs) Page(p Page) string { return u.pages + "/" + p.Dir() + "/" }
 
 // Japanese returns the URL of a recipe's Japanese page.
-func (u URLs) Japanese(p Page) string { return u.pages + "/ja/" + p.Dir() + "/" }
+func (u URLs) Japanese(p Page) string { return u.pages + "/" + p.JapaneseDir() + "/" }
 
 // Snapshot returns the URL of a recipe's verdict.json.
 func (u URLs) Snapshot(p Page) string { return u.Page(p) + layout.Snapshot }

@@ -76,6 +76,12 @@ func (d *Dir) CheckFile(name string) error {
 	return Regular(n.path, n.mode)
 }
 
+// Resolve returns the link-free path of the entry called name, and its type.
+func (d *Dir) Resolve(name string) (string, fs.FileMode, error) {
+	n, err := d.child(name)
+	return n.real, n.mode, err
+}
+
 func (d *Dir) entry(name string) fs.DirEntry {
 	i, ok := slices.BinarySearchFunc(d.Entries, name, func(e fs.DirEntry, name string) int {
 		return strings.Compare(e.Name(), name)

@@ -12,6 +12,9 @@ import (
 // Version is the version of the contract, and of the index and manifest formats.
 const Version = "v1"
 
+// MetaName is the name of the meta tag by which a page says that it keeps the contract.
+const MetaName = "vivarium-contract"
+
 // A Verdict says whether a bug still shows.
 type Verdict string
 

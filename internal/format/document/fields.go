@@ -1,6 +1,7 @@
 package document
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -116,11 +117,14 @@ func (o Fields) Int(key string, least int64) int64 {
 }
 
 // Strings returns an array of strings that are not empty, or nil.
-func (o Fields) Strings(key string) []string {
-	v := o.expect(o.Object.Get(key), Array, "an array of strings")
-	if v == nil {
+func (o Fields) Strings(key string) []string { return o.StringsOf(o.Object.Get(key)) }
+
+// StringsOf is [Fields.Strings] for the member v.
+func (o Fields) StringsOf(v *Value) []string {
+	if v = o.expect(v, Array, "an array of strings"); v == nil {
 		return nil
 	}
+	key := v.Key
 	list := make([]string, 0, len(v.Items))
 	for i := range v.Items {
 		switch item := &v.Items[i]; {
@@ -133,6 +137,16 @@ func (o Fields) Strings(key string) []string {
 		}
 	}
 	return list
+}
+
+// Members yields the members of the object under key.
+func (o Fields) Members(key string) iter.Seq[*Value] {
+	object := o.Get(key, Object)
+	return func(yield func(*Value) bool) {
+		for i := 0; object != nil && i < len(object.Items) && yield(&object.Items[i]); {
+			i++
+		}
+	}
 }
 
 // Unknown logs every key that is not known, with the nearest that is.

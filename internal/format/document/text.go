@@ -32,3 +32,12 @@ func CheckNUL(path string, text []byte) error {
 	return finding.At(path).Errorf(finding.InvalidText,
 		"the file holds NUL bytes, as UTF-32 does, or UTF-16 without a byte order mark; save it as UTF-8")
 }
+
+// WithLF rewrites the line ends CRLF and CR.
+func WithLF(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}

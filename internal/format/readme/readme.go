@@ -45,7 +45,7 @@ func Read(path string, r io.Reader) (Title, error) {
 			return Title{}, err
 		}
 		data = data[:have+n]
-		text := withLF(document.Text(data))
+		text := document.WithLF(document.Text(data))
 
 		if end := bytes.IndexByte(text, '\n'); have == 0 && end >= 0 {
 			if s := scan(text[:end+1], prefix); s.title != "" {
@@ -67,15 +67,6 @@ func Read(path string, r io.Reader) (Title, error) {
 				"no title ends within the limit of %v; move a `# Title` line to the top", limit.Readme)
 		}
 	}
-}
-
-// withLF rewrites CRLF and CR, which CommonMark takes as line ends too.
-func withLF(text []byte) []byte {
-	if bytes.IndexByte(text, '\r') < 0 {
-		return text
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
 // result words what a scan has found.

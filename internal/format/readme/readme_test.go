@@ -171,7 +171,7 @@ func TestReadsNoFurtherThanNeeded(t *testing.T) {
 
 // wholeTitle takes the title from goldmark as it comes, parsing the whole text with no guard.
 func wholeTitle(source string) string {
-	s := search{text: withLF(document.Text([]byte(source))), extent: all, definitions: parser.NewContext()}
+	s := search{text: document.WithLF(document.Text([]byte(source))), extent: all, definitions: parser.NewContext()}
 	start, _ := frontMatter(s.text, true)
 	s.text = s.text[start:]
 	s.blocks(goldmark.DefaultParser().Parse(text.NewReader(s.text), parser.WithContext(s.definitions)), -1)
@@ -187,7 +187,7 @@ func checkPrefixes(t *testing.T, source string) {
 		t.Fatalf("%q: got %q, %v; a whole parse gives %q", source, got.Text, err, want)
 	}
 	for cut := range min(len(source), 300) {
-		if s := scan(withLF(document.Text([]byte(source[:cut]))), prefix); s.title != "" && s.title != want {
+		if s := scan(document.WithLF(document.Text([]byte(source[:cut]))), prefix); s.title != "" && s.title != want {
 			t.Fatalf("%q cut at %d gives %q; a whole parse gives %q", source, cut, s.title, want)
 		}
 	}

@@ -55,7 +55,7 @@ func (r *run) isListed() func(slug []byte) bool {
 
 // Print returns recipes.json as its output, and writes nothing.
 func Print(w *settings.Workspace) (Result, error) {
-	r, err := start(w)
+	r, err := start(w, nil)
 	if err != nil {
 		return Result{}, err
 	}
@@ -73,7 +73,7 @@ func startOutputs(w *settings.Workspace) (r *run, pair output.Pair, err error) {
 		pair, err = output.Locate(w.Root, w.OutDir())
 	}
 	if err == nil {
-		r, err = start(w)
+		r, err = start(w, nil)
 	}
 	if err == nil {
 		pair[0].Want, pair[1].Want = slices.Concat(r.Recipes...), r.Projects

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/build"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
@@ -24,11 +26,12 @@ type Result struct {
 type run struct {
 	*settings.Workspace
 	*build.Result
+	urls     site.URLs
 	findings []finding.Finding
 }
 
-// start builds the index.
-func start(w *settings.Workspace) (*run, error) {
+// start builds the index. The visitor, which may be nil, sees each recipe with its source.
+func start(w *settings.Workspace, visit func(*scan.Recipe)) (*run, error) {
 	if err := w.NeedTree(); err != nil {
 		return nil, err
 	}
@@ -36,11 +39,13 @@ func start(w *settings.Workspace) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls})
-	return &run{Workspace: w, Result: built, findings: built.Log.Findings}, built.Log.Err
+	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls, Visit: visit})
+	return &run{Workspace: w, Result: built, urls: urls, findings: w.Adjust(built.Log.Findings)}, built.Log.Err
 }
 
-func (r *run) add(findings ...finding.Finding) { r.findings = append(r.findings, findings...) }
+func (r *run) add(findings ...finding.Finding) {
+	r.findings = append(r.findings, r.Adjust(findings)...)
+}
 
 func (r *run) failed() bool { return finding.Fails(r.findings, r.IsStrict()) }
 

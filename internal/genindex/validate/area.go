@@ -68,10 +68,11 @@ func (b *Batch) area(dir string, rules *settings.Workspace) *area {
 
 // generate builds the index of a tree in which something was named. On the way
 // it checks the documents of the recipes, so the same directories are recipes for both.
-func (b *Batch) generate(a *area) {
+func (b *Batch) generate(a *area) *build.Result {
 	if !a.isTree() || !slices.ContainsFunc(a.scopes, holdsInputs) {
-		return
+		return nil
 	}
+	watched := b.Visit != nil && a.dir == b.Root
 	urls, err := a.rules.URLs()
 	if err != nil {
 		urls, _ = site.New("", "", "") // only GitHub's variables can be at fault here, and they are not the tree
@@ -81,13 +82,17 @@ func (b *Batch) generate(a *area) {
 			s := search{batch: b, area: a, recipe: r, found: b.check}
 			s.visit(r.Listing)
 		}
+		if watched {
+			b.Visit(r)
+		}
 	}})
 	b.record(a, finding.Log{Err: built.Log.Err})
-	for _, f := range built.Log.Findings {
-		if a.covers(f.Path) && finding.Fails([]finding.Finding{f}, a.rules.IsStrict()) {
+	for _, f := range a.rules.Adjust(built.Log.Findings) {
+		if watched || a.covers(f.Path) && finding.Fails([]finding.Finding{f}, a.rules.IsStrict()) {
 			a.generated = append(a.generated, f)
 		}
 	}
+	return built
 }
 
 // holdsInputs reports whether generating reads anything at or below a path.
@@ -109,15 +114,18 @@ func within(dir, name string) bool {
 func (a *area) findings() []finding.Finding {
 	type fault struct {
 		finding.Place
-		missing string // since several keys can be missing from one object
+		missing string // since a file can have several faults as a whole, and an object lack several keys
 	}
 	identify := func(f finding.Finding) fault {
 		id := fault{Place: finding.Place{Path: f.Path, Line: f.Line, Column: f.Column}}
-		if key, _, ok := strings.Cut(f.Message, " is missing"); ok && f.Code == string(finding.MissingKey) {
+		if f.Line == 0 {
+			id.missing = f.Code
+		} else if key, _, ok := strings.Cut(f.Message, " is missing"); ok && f.Code == string(finding.MissingKey) {
 			id.missing = key
 		}
 		return id
 	}
+	a.own = a.rules.Adjust(a.own)
 	known := map[fault]bool{}
 	for _, f := range a.own {
 		known[identify(f)] = true

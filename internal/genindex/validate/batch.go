@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/build"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -31,6 +33,9 @@ type Batch struct {
 	// path in another tree gets that tree's settings and schemas.
 	*settings.Workspace
 	Kind *kind.Kind // of documents that are not known by their names
+	// Visit, if not nil, sees each recipe of the workspace's own tree, on all cores.
+	// The findings then have all that generating says of it, not just what fails.
+	Visit func(*scan.Recipe)
 
 	areas  []*area
 	inputs []input
@@ -46,7 +51,8 @@ type Report struct {
 	Count    map[*kind.Kind]int // of the documents that were checked
 	Findings []finding.Finding
 	Failed   bool
-	Err      error // names all that could not be read
+	Built    *build.Result // of the workspace's own tree, if that was built
+	Err      error         // names all that could not be read
 }
 
 // An input is a document to check.
@@ -118,12 +124,14 @@ func (b *Batch) locate(arg string) (string, error) {
 // Check checks the documents on all cores.
 func (b *Batch) Check() Report {
 	b.claimed, b.count = map[string]bool{}, map[*kind.Kind]int{}
+	r := Report{Count: b.count}
 	for _, a := range b.areas {
-		b.generate(a)
+		if built := b.generate(a); a.dir == b.Root {
+			r.Built = built
+		}
 	}
 	parallel.For(len(b.inputs), func(i int) { b.check(b.inputs[i]) })
 
-	r := Report{Count: b.count}
 	for _, a := range b.areas {
 		findings := a.findings()
 		r.Failed = r.Failed || finding.Fails(findings, a.rules.IsStrict())

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+)
+
+func newLintCommand() *cobra.Command {
+	var f flags
+	cmd := &cobra.Command{
+		Use:   "lint [SLUG...]",
+		Short: "Find what makes a valid index false",
+		Long: `Report all that generating and "genindex validate" would, and also dead pages,
+another bug's title, leftovers of a template and the like. With slugs, or the
+directories of recipes, report on those only. Nothing is written.`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) { return pipeline.Lint(w, args) })
+		},
+	}
+	f.declareBuild(cmd)
+	return cmd
+}

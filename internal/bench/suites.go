@@ -1,0 +1,74 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
+)
+
+func (b *bench) generate(root string, size int) error {
+	if err := makeTree(root, size, false); err != nil {
+		return err
+	}
+	return b.measureGenerate(root)
+}
+
+func (b *bench) measureGenerate(root string) error {
+	commands := []command{b.own("floor"), b.own("genindex --strict").onStale(), b.own("genindex check --strict")}
+	for _, peer := range b.peers {
+		commands = append(commands, peer.onStale())
+	}
+	return measure(root, minRounds, commands...)
+}
+
+// rejected has the tree's schema refuse one entry.
+func (b *bench) rejected(root string, size int) error {
+	builtin, err := os.ReadFile("internal/format/schema/builtin/" + schema.Index.File())
+	if err != nil {
+		return err
+	}
+	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
+	err = cmp.Or(makeTree(root, size, false), safewrite.Write(safewrite.File{Path: filepath.Join(root, schemas.Path(schema.Index)), Data: own}))
+	if err != nil {
+		return err
+	}
+	refused := b.own("genindex --override project0-0=refused")
+	refused.exit = 1
+	return measure(root, minRounds, b.own("genindex").onStale(), refused)
+}
+
+func (b *bench) lint(root string, size int) error {
+	if err := makeTree(root, size, true); err != nil {
+		return err
+	}
+	return measure(root, minRounds, b.own("genindex --strict").onStale(), b.own("genindex lint --strict"))
+}
+
+func (b *bench) stage(root string, size int) error {
+	if err := makeTree(root, size, true); err != nil {
+		return err
+	}
+	// The last copy is set aside, since removing it would slow the file system for the next.
+	copies := 0
+	fresh := func(c command) command {
+		c.before = func(root string) error {
+			copies++
+			_ = os.Rename(filepath.Join(root, "site"), filepath.Join(root, fmt.Sprint("site", copies))) // there is none at first
+			syscall.Sync()
+			return nil
+		}
+		return c
+	}
+	again := b.own("genindex stage site")
+	again.name += ", all current"
+	return measure(root, 5, fresh(command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}), fresh(b.own("genindex stage site")), again)
+}

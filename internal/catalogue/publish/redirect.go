@@ -1,0 +1,73 @@
+package publish
+
+import (
+	"fmt"
+	"html"
+	"maps"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// A Redirect leads from a page that is gone to a recipe.
+type Redirect struct {
+	From site.Page
+	To   *scan.Recipe
+}
+
+// Redirects returns those of the settings that can be served, and logs the others.
+func Redirects(t *scan.Tree, given []site.Redirect, log *finding.Log) []Redirect {
+	if len(given) == 0 {
+		return nil
+	}
+	bySlug, byPage := map[string]*scan.Recipe{}, map[site.Page]*scan.Recipe{}
+	for _, r := range t.Recipes {
+		if !r.Pending && r.Preview == nil {
+			bySlug[r.Slug], byPage[r.Page] = r, r
+		}
+	}
+	var redirects []Redirect
+	for i, g := range given {
+		switch from, ok := site.ParsePage(g.From); {
+		case !ok:
+			log.Add(g.At.Errorf(finding.BadRedirect, `%s is not the path of a page; write two plain names, as in "project/123"`, finding.Quote(g.From)))
+		case byPage[from] != nil:
+			log.Add(g.At.Errorf(finding.BadRedirect, "%q is the live page of %s; remove this redirect", g.From, byPage[from].Slug))
+		case bySlug[g.Slug] == nil:
+			cure := "name the recipe as it is called now, or move the path to \"retired\""
+			if i-len(redirects) < finding.MaxShown {
+				if near := finding.NearMiss(g.Slug, maps.Keys(bySlug)); near != "" {
+					cure = "did you mean " + finding.Quote(near) + "?"
+				}
+			}
+			log.Add(g.At.Errorf(finding.BadRedirect, "no recipe with a page has the slug %s; %s", finding.Quote(g.Slug), cure))
+		default:
+			redirects = append(redirects, Redirect{from, bySlug[g.Slug]})
+		}
+	}
+	return redirects
+}
+
+// forwarder returns a page for the site's directory dir that sends the browser on to a recipe's.
+func forwarder(dir string, to site.Page, urls site.URLs) []byte {
+	// html/template would add half to the program's size. A page's path is plain, and needs no escape.
+	return fmt.Appendf(nil, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>This page has moved</title>
+<link rel="canonical" href="%[2]s">
+<script>location.replace("%[1]s" + location.search + location.hash)</script>
+<meta http-equiv="refresh" content="0; url=%[1]s">
+<p>This page is now <a href="%[1]s">%[3]s</a>.</p>
+`, way(dir, to), html.EscapeString(urls.Page(to)), to)
+}
+
+// way returns the relative link from a directory of the site to a page.
+func way(dir string, to site.Page) string {
+	if strings.HasPrefix(dir, site.Repro+"/") {
+		return "../../" + to.String() + "/"
+	}
+	return strings.Repeat("../", strings.Count(dir, "/")+1) + to.Dir() + "/"
+}

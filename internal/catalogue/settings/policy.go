@@ -1,0 +1,73 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/slug"
+)
+
+// off is the severity of a code that is not reported.
+const off finding.Severity = "off"
+
+// A Policy is how grave a tree takes its findings to be.
+type Policy struct {
+	severity map[finding.Code]finding.Severity
+	ignore   map[string][]finding.Code // by slug
+}
+
+// Adjust returns the findings of the tree as its policy has them.
+func (p Policy) Adjust(findings []finding.Finding) []finding.Finding {
+	var kept []finding.Finding
+	for _, f := range findings {
+		code := finding.Code(f.Code)
+		if f.Severity = cmp.Or(p.severity[code], f.Severity); f.Severity != off && !slices.Contains(p.ignore[layout.SlugOf(f.Path)], code) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func readPolicy(o document.Fields) Policy {
+	p := Policy{severity: map[finding.Code]finding.Severity{}, ignore: map[string][]finding.Code{}}
+	for v := range o.Members("severity") {
+		severity := finding.Severity(v.Text)
+		if !slices.Contains([]finding.Severity{finding.Error, finding.Warning, finding.Note, off}, severity) {
+			o.Errorf(v, finding.BadValue, `the severity of %s must be "error", "warning", "note" or "off", found %s`, finding.Quote(v.Key), v.Describe())
+		}
+		p.severity[checkCode(o, o.File.AtKey(v), v.Key, severity != finding.Error)] = severity
+	}
+	for v := range o.Members("ignore") {
+		if err := slug.Check(v.Key); err != nil {
+			o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
+		}
+		o.StringsOf(v)
+		for i := range v.Items {
+			if code := &v.Items[i]; code.Kind == document.String {
+				p.ignore[v.Key] = append(p.ignore[v.Key], checkCode(o, o.File.At(code), code.Text, true))
+			}
+		}
+	}
+	return p
+}
+
+func checkCode(o document.Fields, at finding.Place, name string, lowered bool) finding.Code {
+	code := finding.Code(name)
+	switch fatal := slices.Contains(finding.Fatal, code); {
+	case fatal && lowered:
+		o.Log.Add(at.Errorf(finding.BadValue, "%q is an error that stops the work, so it cannot be lowered or ignored; mend the input, or exclude its directory", name))
+	case !fatal && !slices.Contains(finding.Adjustable, code):
+		var known []string
+		for _, code := range slices.Concat(finding.Adjustable, finding.Fatal) {
+			known = append(known, string(code))
+		}
+		if len(o.Log.Findings) > finding.MaxShown {
+			known = nil // nobody will see the suggestion
+		}
+		o.Log.Add(at.Errorf(finding.BadValue, "unknown code %s%s", finding.Quote(name), finding.Suggest(name, known)))
+	}
+	return code
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// A Status is a line of progress on a terminal, which is redrawn in place. Where
+// standard error is no terminal it shows nothing. It is safe for concurrent use.
+type Status struct {
+	cmd  *cobra.Command
+	stop func()
+
+	mu          sync.Mutex
+	line, drawn string
+}
+
+// NewStatus starts a status, which must be closed. Quick work is over before it first shows.
+func NewStatus(cmd *cobra.Command, wanted bool) *Status {
+	s := &Status{cmd: cmd, stop: func() {}}
+	if !wanted || !IsTerminal(cmd.ErrOrStderr()) {
+		return s
+	}
+	done := make(chan struct{})
+	var painter sync.WaitGroup
+	s.stop = func() {
+		close(done)
+		painter.Wait()
+	}
+	painter.Go(func() {
+		for start, ticks := time.Now(), time.Tick(250*time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-ticks:
+				s.mu.Lock()
+				s.draw(fmt.Sprintf("[%v] %s", time.Since(start).Truncate(time.Second), finding.Escape(s.line)))
+				s.mu.Unlock()
+			}
+		}
+	})
+	return s
+}
+
+// Set changes the line.
+func (s *Status) Set(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.line = line
+}
+
+// Say prints a line that stays, above the status.
+func (s *Status) Say(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.draw("")
+	Say(s.cmd, "%s", line)
+}
+
+// Close takes the status off the screen.
+func (s *Status) Close() {
+	s.stop()
+	s.draw("")
+}
+
+// draw needs no escape sequence, so that it works on any terminal. A line that wrapped could not be redrawn.
+func (s *Status) draw(line string) {
+	if line == s.drawn {
+		return
+	}
+	width, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if err != nil || width <= 0 {
+		width = 80
+	}
+	s.drawn = line
+	s.cmd.PrintErrf("\r%-*.*s\r", width-1, width-1, line)
+}

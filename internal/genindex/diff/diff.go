@@ -1,0 +1,159 @@
+// Package diff compares an earlier index with the present one.
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/kind"
+)
+
+// An Entry is a recipe of an index.
+type Entry struct {
+	Slug, Title string
+	Page        string // below /repro/, or "" for a preview
+	PageURL     string
+	VerdictURL  string
+
+	position int
+}
+
+// An Index is a recipes.json that has been read.
+type Index struct {
+	list    *document.List
+	Entries []*Entry
+}
+
+// Read parses an index. What keeps it from being one is a finding.
+func Read(name string, data []byte) (*Index, error) {
+	list, err := kind.OpenIndex(name, data)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{list: list}
+	for first, chunk := range list.Chunks() {
+		for i := range chunk {
+			var log finding.Log
+			log.OK(kind.CheckEntry(list, &chunk[i]))
+			o := document.Fields{File: list.File, Object: &chunk[i], Log: &log}
+			if o.Object.Get("preview_url") == nil {
+				o.Require("page_url", `"https://example.com/repro/project/123/"`)
+			}
+			text := func(key string) string { return strings.Clone(o.String(key)) }
+			e := &Entry{Slug: text("slug"), Title: text("title"), PageURL: text("page_url"), VerdictURL: text("verdict_url"), position: first + i}
+			if log.Failed() {
+				return nil, log.Findings[0]
+			}
+			_, e.Page = site.Split(e.PageURL)
+			x.Entries = append(x.Entries, e)
+		}
+	}
+	return x, nil
+}
+
+// A Change is what has happened to one recipe. Old is nil if it was added, and New if it was removed.
+type Change struct {
+	Old, New *Entry
+	Fields   []Field
+}
+
+// A Field is one that differs. A side that does not have it is "".
+type Field struct{ Name, Old, New string }
+
+// Moved reports whether the recipe has another page or slug now.
+func (c Change) Moved() bool {
+	return c.Old != nil && c.New != nil && (c.Old.Page != c.New.Page || c.Old.Slug != c.New.Slug)
+}
+
+// Compare returns the changes from base to now: the removals first, then the rest in
+// the present order. A new slug is an old recipe's if a redirect or the title says so.
+func Compare(base, now *Index, redirects []publish.Redirect) []Change {
+	gone := map[string]*Entry{}
+	for _, e := range base.Entries {
+		gone[e.Slug] = e
+	}
+	was := map[*Entry]*Entry{}
+	for _, e := range now.Entries {
+		was[e] = gone[e.Slug]
+		delete(gone, e.Slug)
+	}
+	redirectedTo := map[string]string{}
+	for _, r := range redirects {
+		redirectedTo[r.From.String()] = r.To.Slug
+	}
+	byRedirect, byTitle := map[string]*Entry{}, map[string]*Entry{}
+	for _, e := range base.Entries {
+		if gone[e.Slug] == e {
+			byRedirect[redirectedTo[e.Page]], byTitle[e.Title] = e, e
+		}
+	}
+
+	var changes []Change
+	for _, e := range now.Entries {
+		c := Change{Old: was[e], New: e}
+		if renamed := cmp.Or(byRedirect[e.Slug], byTitle[e.Title]); c.Old == nil && renamed != nil && gone[renamed.Slug] != nil {
+			c.Old = renamed
+			delete(gone, renamed.Slug)
+		}
+		if c.Old != nil {
+			c.Fields = compareMembers("", new(base.list.Element(c.Old.position)), new(now.list.Element(e.position)))
+		}
+		if c.Old == nil || c.Fields != nil || c.Moved() {
+			changes = append(changes, c)
+		}
+	}
+	var removals []Change
+	for _, e := range base.Entries {
+		if gone[e.Slug] == e {
+			removals = append(removals, Change{Old: e})
+		}
+	}
+	return append(removals, changes...)
+}
+
+func compareMembers(prefix string, old, now *document.Value) (fields []Field) {
+	var finder document.Finder
+	keys := now.Keys()
+	for _, key := range old.Keys() {
+		if finder.Find(now, key) == nil {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range keys {
+		switch a, b := finder.Find(old, key), finder.Find(now, key); {
+		case a.Is(document.Object) && b.Is(document.Object):
+			fields = append(fields, compareMembers(prefix+key+".", a, b)...)
+		case a == nil || b == nil || !same(prefix+key, a, b):
+			fields = append(fields, Field{prefix + key, show(a), show(b)})
+		}
+	}
+	return fields
+}
+
+// same leaves out what the row of a move says, and the hosts, which differ in every fork.
+func same(field string, a, b *document.Value) bool {
+	switch field {
+	case "page_url", "page_url_ja", "verdict_url":
+		return true
+	case "source_url":
+		inTree := func(link string) string { return link[max(strings.LastIndex(link, "/"+layout.Source+"/layer"), 0):] }
+		return inTree(a.Text) == inTree(b.Text)
+	}
+	return bytes.Equal(a.Append(nil, 0), b.Append(nil, 0))
+}
+
+func show(v *document.Value) string {
+	switch {
+	case v == nil:
+		return ""
+	case v.Kind == document.String && v.Text != "":
+		return v.Text
+	}
+	return v.Spell()
+}

@@ -1,0 +1,74 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// facetKeys are the fields that the site filters by, so that each spelling is a filter of its own.
+var facetKeys = [...]string{scan.Language, scan.Severity, scan.ExpectedRuntime}
+
+// maxUsual bounds the most used values that each other one is compared with.
+const maxUsual = 100
+
+func noteFacets(s *subject) {
+	for i, key := range facetKeys {
+		if text := s.Text(key); text != "" && len(text) < 256 {
+			s.facets[i] = located{strings.Clone(text), s.At(s.Metadata, key)}
+		}
+	}
+}
+
+func facetSpelling(c *catalogue) {
+	for i, key := range facetKeys {
+		uses := map[string]int{}
+		for _, f := range c.facts {
+			uses[f.facets[i].text]++
+		}
+		delete(uses, "")
+		values := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
+		meant := map[string]string{}
+		for _, value := range values {
+			for _, usual := range values[:min(len(values), maxUsual)] {
+				if meant[value] == "" && uses[usual] > uses[value] && isMisspelt(value, usual) {
+					meant[value] = usual
+				}
+			}
+		}
+		for _, f := range c.facts {
+			if facet := f.facets[i]; meant[facet.text] != "" {
+				usual := meant[facet.text]
+				c.log.Add(facet.at.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
+					key, finding.Quote(facet.text), finding.Quote(usual), finding.Count(uses[usual], "recipe")))
+			}
+		}
+	}
+}
+
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "_", "", ".", "")
+
+// isMisspelt reports whether value is a slip for usual, and not a name of its
+// own, as c# is beside c, node22 beside node20, and jython beside python.
+func isMisspelt(value, usual string) bool {
+	a, b := withoutSeparators.Replace(strings.ToLower(value)), withoutSeparators.Replace(strings.ToLower(usual))
+	const digits = "0123456789"
+	stemA, stemB := strings.TrimRight(a, digits), strings.TrimRight(b, digits)
+	switch {
+	case a == b:
+		return true
+	case stemA == stemB:
+		return len(stemA) >= 4 && (a == stemA || b == stemB)
+	case min(len(a), len(b)) < 3 || a[0] != b[0] || strings.ContainsAny(a+b, "#+"+digits):
+		return false
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	swapped := len(a) >= 2 && len(b) >= 2 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+	return swapped || max(len(stemA), len(stemB)) >= 5 && finding.Distance(a, b) == 1
+}

@@ -1,0 +1,74 @@
+package pipeline
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/diff"
+	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/report"
+)
+
+// Diff compares an earlier index, in the file at path or for "-" in stdin, with
+// what the tree gives now. Its output is a Markdown table.
+func Diff(w *settings.Workspace, path string, stdin io.Reader) (Result, error) {
+	if err := w.NeedTree(); err != nil {
+		return Result{}, err
+	}
+	var log finding.Log
+	base, err := readBase(path, stdin)
+	log.OK(err)
+	if err := log.Refuse("the base is not an index, so there is nothing to compare with"); err != nil {
+		return Result{}, err
+	}
+	r, err := start(w, nil)
+	if err != nil {
+		return Result{}, err
+	}
+	if finding.Fails(r.findings, false) {
+		return r.fail("there is no index to compare"), nil
+	}
+	now, err := diff.Read(layout.Recipes, slices.Concat(r.Recipes...))
+	if err != nil {
+		return Result{}, err
+	}
+
+	redirects := publish.Redirects(r.Tree, w.Redirects, &log)
+	changes := diff.Compare(base, now, redirects)
+	r.add(log.Findings...)
+	r.add(diff.Lost(base, now, changes, redirects, w.Retired)...)
+	result := r.succeed("%s", diff.Summary(changes))
+	if r.failed() {
+		result = r.fail(result.Summary)
+	}
+	result.Output = []byte(diff.Table(changes))
+	return result, nil
+}
+
+func readBase(path string, r io.Reader) (*diff.Index, error) {
+	if path == "-" {
+		path = report.Stdin
+	} else {
+		f, err := os.Open(path) // a pipe will do, as from <(git show …)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		r = f
+	}
+	data, err := limit.Index.ReadAll(path, r)
+	if err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, fmt.Errorf("the base, %s, is empty; has the command that gives it failed?", path)
+	}
+	return diff.Read(path, data)
+}

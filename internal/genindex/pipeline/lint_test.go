@@ -1,0 +1,200 @@
+package pipeline_test
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+type files = testkit.Files
+
+const gone = "(gone)"
+
+// example returns the example catalogue with files changed, added or gone.
+func example(t *testing.T, changes files) *settings.Workspace {
+	t.Helper()
+	root := testkit.Copy(t, testkit.Repo("testdata/catalogue"))
+	for name, content := range changes {
+		path := filepath.Join(root, name)
+		if name == "genindex.toml" {
+			content = strings.Replace(testkit.Read(t, path), "[overrides]", content+"\n[overrides]", 1)
+		}
+		testkit.Must(t, os.RemoveAll(path))
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			testkit.Must(t, os.Symlink(target, path))
+		} else if content != gone {
+			testkit.Write(t, path, content)
+		}
+	}
+	return open(t, settings.Flags{Root: root})
+}
+
+func open(t *testing.T, flags settings.Flags) *settings.Workspace {
+	t.Helper()
+	w, err := settings.Open(flags, func(string) string { return "" })
+	testkit.Must(t, err)
+	return w
+}
+
+const (
+	abacus = "src/layer1_wasm/abacus-42"
+	comma  = "src/layer2_docker/abacus-locale-comma"
+	torn   = "src/layer3_replay/torn-counter"
+	meta   = `<meta name="vivarium-contract" content="v1">`
+)
+
+// another returns a sound layer 1 recipe, with more members in its recipe.json.
+func another(slug, members string) files {
+	dir := "src/layer1_wasm/" + slug
+	return files{dir + "/README.md": "# " + slug, dir + "/index.html": meta, dir + "/recipe.json": `{"schema_version": 1, ` + members + "}"}
+}
+
+func join(sets ...files) files {
+	all := files{}
+	for _, set := range sets {
+		maps.Copy(all, set)
+	}
+	return all
+}
+
+func TestLint(t *testing.T) {
+	edited := func(name, old, replacement string) files {
+		text := testkit.Read(t, testkit.Repo("testdata/catalogue"), name)
+		testkit.Contains(t, text, old)
+		return files{name: strings.Replace(text, old, replacement, 1)}
+	}
+	title := func(text string) files { return files{abacus + "/README.md": "# " + text} }
+	page := func(text string) files { return files{abacus + "/index.html": text} }
+	from := func(text string) files { return files{comma + "/Dockerfile": text} }
+	snapshot := func(old, replacement string) files { return edited(comma+"/verdict.json", old, replacement) }
+	trip := func(url string) files { return edited(abacus+"/roundtrip.json", "abacus/issues/42", url) }
+	languages := func(usual, rare string) files {
+		return join(another("abacus-1", `"language": "`+rare+`"`), another("abacus-2", `"language": "`+usual+`"`), another("abacus-3", `"language": "`+usual+`"`))
+	}
+	const c, misspelt = `"language": "c"`, "src/layer1_wasm/abacus-1/recipe.json:1:35 warning facet-spelling"
+	const overlay = "docs/site/_data/projects.json"
+
+	for name, c := range map[string]struct {
+		changes       files
+		want, mention string
+	}{
+		"no Dockerfile": {files{comma + "/Dockerfile": gone}, comma + " error missing-file", "Dockerfile"},
+		"no trace":      {files{torn + "/trace.url": gone}, torn + " error missing-file", "trace.url"},
+		"empty trace":   {files{torn + "/trace.url": "\n"}, torn + "/trace.url error missing-file", "empty"},
+		"a preview": {files{
+			"src/layer3_replay/domain.json": `{"domain": "example.com"}`, "src/layer3_replay/abacus-9/recipe.json": `{"schema_version": 1, "title": "a/b#7", ` + c + "}",
+			"src/layer3_replay/abacus-9/preview.json": `{"repository": "a/b", "issue": 9, "pull": 7, "commit": "` + strings.Repeat("a", 40) + `"}`,
+		}, "", ""},
+		"formicarium": {join(edited(comma+"/recipe.json", `"docker-snapshot"`, `"formicarium", "guests": [{"accepted": {}}]`),
+			files{comma + "/Dockerfile": gone, "src/layer2_docker/formicarium.pin.json": "{}"}), "", ""},
+
+		"no page":             {files{abacus + "/index.html": gone}, abacus + " warning dead-url", "repro/abacus/42/"},
+		"no layer 3 snapshot": {files{torn + "/verdict.json": gone}, torn + " warning dead-url", "verdict_url"},
+		"no layer 2 snapshot": {files{comma + "/verdict.json": gone}, "", ""},
+
+		"no tag":          {page("<title>x</title>"), abacus + "/index.html error meta-tag", ""},
+		"tag in comment":  {page("<!-- " + meta + " -->"), abacus + "/index.html:1:18 error meta-tag", ""},
+		"tag in body":     {page("<p>\n" + meta), abacus + "/index.html:2:13 error meta-tag", ""},
+		"other version":   {page(strings.Replace(meta, "v1", "v2", 1)), abacus + "/index.html:1:13 error meta-tag", ""},
+		"tag spelt oddly": {page("<!-- vivarium-contract --><META\n content=v1 name='vivarium-contract' />"), "", ""},
+		"tag in UTF-16":   {page(testkit.UTF16(meta, binary.LittleEndian)), "", ""},
+
+		"another's title":   {title("Reproduction — o/abacus#43"), abacus + "/README.md:1:1 error wrong-issue", "names issue 43"},
+		"its own title":     {title("o/abacus-src#42, not o/abacus#43"), "", ""},
+		"issue in passing":  {title("A regression of o/abacus#41"), "", ""},
+		"slug has no issue": {files{comma + "/README.md": "# o/abacus#43"}, "", ""},
+		"another's issue":   {trip("abacus/issues/420"), abacus + "/roundtrip.json:4:21 error wrong-issue", ""},
+		"a comment on it":   {trip("2048/issues/42#issuecomment-7"), "", ""},
+
+		"title twice":    {join(title("abacus-1"), another("abacus-1", c)), abacus + "/README.md:1:1 warning duplicate-title", "abacus-1"},
+		"titles alike":   {join(title("abacus-10"), another("abacus-1", c)), "", ""},
+		"section's head": {files{abacus + "/README.md": "## Halves\n\n# Licence"}, abacus + "/README.md:1:1 warning doubtful-title", ""},
+
+		"exit code":       {snapshot(`: 0`, `: 1`), comma + "/verdict.json:3:14 error snapshot-mismatch", "exit code 1"},
+		"not as expected": {edited(comma+"/recipe.json", `"reproduced"`, `"unreproduced"`), comma + "/verdict.json:3:14 error snapshot-mismatch", "expects"},
+		"another's image": {snapshot("example/abacus-locale-comma:1", "x.test:5000/o/vivarium-torn-counter:latest"), comma + "/verdict.json:5:16 error snapshot-mismatch", "image of torn-counter"},
+		"a longer slug":   {join(another("locale-comma", c), edited(overlay, `"tickd": {`, `"locale": {}, "tickd": {`)), "", ""},
+		"nobody's image":  {snapshot("abacus-locale-comma", "parser"), "", ""},
+
+		"in the README": {title("{{TITLE}}"), abacus + "/README.md:1:3 warning placeholder", "{{TITLE}}"},
+		"in the title":  {another("abacus-1", c+`, "title": "TODO: x"`), "src/layer1_wasm/abacus-1/recipe.json:1:49 warning placeholder", ""},
+		"in the page":   {page(meta + "\r\né {{BUG_ID}}"), abacus + "/index.html:2:3 warning placeholder", ""},
+		"in a script":   {files{comma + "/run.sh": "\n# TODO: x"}, comma + "/run.sh:2:3 warning placeholder", ""},
+		"in Dockerfile": {from("FROM a:{{TAG}}"), comma + "/Dockerfile:1:8 warning placeholder", ""},
+		"other braces":  {files{comma + "/run.sh": "${{ github.sha }} ${{SHA}} {{.Id}} {{.ID}} {{x}} MASTODO: TODO list"}, "", ""},
+
+		"no base tag":   {from("# x\nFROM x.test:5000/alpine"), comma + "/Dockerfile:2:1 warning unpinned-base", `"x.test:5000/alpine"`},
+		"latest":        {from("from --platform=linux/amd64 \\\n  # x\n alpine:latest as a\nFROM a"), comma + "/Dockerfile:1:1 warning unpinned-base", ""},
+		"latest by ARG": {from("ARG V=\"latest\"\r\nFROM alpine:${V}"), comma + "/Dockerfile:2:1 warning unpinned-base", "alpine:latest"},
+		"after heredoc": {from("FROM a:1\nRUN <<EOF\nx\nEOF\nFROM b"), comma + "/Dockerfile:5:1 warning unpinned-base", ""},
+		"honest bases": {from("ARG B=alpine:3.19 GIVEN\nFROM $B AS Build\nFROM --platform=$BUILDPLATFORM build\nfrom scratch\nFROM $GIVEN\nFROM a:${W:-1}\n" +
+			"FROM x.test:5000/a:1\nFROM a:latest@sha256:0\nFROM \\\n a:1\nRUN python -c 'x \\\nfrom os'\nRUN python <<-'EOF'\nfrom os import path\n\tEOF\n"), "", ""},
+		"other escape": {from("# escape=`\nFROM `\n a:1\nRUN x `\nfrom y\n"), "", ""},
+
+		"invented project": {another("abacus-empty-dtype-60000", c), "src/layer1_wasm/abacus-empty-dtype-60000 warning no-project-row", `add abacus-empty-dtype-60000 = "abacus"`},
+		"misspelt row":     {edited(overlay, `"tickd": {`, `"tikcd2": {}, "tickdd": {`), overlay + ":13:5 warning unused-project-row; " + overlay + ":13:19 warning unused-project-row; " + torn + " warning no-project-row", `did you mean "tickd"?`},
+		"excluded users":   {files{"genindex.toml": `exclude = ["layer3*", "quill*"]`}, "", ""},
+		"unused override":  {files{torn: gone}, overlay + ":13:5 warning unused-project-row; genindex.toml:5:1 warning unused-override", ""},
+
+		"version":        {languages("python", "Python3"), misspelt, `"python" in 2 recipes`},
+		"letter case":    {languages("c", "C#"), "", ""},
+		"capital":        {languages("zig", "Zig"), misspelt, ""},
+		"letter lost":    {languages("python", "pyton"), misspelt, ""},
+		"swapped":        {languages("rust", "rsut"), misspelt, ""},
+		"short names":    {languages("c", "r"), "", ""},
+		"other name":     {languages("python", "jython"), "", ""},
+		"other version ": {languages("python3", "python2"), "", ""},
+		"a tie":          {join(another("abacus-1", `"language": "Zig"`), another("abacus-2", `"language": "zig"`)), "", ""},
+
+		"once each": {another("abacus-1", c+`, "serverity": 1`), "src/layer1_wasm/abacus-1/recipe.json:1:40 error unknown-key", ""},
+		"warnings":  {files{abacus + "/recipe.json": gone}, abacus + " warning no-metadata", ""},
+		"redirect":  {files{"genindex.toml": "[redirects]\n'a/b' = 'abacus-43'"}, "genindex.toml:5:1 error bad-redirect", `did you mean "abacus-42"?`},
+		"raised":    {join(title("TODO: x"), files{"genindex.toml": "[severity]\nplaceholder = 'error'"}), abacus + "/README.md:1:3 error placeholder", ""},
+		"off":       {join(page(""), files{"genindex.toml": "[severity]\nmeta-tag = 'off'"}), "", ""},
+		"ignored":   {files{abacus + "/index.html": gone, torn + "/index.html": gone, "genindex.toml": "[ignore]\ntorn-counter = ['dead-url']"}, abacus + " warning dead-url", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			result, err := pipeline.Lint(example(t, c.changes), nil)
+			testkit.Must(t, err)
+			testkit.Equal(t, c.want, strings.Join(testkit.Brief(result.Findings), "; "))
+			testkit.Contains(t, fmt.Sprint(result.Findings), c.mention)
+			testkit.Equal(t, strings.Contains(c.want, " error "), result.Failed)
+		})
+	}
+}
+
+func TestLintChosenRecipes(t *testing.T) {
+	w := example(t, join(another("abacus-1", `"language": "c"`), files{abacus + "/README.md": "# abacus-1", torn + "/trace.url": gone}))
+	for _, arg := range []string{"abacus-1", filepath.Join(w.Root, "src/layer1_wasm/abacus-1/")} {
+		result, err := pipeline.Lint(w, []string{arg})
+		testkit.Must(t, err)
+		testkit.Equal(t, []string{"src/layer1_wasm/abacus-1/README.md:1:1 warning duplicate-title"}, testkit.Brief(result.Findings))
+	}
+	_, err := pipeline.Lint(w, []string{"torn-countr"})
+	testkit.Contains(t, fmt.Sprint(err), `did you mean "torn-counter"`)
+}
+
+// The copy of Vivarium may have only its READMEs and JSON. The list beside it names the rest.
+func TestLintVivarium(t *testing.T) {
+	root := testkit.Copy(t, testkit.Vivarium(t))
+	list, _ := os.ReadFile(filepath.Join(testkit.Vivarium(t), "../vivarium-files.txt")) // a whole checkout needs none
+	for name := range strings.FieldsSeq(string(list)) {
+		if _, err := os.Stat(filepath.Join(root, name)); err != nil {
+			testkit.Write(t, filepath.Join(root, name), cmp.Or(files{"index.html": meta, "Dockerfile": "FROM node:26-slim"}[path.Base(name)], "x"))
+		}
+	}
+	result, err := pipeline.Lint(open(t, settings.Flags{Root: root}), nil)
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{"src/layer3_thirdway/lost-update warning dead-url"}, testkit.Brief(result.Findings))
+}

@@ -1,0 +1,92 @@
+//go:build unix
+
+package pipeline_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+func stage(t *testing.T, w *settings.Workspace, dir string) pipeline.Result {
+	t.Helper()
+	result, err := pipeline.Stage(w, dir, func(string) {})
+	testkit.Must(t, err)
+	return result
+}
+
+func TestStage(t *testing.T) {
+	w, site := example(t, files{
+		abacus + "/pkg/out/a.wasm": "kept", abacus + "/linked.js": "-> repro.js", abacus + "/i18n.ja.json": "{}",
+		abacus + "/target/x": "", abacus + "/out/x": "", abacus + "/.env": "", abacus + "/pkg/.cache/x": "", abacus + "/pkg/node_modules/x": "",
+		"src/layer1_wasm/_assets/chrome.js": "one", "src/layer2_docker/_assets/chrome.js": "two",
+		"src/layer1_wasm/_assets/sw.js": "same", "src/layer2_docker/_assets/sw.js": "same", "src/layer2_docker/_layer2/a.js": "",
+		"genindex.toml": "[redirects]\n'old/comma' = 'abacus-locale-comma'",
+	}), t.TempDir()
+	testkit.Must(t, os.Chmod(filepath.Join(w.Root, comma, "repro.sh"), 0o755))
+	testkit.Write(t, site+"/repro/abacus/index.html", "the site's own")
+
+	result := stage(t, w, site)
+	testkit.Equal(t, []string{abacus + "/i18n.ja.json note no-translation", "src/layer2_docker/_assets/chrome.js warning shared-conflict"}, testkit.Brief(result.Findings))
+	testkit.Contains(t, result.Findings[1].Message, "src/layer1_wasm/_assets/chrome.js")
+	for dir, want := range map[string]string{
+		"abacus": "42 _assets _layer2 _shared index.html locale-comma", "quill-core": "7 _assets _shared", "tickd": "_shared torn-counter",
+		"abacus/42": "README.md i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json", "abacus/42/pkg": "out",
+		"old/comma": "index.html verdict.json",
+	} {
+		testkit.Equal(t, want, strings.Join(testkit.Names(t, site+"/repro/"+dir), " "))
+	}
+	testkit.Equal(t, "one", testkit.Read(t, site, "repro/abacus/_assets/chrome.js"))
+	testkit.Contains(t, testkit.Read(t, site, "repro/old/comma/index.html"), `url=../../abacus/locale-comma/"`, `"canonical" href="https://example.github.io/catalogue/repro/abacus/locale-comma/"`)
+	testkit.Contains(t, testkit.Read(t, site, "ja/repro/abacus/42/index.html"), `url=../../../../repro/abacus/42/"`)
+	stat := func(name string) fs.FileInfo {
+		info, err := os.Lstat(filepath.Join(site, "repro", name))
+		testkit.Must(t, err)
+		return info
+	}
+	testkit.Equal(t, [2]fs.FileMode{0o100, 0}, [2]fs.FileMode{stat("abacus/locale-comma/repro.sh").Mode() & 0o100, stat("abacus/42/linked.js").Mode() &^ 0o666})
+
+	// Only what has changed is written again, also if its length has not, and a translation stays.
+	before := stat("abacus/42/index.html")
+	testkit.Write(t, filepath.Join(w.Root, abacus, "pkg/out/a.wasm"), "KEPT")
+	testkit.Must(t, os.Chmod(filepath.Join(w.Root, comma, "repro.sh"), 0o644))
+	testkit.Write(t, site+"/ja/repro/abacus/42/index.html", "translated")
+	testkit.Contains(t, stage(t, w, site).Summary, "2 files written")
+	testkit.Equal(t, "KEPT translated", testkit.Read(t, site, "repro/abacus/42/pkg/out/a.wasm")+" "+testkit.Read(t, site, "ja/repro/abacus/42/index.html"))
+	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
+}
+
+func TestStageCopiesNothingFromABadTree(t *testing.T) {
+	for mention, changes := range map[string]files{
+		"invalid-json":          {abacus + "/recipe.json": "{"},
+		"leads out of the root": {abacus + "/x": "-> ../../../../secret"},
+		"is absolute":           {"src/layer1_wasm/_shared/x": "-> /etc"},
+		"no end to its files":   {abacus + "/x": "-> .."},
+		"into .git":             {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
+		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
+		"two plain names":       {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
+		"no recipe with a page": {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
+	} {
+		site := t.TempDir()
+		result := stage(t, example(t, changes), site)
+		testkit.Contains(t, fmt.Sprint(result.Failed, result.Findings), "true", mention)
+		testkit.Equal(t, nil, testkit.Names(t, site))
+	}
+}
+
+func TestStageStaysInItsPlace(t *testing.T) {
+	w, outside := example(t, files{"way": "-> src/layer1_wasm"}), t.TempDir()
+	testkit.Must(t, os.Symlink(outside, filepath.Join(w.Root, "docs/repro")))
+	for dir, want := range map[string]string{abacus + "/new": "inside a layer", "src/layer2_docker": "inside a layer", "way": "inside a layer", "docs": "cannot write"} {
+		_, err := pipeline.Stage(w, filepath.Join(w.Root, dir), func(string) {})
+		testkit.Contains(t, fmt.Sprint(err), want)
+	}
+	testkit.Equal(t, nil, testkit.Names(t, outside))
+}

@@ -1,0 +1,3 @@
+FROM busybox:1.37
+COPY replay.sh /replay.sh
+CMD ["sh", "/replay.sh"]
