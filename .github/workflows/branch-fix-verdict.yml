@@ -22,6 +22,14 @@ on:
         description: An image for the original verdict. If empty, the published snapshot.
         type: string
         default: ""
+      unreproduced_exit:
+        description: The exit codes that mean a fix, such as 1. If empty, any but 0.
+        type: string
+        default: ""
+      artifact_name:
+        description: The name of the artefact. If empty, branch-fix-verdict-<slug>-<run_id>.
+        type: string
+        default: ""
 
 permissions:
   contents: read
@@ -54,14 +62,16 @@ jobs:
           BRANCH_IMAGE: ${{ inputs.branch_image }}
           EXPECTED_VERDICT: ${{ inputs.expected_verdict }}
           ORIGINAL_IMAGE: ${{ inputs.original_image }}
+          UNREPRODUCED_EXIT: ${{ inputs.unreproduced_exit }}
         run: |
           verdict compare --pull always "--slug=$SLUG" "--branch-image=$BRANCH_IMAGE" "--expect=$EXPECTED_VERDICT" \
-            ${ORIGINAL_IMAGE:+"--original-image=$ORIGINAL_IMAGE"} --out "$RUNNER_TEMP/vivarium"
+            ${ORIGINAL_IMAGE:+"--original-image=$ORIGINAL_IMAGE"} ${UNREPRODUCED_EXIT:+"--unreproduced-exit=$UNREPRODUCED_EXIT"} \
+            --out "$RUNNER_TEMP/vivarium"
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: branch-fix-verdict-${{ inputs.slug }}-${{ github.run_id }}
+          name: ${{ inputs.artifact_name || format('branch-fix-verdict-{0}-{1}', inputs.slug, github.run_id) }}
           path: ${{ runner.temp }}/vivarium
           if-no-files-found: ignore
           retention-days: 30

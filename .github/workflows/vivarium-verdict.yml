@@ -29,6 +29,14 @@ on:
         description: Options for the container engine, split at white space.
         type: string
         default: ""
+      unreproduced_exit:
+        description: The exit codes that mean a fix, such as 1. If empty, any but 0.
+        type: string
+        default: ""
+      artifact_name:
+        description: The name of the artefact, which must differ between the jobs of a matrix. If empty, verdict-<slug>-<run_id>.
+        type: string
+        default: ""
       runs_on:
         description: The label of the runner.
         type: string
@@ -70,6 +78,7 @@ jobs:
         run: go install ./cmd/verdict
 
       - name: Log in, for private images
+        id: login
         if: inputs.image == '' || startsWith(inputs.image, 'ghcr.io/')
         # A page or a public image runs without it.
         continue-on-error: true
@@ -87,12 +96,18 @@ jobs:
           EXPECTED_VERDICT: ${{ inputs.expected_verdict }}
           TIMEOUT_MINUTES: ${{ inputs.timeout_minutes }}
           ENGINE_ARGS: ${{ inputs.engine_args }}
+          UNREPRODUCED_EXIT: ${{ inputs.unreproduced_exit }}
         run: |
           read -r -d '' -a engine_args <<<"$ENGINE_ARGS" || true
           verdict capture --pull always --timeout "${TIMEOUT_MINUTES}m" \
             ${SLUG:+"--slug=$SLUG"} ${MANIFEST:+"--manifest=$MANIFEST"} ${IMAGE:+"--image=$IMAGE"} \
             ${EXPECTED_VERDICT:+"--expect=$EXPECTED_VERDICT"} "${engine_args[@]/#/--engine-arg=}" \
-            --out "$RUNNER_TEMP/vivarium/verdict.json"
+            ${UNREPRODUCED_EXIT:+"--unreproduced-exit=$UNREPRODUCED_EXIT"} --out "$RUNNER_TEMP/vivarium/verdict.json"
+
+      # A self-hosted runner would keep the token for its next job.
+      - name: Log out
+        if: ${{ always() && steps.login.outcome == 'success' }}
+        run: docker logout ghcr.io
 
       - name: Name the result
         id: result
@@ -113,9 +128,9 @@ jobs:
           SLUG=${SLUG//[^a-z0-9-]/}
           echo "name=verdict-${SLUG:-image}-$GITHUB_RUN_ID" >>"$GITHUB_OUTPUT"
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.result.outputs.name != '' }}
         with:
-          name: ${{ steps.result.outputs.name }}
+          name: ${{ inputs.artifact_name || steps.result.outputs.name }}
           path: ${{ runner.temp }}/vivarium
           retention-days: 30

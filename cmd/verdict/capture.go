@@ -29,7 +29,7 @@ opened in a browser instead, as by "verdict page".`,
 	f.declareResult(cmd)
 	set := cmd.Flags()
 	set.StringVar(&name.Image, "image", "", "run the image `REF`")
-	set.StringVar(&name.Slug, "slug", "", "run the recipe `SLUG` from the index")
+	set.Var(once{&name.Slug}, "slug", "run the recipe `SLUG` from the index")
 	set.StringVar(&name.Manifest, "manifest", "", "run what the manifest `FILE` declares")
 	set.StringVar(&imageTag, "image-tag", "", "record `TAG` as the snapshot's image_tag (default: the reference)")
 	cmd.RunE = func(*cobra.Command, []string) error {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,7 +38,8 @@ func TestSnapshot(t *testing.T) {
   "stderr_tail": "err \n"
 }
 `, want, code, ref, '\uFFFD'), varying.ReplaceAllString(out.Stdout, "…"))
-		testkit.Equal(t, 2, strings.Count(out.Stderr, "\n"))
+		testkit.Equal(t, code > 1, strings.Contains(out.Stderr, "warning: exit code"))
+		testkit.Equal(t, 2+min(code/2, 1), strings.Count(out.Stderr, "\n"))
 
 		t.Run("Vivarium's schema", func(t *testing.T) {
 			s, err := schemas.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
@@ -93,6 +95,11 @@ func TestRefusals(t *testing.T) {
 		"use reproduced,":            {"capture", "--image=x", "--expect=pass"},
 		"more than zero":             {"capture", "--image=x", "--timeout=0"},
 		"takes only layer 2":         {"compare", "--slug=page-1", "--branch-image=x", "--out=o", index},
+		"it is given twice":          {"capture", "--slug=box-2", "--slug=fixed-2", index},
+		"numbers from 1 to 255":      {"capture", "--image=x", "--unreproduced-exit=1,0"},
+		"I from 1 to N":              {"run", "--shard=3/2"},
+		"--layer must be":            {"run", "--layer=4"},
+		"no Vivarium tree":           {"run"},
 		"compare needs":              {"compare", "--slug=box-2"},
 		"takes one URL":              {"page", "example.com"},
 		"no browser at":              {"page", "http://127.0.0.1:1/", "--browser=/absent"},
@@ -152,6 +159,12 @@ func TestNothingInstalled(t *testing.T) {
 
 func TestInterruptLeavesNothing(t *testing.T) {
 	t.Parallel()
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGQUIT} {
+		testInterrupt(t, signal)
+	}
+}
+
+func testInterrupt(t *testing.T, signal os.Signal) {
 	ref, path := imageOf(t, "/run.sh", "#!/bin/sh\nsleep 600", "VOLUME /data"), file(t, "verdict.json", "old")
 	cmd := exec.Command("verdict", "capture", "--image", ref, "--out", path, "--timeout=1m")
 	wait := testkit.Start(t, "", cmd)
@@ -159,7 +172,7 @@ func TestInterruptLeavesNothing(t *testing.T) {
 	container := podman(t, "ps", "--quiet", "--filter", "ancestor="+ref)
 	volume := podman(t, "inspect", "--format", "{{(index .Mounts 0).Name}}", container)
 
-	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Must(t, cmd.Process.Signal(signal))
 	testkit.Contains(t, wait(2).Stderr, "no verdict: interrupted")
 	testkit.Equal(t, "old", testkit.Read(t, path))
 	testkit.Run(t, "", 1, exec.Command("podman", "volume", "exists", volume))

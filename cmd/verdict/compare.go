@@ -30,7 +30,7 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	f.declareIndex(cmd)
 	f.declareEngine(cmd)
 	set := cmd.Flags()
-	set.StringVar(&q.Slug, "slug", "", "the layer 2 recipe `SLUG`")
+	set.Var(once{&q.Slug}, "slug", "the layer 2 recipe `SLUG`")
 	set.StringVar(&q.BranchImage, "branch-image", "", "the image `REF` built from the branch")
 	set.StringVar(&q.Dir, "out", "", "the `DIR` for "+compare.BranchFile+" and "+compare.OriginalFile)
 	set.StringVar(&q.OriginalImage, "original-image", "", "run the image `REF` for the original verdict")

@@ -65,13 +65,19 @@ func TestCompare(t *testing.T) {
 		"404":             {[]string{"--slug=fixed-2"}, 0, both[:1], "", "warning: going on without the original"},
 		"no third retry":  {[]string{"--original", url + "/down"}, 0, both[:1], "", "| Verdict | not available | unreproduced |"},
 		"invalid":         {[]string{"--original", url + "/html"}, 2, nil, "", "is not a valid snapshot"},
+		"odd exit code":   {[]string{"--branch-image", image(t, "exit 2")}, 0, both, published, "\n**Warning:** exit code 2 may mean a failure"},
+		"never ran":       {[]string{"--branch-image", image(t, "node repro.js")}, 2, nil, "", "node: not found"},
 		"missing file":    {[]string{"--original=absent"}, 2, nil, "", "cannot read absent"},
 		"missing image":   {[]string{"--original-image=localhost/genindex-test-absent:1"}, 2, nil, "", "no verdict"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Dir(file(t, compare.OriginalFile, "earlier"))
 			testkit.Write(t, filepath.Join(dir, compare.BranchFile), "earlier")
-			out := verdict(t, c.code, append([]string{"compare", "--slug=box-2", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}, c.args...)...)
+			args := append([]string{"compare", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}, c.args...)
+			if !strings.Contains(fmt.Sprint(c.args), "--slug") {
+				args = append(args, "--slug=box-2")
+			}
+			out := verdict(t, c.code, args...)
 			testkit.Contains(t, out.Stdout+out.Stderr, c.mention)
 			testkit.Equal(t, c.files, testkit.Names(t, dir))
 			for _, name := range c.files {

@@ -44,10 +44,11 @@ func (f *flags) declareEngine(cmd *cobra.Command) {
 	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
 	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
 	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil, "pass `ARG` to the engine's create command; repeatable")
+	cmd.Flags().Var(&exitCodes{codes: &f.Fixed}, "unreproduced-exit", "the exit `CODES` that mean a fix, such as 1,3; any other but 0 is then no verdict")
 }
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `PATH` of Chromium or Chrome (default: the one that is installed)")
+	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `PATH` of Chrome, Chromium or Edge (default: the one that is installed)")
 }
 
 // declareResult declares where the result of one reproduction goes.

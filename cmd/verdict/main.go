@@ -2,6 +2,7 @@
 //
 // Usage:
 //
+//	verdict run [SLUG|DIR...] [flags]
 //	verdict capture (--image REF | --slug SLUG [--image REF] | --manifest FILE) [flags]
 //	verdict compare --slug SLUG --branch-image REF --out DIR [flags]
 //	verdict page URL [flags]
@@ -33,10 +34,10 @@ Exit codes: 0 the verdict is the expected one; 1 it is not, or a page breaks the
 contract; 2 no verdict. A failure to run is never a verdict.`,
 		Args: cli.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`name a command: capture, compare or page; see "verdict --help"`)
+			return errors.New(`name a command: run, capture, compare or page; see "verdict --help"`)
 		},
 	}
-	root.AddCommand(newCaptureCommand(), newCompareCommand(), newPageCommand())
+	root.AddCommand(newRunCommand(), newCaptureCommand(), newCompareCommand(), newPageCommand())
 	root.SetContext(untilInterrupt())
 	os.Exit(cli.Execute(root))
 }
@@ -46,7 +47,9 @@ contract; 2 no verdict. A failure to run is never a verdict.`,
 func untilInterrupt() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	// A write to a closed pipe then fails, where it would end the process on the spot.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
 		cancel(errors.New("interrupted"))

@@ -55,12 +55,12 @@ func imageOf(t *testing.T, command, runSh string, changes ...string) string {
 	name := "localhost/genindex-test-" + strings.ToLower(rand.Text()) + ":1"
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	for path, content := range (testkit.Files{"bin/busybox": staticBusybox(t), "run.sh": runSh, "name": name}) {
+	for path, content := range (testkit.Files{"bin/busybox": staticBusybox(t), "bin/tini": testkit.Read(t, testkit.Need(t, "tini-static")), "run.sh": runSh, "name": name}) {
 		testkit.Must(t, w.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(content))}))
 		_, err := w.Write([]byte(content))
 		testkit.Must(t, err)
 	}
-	for _, applet := range []string{"sh", "env", "yes", "head", "tr", "tail", "sleep"} {
+	for _, applet := range []string{"sh", "env", "yes", "head", "tr", "tail", "sleep", "chmod"} {
 		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
 	}
 	testkit.Must(t, w.Close())

@@ -21,7 +21,7 @@ func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
 	if err := cmp.Or(outErr, pictureErr); err != nil {
 		return err
 	}
-	r.Screenshot = f.screenshot != ""
+	r.Screenshot = func(contract.Verdict) bool { return f.screenshot != "" }
 	run := runner.New(f.Config)
 	o := run.Run(cmd.Context(), r.Target)
 	run.Close()

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,11 +19,11 @@ import (
 )
 
 type report struct {
-	URL, Message string
-	Verdict      *string
-	Conforms     bool
-	Problems     []struct{ Code, Message string }
-	Result       *struct{ Result struct{ Sum float64 } }
+	URL, Message, Detail string
+	Verdict              *string
+	Conforms             bool
+	Problems             []struct{ Code, Message string }
+	Result               *struct{ Result struct{ Sum float64 } }
 }
 
 // conforming returns the manual's page, with pairs of old and new text replaced.
@@ -61,10 +62,14 @@ func serve(t *testing.T, page string) string {
 	return server.URL + "/"
 }
 
-// confineBrowser puts a chromium in bin that can reach nothing but loopback. It runs the commands first.
+// confineBrowser puts a google-chrome, which is looked for first, in bin that can reach nothing but loopback. It runs the commands first.
 func confineBrowser(t *testing.T, bin string, commands ...string) {
 	t.Helper()
-	testkit.Wrap(t, bin, "chromium", strings.Join(commands, "\n")+"\n"+`exec "$real" --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	program, err := exec.LookPath("google-chrome")
+	if err != nil {
+		program = testkit.Need(t, "chromium")
+	}
+	testkit.Script(t, bin+"/google-chrome", strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
 }
 
 // browsing returns a verdict command that may start a browser. When the test
@@ -78,7 +83,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 	t.Cleanup(func() {
 		testkit.Equal(t, nil, testkit.Names(t, tmp))
 		testkit.Must(t, os.RemoveAll(tmp))
-		testkit.Equal(t, nil, processes(tmp+"/"))
+		eventually(t, func() bool { return processes(tmp+"/") == nil })
 	})
 	cmd := exec.Command("verdict", args...)
 	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "TMPDIR="+tmp)
@@ -117,11 +122,14 @@ func TestPageWithWebAssembly(t *testing.T) {
 func TestPageThatConforms(t *testing.T) {
 	t.Parallel()
 	for name, pairs := range map[string][]string{
-		"as in the manual":   nil,
-		"an alert":           {"<title>", "<script>alert(1); confirm(2)</script><title>"},
-		"a stuck image":      {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
-		"a reload":           {"const started", `if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`},
-		"more in its result": {"result: { sum }", `result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`},
+		"as in the manual":     nil,
+		"an alert":             {"<title>", "<script>alert(1); confirm(2)</script><title>"},
+		"a stuck image":        {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
+		"a flood of logs":      {"<title>", "<script>for (let i = 0; i < 5000; i++) console.log(i)</script><title>"},
+		"a spare script":       {"<title>", `<script src="absent.js"></script><title>`},
+		"slow, with a request": {"const started", `import("./absent.js").catch(() => {}); await fetch("never", { signal: AbortSignal.timeout(7000) }).catch(() => {}); const started`},
+		"a reload":             {"const started", `if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`},
+		"more in its result":   {"result: { sum }", `result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -144,6 +152,7 @@ func TestPageThatBreaksAClause(t *testing.T) {
 		"no element":       {`id="verdict"`, `id="other"`, "verdict-element verdict-global envelope", "console error: "},
 		"global disagrees": {`_VERDICT__ = verdict`, `_VERDICT__ = "unreproduced"`, "verdict-global", "clause 3"},
 		"malformed":        {`issue: 1`, `issue: "1"`, "envelope", `"issue" must be a number`},
+		"too deep":         {`{ sum }`, `{ sum: JSON.parse("[".repeat(63) + "]".repeat(63)) }`, "envelope", "limit of 64 levels"},
 		"circular":         {`{ sum }`, `{ globalThis }`, "envelope", "cannot be written as JSON"},
 		"no envelope":      {`__VIVARIUM_RESULT__`, `other`, "envelope", "clause 4: __VIVARIUM_RESULT__ holds no envelope"},
 	} {
@@ -176,6 +185,8 @@ func TestPageWithNoVerdict(t *testing.T) {
 		"closed port":  {closed.URL, "5m", []string{"ERR_CONNECTION_REFUSED"}},
 		"no answer":    {serve(t, "") + "never", "8s", []string{"timed out after 8s"}},
 		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "#verdict says: Running…", `no \x1b[2Jruntime`}},
+		"no script":    {serve(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
+		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
 		"gave up":      {serve(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
@@ -216,4 +227,73 @@ func TestCaptureLayer1(t *testing.T) {
 	cmd.Env = append(cmd.Env, "TMPDIR="+long)
 	testkit.Contains(t, testkit.Run(t, "", 1, cmd).Stderr, "reproduced, but unreproduced was expected")
 	testkit.Equal(t, []string{"x"}, testkit.Names(t, long))
+}
+
+func TestPageOfAnotherRecipe(t *testing.T) {
+	t.Parallel()
+	url := serve(t, conforming(t, "element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
+	for entry, mention := range map[string]string{
+		`"project": "abacus", "issue": 1, "expected_runtime": "browser"`: "",
+		`"project": "abacus", "issue": 0`:                                "",
+		`"project": "quill"`:                                             `bug.project is "abacus", but the recipe's is "quill"`,
+		`"issue": 2`:                                                     "bug.issue is 1",
+		`"expected_runtime": "pyodide"`:                                  "runtime.name",
+	} {
+		index := file(t, "recipes.json", fmt.Sprintf(`{"index": "v1", "recipes": [{"slug": "a", "layer": 1, "page_url": %q, %s}]}`, url, entry))
+		out := testkit.Run(t, "", min(len(mention), 1), browsing(t, "capture", "--slug=a", "--index", index))
+		testkit.Contains(t, out.Stderr, mention, `the page's reason: why ##\[error]`)
+		testkit.Equal(t, mention != "", strings.Contains(out.Stdout, `"code": "wrong-recipe"`))
+		testkit.Equal(t, "why ##[error]", decode[report](t, out.Stdout).Detail)
+		testkit.Equal(t, false, strings.Contains(out.Stdout, "##["))
+	}
+}
+
+func TestLargeEnvelope(t *testing.T) {
+	t.Parallel()
+	out := testkit.Run(t, "", 0, browsing(t, "page", serve(t, conforming(t, "{ sum }", "{ sum, many: Array(2e6).fill(123) }"))))
+	testkit.Equal(t, 2_000_000, strings.Count(out.Stdout, " 123"))
+}
+
+func TestClosedPipeLeavesNothing(t *testing.T) {
+	t.Parallel()
+	r, w, err := os.Pipe()
+	testkit.Must(t, err)
+	defer w.Close()
+	r.Close()
+	cmd := browsing(t, "page", serve(t, conforming(t)))
+	cmd.Stdout, cmd.Stderr = w, w
+	testkit.Equal(t, 2, testkit.ExitCode(cmd.Run()))
+}
+
+func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{}, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<p id="verdict" data-verdict="pending"><link rel="icon" href="data:,">`)
+		asked <- struct{}{}
+	}))
+	defer server.Close()
+	live := browsing(t, "page", server.URL)
+	tmp := strings.TrimPrefix(live.Env[len(live.Env)-1], "TMPDIR=")
+	beside := func(url string) *exec.Cmd {
+		cmd := exec.Command("verdict", "page", url)
+		cmd.Env = live.Env
+		return cmd
+	}
+	wait := testkit.Start(t, "", live)
+	eventually(t, func() bool { return len(asked) == 1 })
+	own := testkit.Names(t, tmp)
+
+	killed := beside(server.URL)
+	testkit.Must(t, killed.Start())
+	eventually(t, func() bool { return len(asked) >= 2 })
+	testkit.Must(t, killed.Process.Kill())
+	_ = killed.Wait()
+	eventually(t, func() bool { return processes(fmt.Sprintf("-%d-", killed.Process.Pid)) == nil })
+	testkit.Equal(t, 2, len(testkit.Names(t, tmp)))
+
+	testkit.Run(t, "", 0, beside(serve(t, conforming(t))))
+	testkit.Equal(t, own, testkit.Names(t, tmp))
+	testkit.Must(t, live.Process.Signal(os.Interrupt))
+	wait(2)
 }

@@ -37,7 +37,7 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 	starts := filepath.Join(bin, "starts")
 	confineBrowser(t, bin, "echo >>"+starts)
 	r := runner.New(runner.Config{
-		Engine: "podman", EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "chromium"), Timeout: 3 * time.Minute,
+		Engine: "podman", EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "google-chrome"), Timeout: 3 * time.Minute,
 	})
 	defer r.Close()
 

@@ -56,6 +56,9 @@ func TestConsumerWorkflow(t *testing.T) {
 	testkit.Equal(t, shellSyntax+" b\n", decode[contract.Snapshot](t, testkit.Read(t, r.temp, "vivarium/verdict.json")).Stdout)
 	testkit.Equal(t, "name=verdict-box-2-7\n", testkit.Read(t, r.temp, "output"))
 
+	inputs["image"], inputs["unreproduced_exit"] = image(t, "exit 2"), "1"
+	testkit.Contains(t, r.run(t, 2, consumer, "verdict", inputs).Stderr, "exit code 2 is neither")
+
 	inputs["slug"] = shellSyntax
 	testkit.Contains(t, r.run(t, 2, consumer, "verdict", inputs).Stderr, fmt.Sprintf("no recipe %q", shellSyntax))
 }
@@ -78,6 +81,9 @@ func TestBranchFixWorkflow(t *testing.T) {
 	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, "exit 1"), "expected_verdict": "unreproduced"}
 	r.run(t, 0, workflow, "verdict", inputs)
 	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
+
+	inputs["unreproduced_exit"] = "3, 4"
+	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, "exit code 1 is neither")
 
 	inputs["original_image"] = shellSyntax
 	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, fmt.Sprintf("%q is not an image reference", shellSyntax))

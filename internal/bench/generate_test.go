@@ -16,7 +16,7 @@ import (
 // BenchmarkGenerate is for profiles, with -cpuprofile or -memprofile.
 func BenchmarkGenerate(b *testing.B) {
 	root := b.TempDir()
-	testkit.Must(b, makeTree(root, 10_000, false))
+	testkit.Must(b, makeTree(root, 10_000, shape{}))
 	b.ReportAllocs()
 	for b.Loop() {
 		result, err := index.Generate(tree.Disk(root), index.Options{Strict: true})
@@ -27,7 +27,7 @@ func BenchmarkGenerate(b *testing.B) {
 
 func BenchmarkLint(b *testing.B) {
 	root := b.TempDir()
-	testkit.Must(b, makeTree(root, 10_000, true))
+	testkit.Must(b, makeTree(root, 10_000, shape{whole: true}))
 	w, err := settings.Open(settings.Flags{Root: root}, os.Getenv)
 	testkit.Must(b, err)
 	_, err = pipeline.Generate(w)

@@ -40,6 +40,7 @@ var suites = map[string]suite{
 	"generate": {"15,1000,10000,100000", (*bench).generate},
 	"rejected": {"10000", (*bench).rejected},
 	"lint":     {"1000,10000", (*bench).lint},
+	"pages":    {"40,400", (*bench).pages},
 	"stage":    {"10000", (*bench).stage},
 }
 

@@ -27,6 +27,7 @@ type command struct {
 	name   string
 	args   []string
 	exit   int
+	family bool                    // its memory is that of all its processes
 	before func(root string) error // prepares each run, and is not timed
 }
 
@@ -81,7 +82,14 @@ func (c command) run(root string) (time.Duration, int64, error) {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	cmd.Dir = root
 	start := time.Now()
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.exit {
+	if err := cmd.Start(); err != nil {
+		return 0, 0, err
+	}
+	familyPeak := func() int64 { return 0 }
+	if c.family {
+		familyPeak = watchFamily(cmd.Process.Pid)
+	}
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != c.exit {
 		return 0, 0, cmp.Or(err, errors.New("it did not fail"))
 	}
 	took := time.Since(start)
@@ -89,7 +97,7 @@ func (c command) run(root string) (time.Duration, int64, error) {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return took, peak, nil
+	return took, max(peak, familyPeak()), nil
 }
 
 // median returns the middle time, in milliseconds.

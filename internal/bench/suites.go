@@ -16,7 +16,7 @@ import (
 )
 
 func (b *bench) generate(root string, size int) error {
-	if err := makeTree(root, size, false); err != nil {
+	if err := makeTree(root, size, shape{}); err != nil {
 		return err
 	}
 	return b.measureGenerate(root)
@@ -37,7 +37,7 @@ func (b *bench) rejected(root string, size int) error {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, false), safewrite.Write(safewrite.File{Path: filepath.Join(root, schemas.Path(schema.Index)), Data: own}))
+	err = cmp.Or(makeTree(root, size, shape{}), safewrite.Write(safewrite.File{Path: filepath.Join(root, schemas.Path(schema.Index)), Data: own}))
 	if err != nil {
 		return err
 	}
@@ -47,14 +47,14 @@ func (b *bench) rejected(root string, size int) error {
 }
 
 func (b *bench) lint(root string, size int) error {
-	if err := makeTree(root, size, true); err != nil {
+	if err := makeTree(root, size, shape{whole: true}); err != nil {
 		return err
 	}
 	return measure(root, minRounds, b.own("genindex --strict").onStale(), b.own("genindex lint --strict"))
 }
 
 func (b *bench) stage(root string, size int) error {
-	if err := makeTree(root, size, true); err != nil {
+	if err := makeTree(root, size, shape{whole: true}); err != nil {
 		return err
 	}
 	// The last copy is set aside, since removing it would slow the file system for the next.

@@ -41,12 +41,19 @@ const roundtrip = `{
 const section = "## What happens\n\nThe `parse` function drops a *trailing* element, as [the report](https://example.com/report) says.\n" +
 	"It has done so since the rewrite, and no test covers the case.\n\n- one input\n- another input\n\n```python\n# a comment\nparse(\"a, b\")\n```\n\n"
 
+// A shape says how a tree differs from the usual one.
+type shape struct {
+	whole  bool     // it also has the pages, scripts and snapshots that generating does not read
+	layers []string // that its recipes are in, in turns
+}
+
 // makeTree writes a catalogue of n recipes with the proportions of the real
-// one: 5 KB READMEs, a fifth with roundtrip.json, and most in layer 1. A whole
-// one also has the pages, scripts and snapshots that generating does not read.
-func makeTree(root string, n int, whole bool) error {
-	body := strings.Repeat(section, 5000/len(section))
-	layers := []string{"1_wasm", "1_wasm", "1_wasm", "1_wasm", "2_docker", "2_docker", "3_thirdway"}
+// one: 5 KB READMEs, a fifth with roundtrip.json, and most in layer 1.
+func makeTree(root string, n int, s shape) error {
+	body, layers := strings.Repeat(section, 5000/len(section)), s.layers
+	if layers == nil {
+		layers = []string{"1_wasm", "1_wasm", "1_wasm", "1_wasm", "2_docker", "2_docker", "3_thirdway"}
+	}
 	projects := max(n/10, min(n, 15))
 	var err error
 	write := func(path, content string) {
@@ -65,7 +72,7 @@ func makeTree(root string, n int, whole bool) error {
 		if i%5 == 0 {
 			write(dir+layout.Roundtrip, fmt.Sprintf(roundtrip, project, i))
 		}
-		if whole {
+		if s.whole {
 			for name, content := range runnable(layers[i%len(layers)][0], project, i) {
 				write(dir+name, content)
 			}

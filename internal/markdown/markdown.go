@@ -9,6 +9,9 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
+// MaxSummary is the length at which a table ends, to stay within the 1 MiB of a step's summary on GitHub.
+const MaxSummary = 900 << 10
+
 // Code returns s as code that can stand in a table's cell.
 func Code(s string) string {
 	if finding.Escape(s) != s || strings.ContainsAny(s, "`|<") || strings.TrimSpace(s) != s || s == "" {
@@ -21,7 +24,7 @@ func Code(s string) string {
 func Text(s string) string {
 	var b strings.Builder
 	for _, r := range finding.Escape(s) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ./:@-", r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ./:-,;'\"()=", r) {
 			b.WriteRune(r)
 		} else {
 			fmt.Fprintf(&b, "&#%d;", r)

@@ -63,7 +63,10 @@ type Redirect struct {
 func ProjectDir(project string) string { return Repro + "/" + project }
 
 // URLs builds the addresses of a site and of its sources.
-type URLs struct{ pages, source string } // without trailing slashes
+type URLs struct {
+	repo          string
+	pages, source string // without trailing slashes
+}
 
 // New returns the URLs for a GitHub repository. Either base URL, if it is not
 // empty, replaces the one that the repository gives.
@@ -84,8 +87,11 @@ func New(repo, pagesURL, sourceURL string) (URLs, error) {
 			return URLs{}, fmt.Errorf("a base URL must be %s, found %q", address.BaseForm, base)
 		}
 	}
-	return URLs{pages: strings.TrimRight(pages, "/"), source: strings.TrimRight(source, "/")}, nil
+	return URLs{repo: repo, pages: strings.TrimRight(pages, "/"), source: strings.TrimRight(source, "/")}, nil
 }
+
+// Repo returns the GitHub repository, as owner/name.
+func (u URLs) Repo() string { return u.repo }
 
 // Project returns the URL of a project's list of recipes.
 func (u URLs) Project(project string) string { return u.pages + "/" + ProjectDir(project) + "/" }

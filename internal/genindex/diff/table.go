@@ -8,9 +8,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/markdown"
 )
 
-// maxTable keeps a table within the 1 MiB of a step's summary on GitHub.
-const maxTable = 900 << 10
-
 // Table returns the changes as Markdown.
 func Table(changes []Change) string {
 	var b strings.Builder
@@ -21,7 +18,7 @@ func Table(changes []Change) string {
 	b.WriteString("\n| Recipe | Change | Old | New |\n| --- | --- | --- | --- |\n")
 	left := 0
 	row := func(slug, change, old, now string) {
-		if b.Len() > maxTable {
+		if b.Len() > markdown.MaxSummary {
 			left++
 		} else {
 			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", cell(slug), change, cell(old), cell(now))

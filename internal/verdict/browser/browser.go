@@ -1,10 +1,9 @@
-// Package browser opens pages in headless Chromium or Chrome, and leaves
+// Package browser opens pages in headless Chrome, Chromium or Edge, and leaves
 // neither a process nor a file behind.
 package browser
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,42 +12,17 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/child"
+	"github.com/vivarium-tools/genindex/internal/verdict/owner"
 )
 
 const (
 	// closeTime is what the browser gets to end by itself, before it is killed.
 	closeTime = time.Second
 	// maxTempDir leaves room for Chromium's socket, whose path may have about 100 bytes.
-	maxTempDir = 50
+	maxTempDir = 24
 )
-
-// find returns the program at path or, if path is "", the first browser that is installed.
-func find(path string) (string, error) {
-	if path != "" {
-		found, err := exec.LookPath(path)
-		if err != nil {
-			return "", fmt.Errorf("no browser at %s: %w", path, errors.Unwrap(err))
-		}
-		return found, nil
-	}
-	candidates := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"}
-	switch runtime.GOOS {
-	case "darwin":
-		candidates = append(candidates, "/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
-	case "windows":
-		for _, dir := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-			candidates = append(candidates, filepath.Join(os.Getenv(dir), `Google\Chrome\Application\chrome.exe`), filepath.Join(os.Getenv(dir), `Chromium\Application\chrome.exe`))
-		}
-	default:
-		candidates = append(candidates, "/opt/google/chrome/chrome", "/snap/bin/chromium")
-	}
-	for _, c := range candidates {
-		if found, err := exec.LookPath(c); err == nil {
-			return found, nil
-		}
-	}
-	return "", errors.New("no browser: install Chromium or Chrome, or name one with --browser")
-}
 
 // A Browser is a running one. It is safe for concurrent use.
 type Browser struct {
@@ -67,9 +41,15 @@ func Start(ctx context.Context, path string) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	var process *exec.Cmd
 	// chromedp adds --no-sandbox for root, and for nobody else.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program),
+		chromedp.UserDataDir(filepath.Join(scratch, "profile")),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			process = cmd
+			child.Detach(cmd)
+		}),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-popup-blocking", false), // a popup's dialog would block the page
 		chromedp.WindowSize(1280, 900),
@@ -81,7 +61,8 @@ func Start(ctx context.Context, path string) (*Browser, error) {
 	b := &Browser{ctx: browserCtx, release: func() {
 		kill()
 		cancel()
-		_ = os.RemoveAll(scratch) // nothing more can be done about it
+		child.KillGroup(process)
+		removeScratch(scratch)
 	}}
 
 	stop := context.AfterFunc(ctx, kill)
@@ -100,10 +81,17 @@ func (b *Browser) Alive() bool { return b.ctx.Err() == nil }
 
 func scratchDir() (string, error) {
 	parent := os.TempDir()
-	if runtime.GOOS == "linux" && len(parent) > maxTempDir-len("/verdict-0123456789") {
+	if runtime.GOOS == "linux" && len(parent) > maxTempDir {
 		parent = "/tmp"
 	}
-	return os.MkdirTemp(parent, "verdict-")
+	return owner.TempDir(parent)
+}
+
+// removeScratch outlasts a helper that writes with its last breath. What stays goes with a later run.
+func removeScratch(dir string) {
+	for pause := 10 * time.Millisecond; os.RemoveAll(dir) != nil && pause < time.Second; pause *= 2 {
+		time.Sleep(pause)
+	}
 }
 
 // Close ends the browser, and waits until it is gone.

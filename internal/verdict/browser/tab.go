@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
@@ -28,16 +31,23 @@ type Tab struct {
 
 	mu     sync.Mutex
 	errors []string
+	ledger ledger
 }
 
 // NewTab opens an empty tab, which must be closed. The context bounds only the opening.
 func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
-	t := new(Tab)
+	t := &Tab{ledger: ledger{open: map[network.RequestID]*network.EventRequestWillBeSent{}}}
 	var cancel func()
 	t.ctx, cancel = chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
 	t.release = sync.OnceFunc(cancel)
 	stop := context.AfterFunc(ctx, t.release)
-	err := chromedp.Do(t.ctx)
+	// chromedp answers each new document with a call, while the events behind it wait
+	// in a queue. If a page's logging fills that, the answer is never read. It
+	// needs no document here. The domain CSS would bring DOM back.
+	_, err := chromedp.Call(t.ctx, css.Disable, cdp.Empty{})
+	if err == nil {
+		_, err = chromedp.Call(t.ctx, dom.Disable, cdp.Empty{})
+	}
 	if err == nil {
 		err = t.listen()
 	}
@@ -65,8 +75,7 @@ func (t *Tab) listen() error {
 			if err != nil {
 				return
 			}
-			// Browsers ask for an icon by themselves.
-			if (m.Type == chromedp.ConsoleError || m.IsException()) && !strings.HasSuffix(m.URL, "/favicon.ico") {
+			if (m.Type == chromedp.ConsoleError || m.IsException()) && !isIcon(m.URL) {
 				t.note(m)
 			}
 		}
@@ -75,6 +84,9 @@ func (t *Tab) listen() error {
 	top := string(chromedp.FromContext(t.ctx).Target.TargetID) // also the ID of its top frame
 	var lastFailure string
 	return chromedp.Listen(t.ctx, func(event any) {
+		t.mu.Lock()
+		t.ledger.note(event)
+		t.mu.Unlock()
 		switch e := event.(type) {
 		case *page.EventJavascriptDialogOpening:
 			// The page stands still until it is answered, and a listener may not wait.
@@ -111,6 +123,13 @@ func (t *Tab) ConsoleErrors() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.errors)
+}
+
+// Traffic returns what the page has asked of the network so far.
+func (t *Tab) Traffic() Traffic {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.ledger.Traffic
 }
 
 // Lost returns why the tab can show no page, or nil.

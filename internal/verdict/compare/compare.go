@@ -65,6 +65,9 @@ func (q Request) Run(ctx context.Context, r *runner.Runner) (result Result, err 
 		return result, err
 	}
 	if result.Branch = r.Run(ctx, runner.Target{Image: q.BranchImage}); result.Branch.Err != nil {
+		for _, warning := range result.Branch.Warnings {
+			q.Index.Progress("warning: " + warning)
+		}
 		return result, result.Branch.NoVerdict()
 	}
 	bundle := []safewrite.File{{Path: branchPath, Data: result.Branch.Document}}
@@ -94,6 +97,9 @@ func (q Request) clear() error {
 func (q Request) takeOriginal(ctx context.Context, r *runner.Runner, entry index.Entry) (*contract.Snapshot, []byte, error) {
 	if q.OriginalImage != "" {
 		o := r.Run(ctx, runner.Target{Image: q.OriginalImage})
+		for _, warning := range o.Warnings {
+			q.Index.Progress("warning: in the original, " + warning)
+		}
 		return o.Snapshot, o.Document, o.NoVerdict()
 	}
 	const goingOn = "warning: going on without the original: "

@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/child"
 )
 
 // Names are the engines, in the order in which they are tried.
@@ -25,7 +28,12 @@ const (
 )
 
 // An Engine is the command-line client of a container engine.
-type Engine string
+type Engine struct {
+	Name string
+
+	// Podman may stand behind the name docker, as the client or only as the server.
+	podmanClient, podmanServer bool
+}
 
 // Find returns the engine called name or, if name is "", the first that answers.
 func Find(ctx context.Context, name string) (Engine, error) {
@@ -36,20 +44,23 @@ func Find(ctx context.Context, name string) (Engine, error) {
 	var reasons []string
 	for _, name := range names {
 		limited, cancel := context.WithTimeoutCause(ctx, answerTime, fmt.Errorf("%s did not answer within %v", name, answerTime))
-		_, err := Engine(name).output(limited, "version") // Docker's asks the daemon too
+		version, err := Engine{Name: name}.output(limited, "version") // Docker's asks the daemon too
 		cancel()
 		switch {
 		case err == nil:
-			return Engine(name), nil
+			client, _, _ := strings.Cut(string(version), "\nServer")
+			e := Engine{Name: name, podmanClient: name == "podman" || strings.Contains(client, "Podman")}
+			e.podmanServer = e.podmanClient || bytes.Contains(version, []byte("Podman"))
+			return e, nil
 		case ctx.Err() != nil:
-			return "", context.Cause(ctx)
+			return Engine{}, context.Cause(ctx)
 		case errors.Is(err, exec.ErrNotFound):
 			reasons = append(reasons, name+" is not on PATH")
 		default:
 			reasons = append(reasons, err.Error())
 		}
 	}
-	return "", fmt.Errorf("no container engine answers: %s", strings.Join(reasons, "; "))
+	return Engine{}, fmt.Errorf("no container engine answers: %s", strings.Join(reasons, "; "))
 }
 
 var reference = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
@@ -63,20 +74,22 @@ func CheckImage(image string) error {
 }
 
 func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
-	// The client's warnings would be taken for the program's standard error.
-	cmd := exec.CommandContext(ctx, string(e), append([]string{"--log-level=error"}, args...)...)
+	cmd := exec.CommandContext(ctx, e.Name, args...)
 	cmd.WaitDelay = stopTime
-	detach(cmd)
+	// Given the chance, a client undoes what it has half done.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	child.Detach(cmd)
 	return cmd
 }
 
-// output runs the client and returns what it printed.
+// output runs the client and returns its standard output.
 func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
+	return e.outputWith(ctx, new(tail), args...)
+}
+
+func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([]byte, error) {
 	cmd := e.command(ctx, args...)
-	var stderr tail
-	cmd.Stderr = &stderr
-	// Given the chance, a client undoes what it has half done.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.Stderr = stderr
 	out, err := cmd.Output()
 	switch {
 	case ctx.Err() != nil:
@@ -84,7 +97,7 @@ func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
 	case err == nil || errors.Is(err, exec.ErrNotFound):
 		return out, err
 	}
-	return out, fmt.Errorf("%s %s: %s", e, args[0], cmp.Or(stderr.lastLines(), err.Error()))
+	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(LastLines(stderr.String()), err.Error()))
 }
 
 // inspect decodes what the engine knows of one container or image.

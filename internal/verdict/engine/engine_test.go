@@ -41,20 +41,51 @@ func TestPickDigest(t *testing.T) {
 	testkit.Equal(t, "", pickDigest(nil, "a"))
 }
 
-func TestExecFailure(t *testing.T) {
-	for output, want := range map[string]bool{
-		"exec /run.sh: no such file or directory\n":                                        true,
-		"exec ./a b: exec format error\n":                                                  true,
-		"standard_init_linux.go:228: exec user process caused: exec format error\n":        true,
-		"{\"msg\":\"exec container process `/a`: Exec format error\"}\n":                   true,
-		"/usr/bin/env: 'bash\\r': No such file or directory\n/usr/bin/env: use -[v]S to\n": true,
-		"exec failed: see /tmp/log: 3\n":                                                   false,
-		"starting\nexec /a: exec format error\n":                                           false,
-		"exec /a: exec format error\nand on\n":                                             false,
-		"sh: x: not found\n":                                                               false,
+// These are the words of programs that the tests' images do not have.
+func TestNeverRan(t *testing.T) {
+	for _, c := range []struct {
+		code   int64
+		stderr string
+		want   bool
+	}{
+		{1, "exec /run.sh: no such file or directory\n", true},
+		{255, "a banner\nexec ./a b: exec format error\n", true},
+		{1, "standard_init_linux.go:228: exec user process caused: exec format error\n", true},
+		{1, "{\"msg\":\"exec container process `/a`: Exec format error\"}\n", true},
+		{127, "/usr/bin/env: 'bash\\r': No such file or directory\n/usr/bin/env: use -[v]S to\n", true},
+		{127, "/run.sh: line 3: node: command not found\ncleaning up\n", true},
+		{127, "app: error while loading shared libraries: libssl.so.3: cannot open shared object file\n", true},
+		{126, "bash: ./a: cannot execute binary file\n", true},
+		{2, "sh: 0: cannot open /absent: No such file\n", true},
+		{2, "python3: can't open file '/repro.py': [Errno 2] No such file or directory\n", true},
+		{2, "[dumb-init] /absent: No such file or directory\n", true},
+		{1, "ERROR (catatonit:2): failed to exec pid1: No such file or directory\n", true},
+		{1, "  code: 'MODULE_NOT_FOUND',\n  requireStack: []\n}\n\nNode.js v20.1.0\n", true},
+
+		{1, "exec failed: see /tmp/log: 3\n", false},
+		{1, "exec /a: exec format error\nand on\n", false},
+		{1, "sh: x: not found\n", false},
+		{2, "cat: can't open 'x': No such file or directory\n", false},
+		{127, "giving up\n", false},
+		{0, "sh: can't open '/absent'\n", false},
 	} {
-		if execFailure.MatchString(output) != want {
-			t.Errorf("%q: want %v", output, want)
+		if err := neverRan(Result{ExitCode: c.code, StderrTail: c.stderr}); (err != nil) != c.want {
+			t.Errorf("%d, %q: got %v", c.code, c.stderr, err)
 		}
+	}
+}
+
+func TestPreamble(t *testing.T) {
+	const said = "A banner\ntime=\"1\" level=warning msg=\"no cgroups\"\nPulling\nWARNING: wrong platform\nWARN[0000] old\n"
+	testkit.Equal(t, []string{"no cgroups", "wrong platform", "old"}, warnings(said))
+	const program = "time=\"2\" level=warning msg=\"its own\"\nA banner\nno line end"
+	for _, size := range []int{1, 7, 1000} {
+		var got strings.Builder
+		p := newPreamble(said, &got)
+		for piece := range slices.Chunk([]byte("A banner\ntime=\"2\" level=warning msg=\"no cgroups\"\n"+program), size) {
+			_, _ = p.Write(piece)
+		}
+		testkit.Must(t, p.flush())
+		testkit.Equal(t, program, got.String())
 	}
 }

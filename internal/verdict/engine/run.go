@@ -9,17 +9,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/owner"
 )
 
 // removeTime bounds the removal of a container, which outlasts any time-out.
 const removeTime = 30 * time.Second
-
-// sigkill is the exit code of a program that was killed.
-const sigkill = 128 + 9
 
 // A Spec says what to run.
 type Spec struct {
@@ -28,12 +27,14 @@ type Spec struct {
 	Args  []string // more options for its create command
 }
 
-// A Result is the outcome of a program that started and ended by itself.
+// A Result is the outcome of a program that started and ended by itself. With
+// an error, it holds what was said until then.
 type Result struct {
 	ExitCode   int64
 	Stdout     string
 	StderrTail string
 	Digest     string // of the image, or ""
+	Warnings   []string
 }
 
 // Run runs the image's default command. Any error means that there is no verdict.
@@ -47,11 +48,12 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	// The name is ours before the container exists, so even a create that is cut off can be undone.
 	container := "verdict-" + strings.ToLower(rand.Text())
 	// Output comes through the attached client. In a log, an endless one would fill the disk.
-	args := []string{"create", "--name", container, "--log-driver", "none"}
+	args := []string{"create", "--name", container, "--label", ownerLabel + "=" + owner.Tag(), "--log-driver", "none"}
 	if spec.Pull != "" {
 		args = append(args, "--pull", spec.Pull)
 	}
-	out, err := e.output(ctx, append(append(args, spec.Args...), "--", spec.Image)...)
+	var said tail
+	out, err := e.outputWith(ctx, &said, append(append(args, spec.Args...), "--", spec.Image)...)
 	if id := strings.Fields(string(out)); len(id) == 1 {
 		container = id[0] // the user's options may have renamed it
 	}
@@ -64,58 +66,70 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 			err = errors.Join(err, fmt.Errorf("the container %s is left: %w", container, removeErr))
 		}
 	}()
-	return e.start(ctx, container, spec.Image)
+	result, err = e.start(ctx, container, spec.Image, said.String())
+	result.Warnings = slices.Concat(warnings(said.String()), doubts(result))
+	return result, err
 }
 
 type containerInfo struct {
 	Image      string
 	HostConfig struct{ Memory int64 }
-	State      struct {
-		Status    string
-		ExitCode  int64
-		OOMKilled bool
-		Error     string
-	}
+	State      containerState
 }
 
-func (e Engine) start(ctx context.Context, container, image string) (Result, error) {
+type containerState struct {
+	Status, Error            string
+	ExitCode                 int64
+	OOMKilled, StoppedByUser bool
+	StartedAt, FinishedAt    time.Time
+}
+
+// start runs a container. What the client said when it created that is left out of the program's standard error.
+func (e Engine) start(ctx context.Context, container, image, saidBefore string) (Result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &head{stop: stop}, new(tail)
-	clientCode, err := e.attach(ctx, container, stdout, stderr)
+	filter := newPreamble(saidBefore, stderr)
+	clientCode, err := e.attach(ctx, container, stdout, filter)
+	_ = filter.flush() // a tail takes anything
+	result := Result{Stdout: validText(stdout.data), StderrTail: stderr.String()}
 	if err != nil {
-		return Result{}, err
+		return result, err
 	}
 
 	info, err := inspect[containerInfo](ctx, e, "container", container)
-	state, said := info.State, stderr.lastLines()
-	switch {
+	state, said := info.State, LastLines(result.StderrTail)
+	switch result.ExitCode = state.ExitCode; {
 	case err != nil:
-		return Result{}, err
-	case state.OOMKilled:
-		return Result{}, errors.New("the container was killed for lack of memory")
-	case state.ExitCode == sigkill && info.HostConfig.Memory > 0: // Podman on cgroups v1 never sets OOMKilled
-		return Result{}, errors.New("the container was killed under a memory limit, most likely for lack of memory")
+		return result, err
+	case state.OOMKilled && state.ExitCode != 0: // Docker sets it for the death of a child too
+		return result, errors.New("the container was killed for lack of memory")
 	case state.Status == "created" || state.Error != "":
-		return Result{}, fmt.Errorf("the program could not start: %s", cmp.Or(said, state.Error))
+		return result, fmt.Errorf("the program could not start: %s", cmp.Or(said, state.Error))
 	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
-		return Result{}, fmt.Errorf("%s lost the container while it was %s: %s", e, state.Status, cmp.Or(said, "no reason given"))
-	case state.ExitCode != 0 && len(stdout.data) == 0 && execFailure.Match(stderr.data):
-		return Result{}, fmt.Errorf("the program could not start: %s; look for a CRLF shebang, a missing interpreter or the wrong architecture", said)
+		return result, fmt.Errorf("%s lost the container while it was %s: %s", e.Name, state.Status, cmp.Or(said, "no reason given"))
+	case e.wasStopped(ctx, container, state):
+		return result, fmt.Errorf("the container was stopped from outside (exit code %d)", state.ExitCode)
+	case state.ExitCode == sigkill && info.HostConfig.Memory > 0: // Podman on cgroups v1 never sets OOMKilled
+		return result, errors.New("the container was killed under a memory limit, most likely for lack of memory")
 	}
-	digest := e.digest(ctx, info.Image, image)
-	return Result{ExitCode: state.ExitCode, Stdout: validText(stdout.data), StderrTail: stderr.String(), Digest: digest}, context.Cause(ctx)
+	if err := neverRan(result); err != nil {
+		return result, err
+	}
+	result.Digest = e.digest(ctx, info.Image, image)
+	return result, context.Cause(ctx)
 }
 
 // attach starts the container, and returns the client's exit code once it has ended.
 func (e Engine) attach(ctx context.Context, container string, stdout, stderr io.Writer) (int, error) {
 	// Podman's monitor may drop a file called "oom" where it was started.
-	dir, err := os.MkdirTemp("", "verdict-")
+	dir, err := owner.TempDir(os.TempDir())
 	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(dir)
-	cmd := e.command(ctx, "start", "--attach", container)
+	// The client's warnings would be taken for the program's standard error.
+	cmd := e.command(ctx, "--log-level=error", "start", "--attach", container)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
 
 	// A client that is killed while it starts the container strands the runtime's
@@ -143,14 +157,6 @@ func (e Engine) kill(ctx context.Context, container string) error {
 	_, err := e.output(ctx, "kill", container)
 	return err
 }
-
-// execFailure matches all the output of a container whose command could not be executed.
-var execFailure = regexp.MustCompile(`^(` + strings.Join([]string{
-	`exec [^:\n]*/.*: .+`, // runc
-	`standard_init_linux\.go:\d+: exec user process caused.+`, // older runc
-	`(\{"msg":")?exec container process .+`,                   // crun
-	`(/\S*/)?env: .*(\r|\\r).*(\n\S*env: .*)?`,                // "#!/usr/bin/env sh" with CRLF
-}, "|") + `)\n?$`)
 
 // remove ends the container and removes it with its anonymous volumes.
 func (e Engine) remove(ctx context.Context, container string) error {

@@ -50,9 +50,9 @@ func (t *tail) String() string {
 	return s[start:]
 }
 
-// lastLines returns the end of a client's complaint, as one line.
-func (t *tail) lastLines() string {
-	lines := strings.Split(strings.TrimSpace(t.String()), "\n")
+// LastLines returns the end of a complaint, as one line.
+func LastLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
 	return strings.Join(lines[max(len(lines)-3, 0):], " ")
 }
 

@@ -21,6 +21,9 @@ const (
 	pause   = 500 * time.Millisecond // before the first retry; twice that before the second
 )
 
+// ErrNotFound is the status 404.
+var ErrNotFound = errors.New("status 404 Not Found")
+
 // Read returns a document from a file or a URL, and says so before it downloads.
 func Read(ctx context.Context, source string, most limit.Size, progress func(string)) ([]byte, error) {
 	if !address.IsWeb(source) {
@@ -75,7 +78,9 @@ func get(ctx context.Context, url string, most limit.Size) (data []byte, again b
 		return nil, true, errors.Unwrap(err) // without the URL once more
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
+	if resp.StatusCode == http.StatusNotFound {
+		return nil, false, ErrNotFound
+	} else if resp.StatusCode != http.StatusOK {
 		return nil, resp.StatusCode >= 500, errors.New("status " + resp.Status)
 	}
 	if err = most.Check(url, resp.ContentLength); err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -18,6 +19,7 @@ type Report struct {
 	URL      string            `json:"url"`
 	Verdict  *contract.Verdict `json:"verdict"` // nil unless it conforms
 	Message  string            `json:"message"` // the text of #verdict
+	Detail   string            `json:"detail"`  // the page's reason, from __VIVARIUM_VERDICT_MESSAGE__
 	Conforms bool              `json:"conforms"`
 	Problems []Problem         `json:"problems"`
 	Result   jsontext.Value    `json:"result"` // the envelope, or nil
@@ -45,19 +47,25 @@ type reading struct {
 	Shown         *string  `json:"shown"` // data-verdict
 	Global        *string  `json:"global"`
 	Message       string   `json:"message"`
-	Envelope      string   `json:"envelope"`
+	Detail        string   `json:"detail"`
+	Outline       string   `json:"outline"`  // of the envelope
+	Envelope      string   `json:"envelope"` // only if the whole was asked for
 	EnvelopeError string   `json:"envelopeError"`
 }
 
 // gaveUp reports whether the page says "unreproduced" and has no envelope,
 // which is how real pages fail to load their runtime.
 func (r reading) gaveUp() bool {
-	return r.Shown != nil && contract.Verdict(*r.Shown) == contract.Unreproduced && r.Envelope == "" && r.EnvelopeError == ""
+	return r.Shown != nil && contract.Verdict(*r.Shown) == contract.Unreproduced && r.Outline == "" && r.EnvelopeError == ""
 }
 
-// judge holds a reading to the four clauses.
-func (r reading) judge(url string, envelope *schema.Schema) Report {
-	report := Report{URL: url, Message: r.Message}
+// said returns the report of a page that has no verdict.
+func (r reading) said() Report { return Report{Message: r.Message, Detail: r.Detail} }
+
+// judge holds a reading to the four clauses, and to the recipe that it should be of.
+func (r reading) judge(url string, want Identity) Report {
+	report := r.said()
+	report.URL = url
 
 	if len(r.Metas) == 0 {
 		report.breaks(1, `the head has no <meta name="vivarium-contract" content="v1">`)
@@ -82,27 +90,34 @@ func (r reading) judge(url string, envelope *schema.Schema) Report {
 		report.breaks(3, "__VIVARIUM_VERDICT__ is %s, but data-verdict is %s", finding.Quote(*r.Global), finding.Quote(*r.Shown))
 	}
 
-	r.judgeEnvelope(&report, envelope)
+	r.judgeEnvelope(&report, want)
 	if report.Conforms = len(report.Problems) == 0; report.Conforms {
 		report.Verdict = (*contract.Verdict)(r.Shown)
 	}
 	return report
 }
 
-func (r reading) judgeEnvelope(report *Report, s *schema.Schema) {
+func (r reading) judgeEnvelope(report *Report, want Identity) {
 	if r.EnvelopeError != "" {
 		report.breaks(4, "__VIVARIUM_RESULT__ cannot be written as JSON: %.200s", r.EnvelopeError)
 		return
 	}
-	if r.Envelope == "" {
+	if r.Outline == "" {
 		report.breaks(4, "__VIVARIUM_RESULT__ holds no envelope")
 		return
 	}
-	f, err := document.ParseJSON("", []byte(r.Envelope), document.MaxDepth)
+	f, err := document.ParseJSON("", []byte(r.Outline), document.MaxDepth)
 	var violations []schema.Violation
 	if err == nil {
+		violations, err = schema.Builtin(schema.Envelope).Check(&f.Root)
+	}
+	if err == nil && violations == nil {
+		want.check(&f.Root, report)
+	}
+	if isTooDeep(r.Envelope) {
+		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ is nested deeper than the limit of %d levels", document.MaxDepth)
+	} else if r.Envelope != "" {
 		report.Result = jsontext.Value(r.Envelope)
-		violations, err = s.Check(&f.Root)
 	}
 	if fault, ok := errors.AsType[finding.Finding](err); ok {
 		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ cannot be read: %s", fault.Message)
@@ -110,4 +125,14 @@ func (r reading) judgeEnvelope(report *Report, s *schema.Schema) {
 	for _, v := range violations {
 		report.breaks(4, "in the envelope, __VIVARIUM_RESULT__: %s", v.Message)
 	}
+}
+
+func isTooDeep(envelope string) bool {
+	dec := jsontext.NewDecoder(strings.NewReader(envelope), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	for dec.StackDepth() <= document.MaxDepth {
+		if _, err := dec.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }

@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
 const (
 	// grace is what a settled page gets to meet every clause, since real ones set
-	// the envelope after the verdict, and what a loaded one gets to show #verdict.
+	// the envelope after the verdict, and what a loaded one gets to show #verdict
+	// or to do without a script that has failed.
 	grace = 5 * time.Second
 	// overtime is how far a grace may run past the deadline.
 	overtime = 2500 * time.Millisecond
@@ -29,10 +29,11 @@ const (
 var readScript string
 
 var (
-	errGaveUp  = errors.New(`the page shows "unreproduced" with no envelope, which means that its runtime or snapshot did not load`)
-	errPending = errors.New("the page is still pending")
-	errNoReply = errors.New("the page does not answer; it may be in an endless loop")
-	errNoPage  = errors.New("the page has not begun to load")
+	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, which means that its runtime or snapshot did not load`)
+	errPending   = errors.New("the page is still pending")
+	errUnsettled = errors.New("the page took its verdict back")
+	errNoReply   = errors.New("the page does not answer; it may be in an endless loop")
+	errNoPage    = errors.New("the page has not begun to load")
 )
 
 // A phase is how far a page has come. Every phase but waiting lasts for the grace at most.
@@ -54,53 +55,85 @@ func (r reading) phase() phase {
 	return waiting
 }
 
-// Watch opens url, and returns the first reading that conforms, or else the last
-// of the grace. A page must settle by the deadline, but its grace may run a little past it.
+// A Watch is the wait for one page's verdict.
+type Watch struct {
+	Tab      *browser.Tab
+	URL      string
+	Identity Identity
+	// The page must settle by the deadline, but its grace may run a little past it.
+	Deadline   time.Time
+	ErrTimeout error
+}
+
+// Run opens the page, and returns the first reading that conforms, or else the last of the grace.
 //
-// An error means that there is no verdict. The report then has just the Message.
-func Watch(ctx context.Context, tab *browser.Tab, url string, deadline time.Time, errTimeout error) (Report, error) {
-	envelope := schema.Builtin(schema.Envelope)
-	timedOut := func(cause error) error { return fmt.Errorf("%w: %w", errTimeout, cause) }
-	loading, cancel := context.WithDeadlineCause(ctx, deadline, timedOut(errNoPage))
+// An error means that there is no verdict. The report then has just what the page said.
+func (w Watch) Run(ctx context.Context) (Report, error) {
+	loading, cancel := context.WithDeadlineCause(ctx, w.Deadline, w.timedOut(errNoPage))
 	defer cancel()
-	if err := tab.Navigate(loading, url); err != nil {
+	if err := w.Tab.Navigate(loading, w.URL); err != nil {
 		return Report{}, err
 	}
 
 	var last reading
-	var graceEnd time.Time // zero while waiting
-	for ; ; time.Sleep(poll) {
-		limited, cancel := context.WithDeadlineCause(ctx, deadline.Add(max(graceEnd.Sub(deadline), 0)+slack), timedOut(errNoReply))
-		r, err := browser.Evaluate[reading](limited, tab, readScript)
-		fatal := cmp.Or(context.Cause(limited), tab.Lost())
-		cancel()
-		now := time.Now()
-		switch {
-		case fatal != nil:
-			return Report{Message: last.Message}, fatal
-		case err != nil && now.Before(deadline):
-			continue // the page is being replaced, as by a redirect or a reload
-		case err != nil:
-			return Report{Message: last.Message}, timedOut(err)
+	var graceEnd, loadedAt time.Time // zero while waiting, and while loading
+	for pause := poll / 8; ; pause = min(2*pause, poll) {
+		time.Sleep(pause)
+		r, err := w.read(ctx, false, graceEnd)
+		if err != nil {
+			return last.said(), err
 		}
-
-		changed := r.phase() != last.phase()
-		idle := r.phase() == waiting
+		now := time.Now()
+		if !r.Loaded || !last.Loaded {
+			loadedAt = now
+		}
+		changed, idle := r.phase() != last.phase(), r.phase() == waiting
 		if last = r; idle {
 			graceEnd = time.Time{}
 		} else if changed {
-			graceEnd = now.Add(min(grace, deadline.Sub(now)+overtime))
+			graceEnd = now.Add(min(grace, w.Deadline.Sub(now)+overtime))
 		}
-		switch report := r.judge(url, envelope); {
-		case report.Conforms:
-			return report, nil
-		case now.After(deadline) && (idle || changed):
-			return Report{Message: r.Message}, timedOut(errPending)
-		case idle || now.Before(graceEnd):
-		case r.gaveUp():
-			return Report{Message: r.Message}, errGaveUp
-		default:
-			return report, nil
+		switch report, traffic := r.judge(w.URL, w.Identity), w.Tab.Traffic(); {
+		case report.Conforms || report.IsAnothers():
+			return w.conclude(ctx, r)
+		case idle && traffic.FailedScript != "" && traffic.InFlight == 0 && now.Sub(loadedAt) >= grace:
+			return r.said(), fmt.Errorf("%w, and its script %s did not load", errPending, traffic.FailedScript)
+		case now.After(w.Deadline) && (idle || changed):
+			return r.said(), w.timedOut(errPending)
+		case !idle && !now.Before(graceEnd):
+			return w.conclude(ctx, r)
 		}
 	}
 }
+
+// conclude judges the page for good. Only now is the whole envelope fetched, which may be large.
+func (w Watch) conclude(ctx context.Context, last reading) (Report, error) {
+	r, err := w.read(ctx, true, time.Now().Add(grace))
+	switch {
+	case err != nil:
+		return last.said(), err
+	case r.phase() == waiting:
+		return last.said(), errUnsettled
+	case r.gaveUp():
+		return r.said(), errGaveUp
+	}
+	return r.judge(w.URL, w.Identity), nil
+}
+
+// read takes one reading, by the deadline or else by the given time.
+func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, error) {
+	ctx, cancel := context.WithDeadlineCause(ctx, w.Deadline.Add(max(by.Sub(w.Deadline), 0)+slack), w.timedOut(errNoReply))
+	defer cancel()
+	for ; ; time.Sleep(poll) {
+		r, err := browser.Evaluate[reading](ctx, w.Tab, fmt.Sprintf("(%s)(%t)", readScript, whole))
+		switch fatal := cmp.Or(context.Cause(ctx), w.Tab.Lost()); {
+		case fatal != nil || err == nil:
+			return r, fatal
+		case time.Now().After(w.Deadline):
+			return r, w.timedOut(err)
+		}
+		// The page is being replaced, as by a redirect or a reload.
+	}
+}
+
+func (w Watch) timedOut(cause error) error { return fmt.Errorf("%w: %w", w.ErrTimeout, cause) }

@@ -33,6 +33,9 @@ func Comparison(slug string, result compare.Result, want contract.Verdict) strin
 	if original != nil && original.Verdict == contract.Unreproduced {
 		b.WriteString("\nThe original did not reproduce the bug, so this comparison proves nothing.\n")
 	}
+	for _, warning := range result.Branch.Warnings {
+		fmt.Fprintf(&b, "\n**Warning:** %s\n", markdown.Text(warning))
+	}
 	if branch.StderrTail != "" {
 		b.WriteString("\nThe end of the branch's standard error:\n\n" + markdown.Block(branch.StderrTail))
 	}

@@ -11,6 +11,9 @@ import (
 // Diagnosis returns the lines that help to understand an outcome.
 func Diagnosis(o runner.Outcome) []string {
 	var lines []string
+	if o.Report != nil && o.Report.Detail != "" {
+		lines = append(lines, fmt.Sprintf("the page's reason: %.1000s", o.Report.Detail))
+	}
 	if o.Report != nil && o.Verdict != contract.Reproduced {
 		if o.Report.Message != "" {
 			lines = append(lines, fmt.Sprintf("#verdict says: %.1000s", o.Report.Message))
@@ -32,7 +35,9 @@ func Diagnosis(o runner.Outcome) []string {
 
 // Conclusion sums up a verdict or a breach. Where, such as " on the branch", may be empty.
 func Conclusion(o runner.Outcome, want contract.Verdict, where string) string {
-	if o.Breach() {
+	if o.Breach() && o.Report.IsAnothers() {
+		return "the page is another recipe's, so this one has no verdict"
+	} else if o.Breach() {
 		return "the page breaks Contract v1, so it has no verdict"
 	}
 	got := string(o.Verdict)

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -12,24 +15,59 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
 
+// ExitCodes are those by which a program says that its bug is fixed. Nil stands for any but 0.
+type ExitCodes []int64
+
+// Judge returns the verdict of a program that has run, or why it has none.
+func (fixed ExitCodes) Judge(code int64) (contract.Verdict, error) {
+	switch {
+	case code == 0:
+		return contract.Reproduced, nil
+	case fixed == nil || slices.Contains(fixed, code):
+		return contract.Unreproduced, nil
+	}
+	return "", fmt.Errorf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)", code, fixed)
+}
+
+func (fixed ExitCodes) String() string {
+	words := make([]string, len(fixed))
+	for i, code := range fixed {
+		words[i] = strconv.FormatInt(code, 10)
+	}
+	return strings.Join(words, ",")
+}
+
 func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 	if err := engine.CheckImage(t.Image); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, r.config.Timeout, r.errTimeout())
 	defer cancel()
-	e, err := r.engine.get(ctx, func(engine.Engine) bool { return true }, func() (engine.Engine, error) { return engine.Find(ctx, r.config.Engine) })
+	e, err := r.findEngine(ctx)
 	if err != nil {
 		return err
 	}
-	r.config.Progress(fmt.Sprintf("running %s with %s, for at most %v", t.Image, e, r.config.Timeout))
-	result, err := e.Run(ctx, engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs})
+	spec := engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
+	if t.BuildDir != "" {
+		if spec.Image, o.Log, err = e.Build(ctx, t.BuildDir, t.Image, spec.Pull); err != nil {
+			return err
+		}
+		spec.Pull = "never"
+	}
+	r.config.Progress(fmt.Sprintf("running %s with %s, for at most %v", t.Image, e.Name, r.config.Timeout))
+	result, err := e.Run(ctx, spec)
+	o.Warnings, o.Log = result.Warnings, result.Stdout+result.StderrTail
 	if err != nil {
 		return err
 	}
 
-	if o.Verdict = contract.Unreproduced; result.ExitCode == 0 {
-		o.Verdict = contract.Reproduced
+	if o.Verdict, err = r.config.Fixed.Judge(result.ExitCode); err != nil && result.StderrTail != "" {
+		return fmt.Errorf("%w: %.500s", err, engine.LastLines(result.StderrTail))
+	} else if err != nil {
+		return err
+	}
+	if r.config.Fixed == nil && result.ExitCode != 0 && result.ExitCode != 1 {
+		o.Warnings = append(o.Warnings, fmt.Sprintf("exit code %d may mean a failure and not a fix; name the codes of a fix with --unreproduced-exit", result.ExitCode))
 	}
 	o.Snapshot = &contract.Snapshot{
 		Contract:    contract.Version,
@@ -45,4 +83,14 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 		return err
 	}
 	return kind.Snapshot.Decode("the new snapshot", o.Document, &struct{}{})
+}
+
+func (r *Runner) findEngine(ctx context.Context) (engine.Engine, error) {
+	return r.engine.get(ctx, func(engine.Engine) bool { return true }, func() (engine.Engine, error) {
+		e, err := engine.Find(ctx, r.config.Engine)
+		if err == nil {
+			e.Sweep(ctx)
+		}
+		return e, err
+	})
 }

@@ -25,18 +25,18 @@ func (r *Runner) runPage(ctx context.Context, t Target, o *Outcome) error {
 	}
 	defer tab.Close()
 
-	report, err := page.Watch(ctx, tab, t.URL, deadline, r.errTimeout())
-	o.Report, o.Console = &report, tab.ConsoleErrors()
-	if t.Screenshot && err == nil {
+	report, err := page.Watch{Tab: tab, URL: t.URL, Identity: t.Identity, Deadline: deadline, ErrTimeout: r.errTimeout()}.Run(ctx)
+	o.Report, o.Console, o.Missing = &report, tab.ConsoleErrors(), tab.Traffic().Missing
+	if report.Conforms {
+		o.Verdict = *report.Verdict
+	}
+	if wanted := t.Screenshot != nil && t.Screenshot(o.Verdict); wanted && err == nil {
 		o.takeScreenshot(ctx, tab, screenshotTime)
-	} else if t.Screenshot {
+	} else if wanted {
 		o.takeScreenshot(ctx, tab, stuckScreenshotTime)
 	}
 	if err != nil {
 		return err
-	}
-	if report.Conforms {
-		o.Verdict = *report.Verdict
 	}
 	o.Document, err = document.Marshal(report)
 	return err

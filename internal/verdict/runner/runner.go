@@ -2,8 +2,8 @@
 package runner
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,6 +18,7 @@ type Config struct {
 	Engine     string // its name, or "" for the first that answers
 	Pull       string // the engine's --pull, or "" for its default
 	EngineArgs []string
+	Fixed      ExitCodes
 	Browser    string        // its path, or "" for the one that is installed
 	Timeout    time.Duration // for each target
 	Progress   func(string)  // told what is about to take time; may be nil
@@ -26,10 +27,12 @@ type Config struct {
 // A Target is a reproduction to run: a page if it has a URL, else an image.
 type Target struct {
 	URL        string
-	Screenshot bool
+	Identity   page.Identity
+	Screenshot func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
 	ImageTag string // what the snapshot calls the image, if not that
+	BuildDir string // if not empty, the image is first built from its Dockerfile
 }
 
 // An Outcome is one of three things: a verdict; a breach, which is a page that
@@ -43,6 +46,8 @@ type Outcome struct {
 	Document []byte             // either of the two as a file, unless there is no verdict
 
 	Console    []string // a page's first errors
+	Missing    []string // the URLs of its own site that it asked for in vain
+	Log        string   // what a container printed, or the end of a build that failed
 	Screenshot []byte   // a PNG
 	Warnings   []string
 }
@@ -89,7 +94,10 @@ func (r *Runner) Run(ctx context.Context, t Target) Outcome {
 		run = r.runPage
 	}
 	if err := run(ctx, t, &o); err != nil || ctx.Err() != nil {
-		o.Verdict, o.Snapshot, o.Document, o.Err = "", nil, nil, cmp.Or(context.Cause(ctx), err)
+		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+			err = cause
+		}
+		o.Verdict, o.Snapshot, o.Document, o.Err = "", nil, nil, err
 	}
 	return o
 }

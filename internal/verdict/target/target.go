@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -35,8 +37,9 @@ type Reproduction struct {
 
 // Resolve finds the reproduction.
 func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
-	layer, table, err := n.find(ctx, x)
-	r := Reproduction{Layer: layer, Expected: cmp.Or(n.Expect, table.ExpectedVerdict, contract.Reproduced)}
+	var r Reproduction
+	layer, table, err := n.find(ctx, x, &r.Identity)
+	r.Layer, r.Expected = layer, cmp.Or(n.Expect, table.ExpectedVerdict, contract.Reproduced)
 	switch {
 	case err != nil:
 		return r, err
@@ -54,7 +57,7 @@ func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 	return r, nil
 }
 
-func (n Name) find(ctx context.Context, x Index) (layer int, table contract.Table, err error) {
+func (n Name) find(ctx context.Context, x Index, identity *page.Identity) (layer int, table contract.Table, err error) {
 	switch {
 	case n.Manifest != "" && n.Slug+n.Image != "":
 		return 0, table, errors.New("--manifest names its own target; leave out --slug and --image")
@@ -70,6 +73,7 @@ func (n Name) find(ctx context.Context, x Index) (layer int, table contract.Tabl
 		return m.Layer, m.Table(), nil
 	case n.Slug != "":
 		e, err := x.Entry(ctx, n.Slug)
+		*identity = page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
 		image := cmp.Or(n.Image, site.Image(address.DefaultRepo, n.Slug))
 		return e.Layer, contract.Table{PageURL: e.PageURL, Image: image, ExpectedVerdict: contract.Verdict(e.ExpectedVerdict)}, err
 	case n.Image != "":

@@ -1,0 +1,204 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+// A way is one way of reaching a real engine.
+type way struct {
+	client string // docker or podman
+	bin    string // where that is found first
+	env    []string
+}
+
+func (w way) command(program string, args ...string) *exec.Cmd {
+	if program == w.client {
+		program = filepath.Join(w.bin, program)
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), append(w.env, testkit.PathWith(w.bin))...)
+	return cmd
+}
+
+// daemon starts a server whose socket is in a directory of its own, and reports whether Docker's client gets an answer.
+func daemon(t *testing.T, command func(dir string) *exec.Cmd) (way, bool) {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "vd") // a socket's path must be short
+	testkit.Must(t, err)
+	w := way{client: "docker", bin: t.TempDir(), env: []string{"DOCKER_HOST=unix://" + dir + "/sock", "DOCKER_BUILDKIT=0"}}
+	testkit.Wrap(t, w.bin, "docker", `exec "$real" "$@"`)
+	cmd := command(dir)
+	testkit.Must(t, cmd.Start())
+	ended, end := context.WithCancel(context.Background())
+	go func() {
+		_ = cmd.Wait()
+		end()
+	}()
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		<-ended.Done()
+		_ = syscall.Unmount(dir+"/run/netns/default", syscall.MNT_DETACH) // dockerd leaves it
+		testkit.Must(t, os.RemoveAll(dir))
+	})
+	eventually(t, func() bool { return ended.Err() != nil || w.command("docker", "version").Run() == nil })
+	return w, ended.Err() == nil
+}
+
+// cases is an image's script. Each is chosen by $CASE.
+const cases = `#!/bin/sh
+script() { printf "$1" >/s; chmod +x /s; }
+case $CASE in
+env) script '#!/bin/env python3\n'; exec /s ;;
+last-step) echo preparing; echo "a note" >&2; node repro.js ;;
+to-stdout) node repro.js 2>&1 ;;
+exec) set -- absent; exec "$@" ;;
+sh-c) exec sh -c /absent ;;
+sh-file) exec sh /absent ;;
+no-run-bit) echo >/s; /s ;;
+tini) exec tini -- /absent ;;
+crlf) ;;
+sleep) exec sleep 600 ;;
+sleep-behind-init) exec tini -- sleep 600 ;;
+key) echo "key: not found" >&2; exit 1 ;;
+went-on) node repro.js; exit 1 ;;
+child-oom) (tail /dev/zero); exit 0 ;;
+*) echo 'time="now" level=warning msg="its own"' >&2; exit $CASE ;;
+esac
+`
+
+func TestEveryWayToAnEngine(t *testing.T) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T) (way, bool){
+		"podman with a complaint about its settings": func(t *testing.T) (way, bool) {
+			w := way{client: "podman", bin: t.TempDir()}
+			testkit.Wrap(t, w.bin, "podman", `echo "time=\"$RANDOM\" level=warning msg=\"odd settings\"" >&2; exec "$real" "$@"`)
+			return w, true
+		},
+		"the podman-docker wrapper": func(t *testing.T) (way, bool) {
+			w := way{client: "docker", bin: t.TempDir()}
+			testkit.Must(t, os.Symlink(testkit.Need(t, "podman-docker"), w.bin+"/docker"))
+			return w, true
+		},
+		"Docker's client on Podman's socket": func(t *testing.T) (way, bool) {
+			w, ok := daemon(t, func(dir string) *exec.Cmd {
+				return exec.Command(testkit.Need(t, "podman"), "system", "service", "--time=0", "unix://"+dir+"/sock")
+			})
+			if !ok {
+				t.Fatal("the service has ended")
+			}
+			return w, true
+		},
+		"dockerd": func(t *testing.T) (way, bool) {
+			return daemon(t, func(dir string) *exec.Cmd {
+				testkit.Write(t, dir+"/daemon.json", "{}")
+				return exec.Command(testkit.Need(t, "dockerd"), "--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
+					"--data-root="+dir+"/data", "--exec-root="+dir+"/run", "--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
+			})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if w, ok := open(t); ok {
+				testWay(t, w)
+			} else {
+				t.Log("not tried: the daemon does not start here; it needs root")
+			}
+		})
+	}
+}
+
+func testWay(t *testing.T, w way) {
+	client := func(args ...string) string {
+		return strings.TrimSpace(testkit.Run(t, "", 0, w.command(w.client, args...)).Stdout)
+	}
+	load := func(ref string) string {
+		if w.command(w.client, "image", "inspect", ref).Run() != nil { // dockerd has a store of its own
+			archive := filepath.Join(t.TempDir(), "image.tar")
+			podman(t, "save", "--output", archive, ref)
+			client("load", "--input", archive)
+		}
+		return ref
+	}
+	ref, crlf := load(imageOf(t, "/run.sh", cases)), load(imageOf(t, "/run.sh", "#!/bin/sh\r\n"))
+	capture := func(name string, args ...string) *exec.Cmd {
+		return w.command("verdict", append([]string{"capture", "--engine", w.client, "--image", ref, "--expect=any", "--timeout=2m", "--engine-arg=--env=CASE=" + name}, args...)...)
+	}
+	running := func() (ids []string) {
+		eventually(t, func() bool {
+			ids = strings.Fields(client("ps", "--quiet", "--filter=status=running", "--filter=ancestor="+ref))
+			return len(ids) > 0
+		})
+		return ids
+	}
+
+	for name, cause := range map[string]string{
+		"env": "python3", "last-step": "node: not found", "to-stdout": "node: not found", "exec": "absent: not found", "sh-c": "/absent: not found",
+		"sh-file": "can't open", "no-run-bit": "Permission denied", "tini": "[FATAL tini",
+	} {
+		testkit.Contains(t, testkit.Run(t, "", 2, capture(name)).Stderr, "no verdict: the program could not start", cause)
+	}
+	testkit.Contains(t, testkit.Run(t, "", 2, capture("crlf", "--image", crlf)).Stderr, "CRLF shebang")
+
+	const own = `time="now" level=warning msg="its own"` + "\n"
+	for name, want := range map[string]string{"0": "reproduced " + own, "127": "unreproduced " + own, "137": "unreproduced " + own, "key": "unreproduced key: not found\n"} {
+		got := decode[contract.Snapshot](t, testkit.Run(t, "", 0, capture(name)).Stdout)
+		testkit.Equal(t, want, string(got.Verdict)+" "+got.StderrTail)
+	}
+	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on")).Stderr, "warning: a command was missing")
+	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
+	testkit.Run(t, "", 0, capture("3", "--unreproduced-exit=1,3"))
+	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
+
+	for _, c := range [][]string{{"sleep", "stop", "-t", "1"}, {"sleep-behind-init", "stop"}, {"sleep", "kill"}} {
+		wait := testkit.Start(t, "", capture(c[0]))
+		id := running()[0]
+		_ = w.command(w.client, append(c[1:], id)...).Run() // verdict may remove it before the client is done
+		testkit.Contains(t, wait(2).Stderr, "stopped from outside")
+	}
+
+	// A run removes the container of one that was killed, and not that of one that lives.
+	live := capture("sleep")
+	waitLive := testkit.Start(t, "", live)
+	survivor := running()
+	killed := capture("sleep")
+	testkit.Must(t, killed.Start())
+	eventually(t, func() bool { return len(running()) == 2 })
+	testkit.Must(t, killed.Process.Kill())
+	_ = killed.Wait()
+	testkit.Run(t, "", 0, capture("0"))
+	eventually(t, func() bool { return len(running()) == 1 }) // another test's run may be the one that removes it
+	testkit.Equal(t, survivor, running())
+	testkit.Must(t, live.Process.Signal(os.Interrupt))
+	waitLive(2)
+
+	root, slug := recipeTree(t), newSlug(t)
+	writeContainer(t, root, 2, slug, ref, "echo built and run")
+	testkit.Run(t, root, 0, w.command("verdict", "run", "--engine", w.client, "--write-snapshots", slug))
+	testkit.Contains(t, testkit.Read(t, root, "src/layer2_x", slug, "verdict.json"), "built and run")
+	testkit.Equal(t, "", client("ps", "--all", "--quiet", "--filter=ancestor="+ref))
+}
+
+func TestEngineWarningsAreShown(t *testing.T) {
+	t.Parallel()
+	ref, foreign := image(t, "exit 0"), "localhost/genindex-test-"+newSlug(t)+":1"
+	archive := filepath.Join(t.TempDir(), "files.tar")
+	container := podman(t, "create", ref)
+	podman(t, "export", "--output", archive, container)
+	podman(t, "rm", container)
+	podman(t, "import", "--quiet", "--arch=s390x", "--change", `CMD ["/run.sh"]`, archive, foreign)
+	defer podman(t, "rmi", foreign)
+	out := verdict(t, 0, "capture", "--image", foreign)
+	testkit.Contains(t, out.Stderr, "warning: image platform")
+	testkit.Equal(t, "", decode[contract.Snapshot](t, out.Stdout).StderrTail)
+}

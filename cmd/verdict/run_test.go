@@ -1,0 +1,255 @@
+//go:build linux
+
+package main
+
+import (
+	"crypto/rand"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+)
+
+func recipeTree(t *testing.T) string {
+	t.Helper()
+	root := t.TempDir()
+	testkit.Write(t, root+"/genindex.toml", `repo = "o/n"`)
+	return root
+}
+
+// newSlug returns one that no other test has. The image that is built for it is removed at the end.
+func newSlug(t *testing.T) string {
+	t.Helper()
+	slug := "box-x" + strings.ToLower(rand.Text()[:8])
+	t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug).Run() }) // there may be none
+	return slug
+}
+
+func writeRecipe(t *testing.T, root string, layer int, slug, members string, files testkit.Files) {
+	t.Helper()
+	files["recipe.json"] = fmt.Sprintf(`{"schema_version": 1, "language": "c", "title": "<i>%s</i>"%s}`, slug, members)
+	for name, content := range files {
+		testkit.Write(t, fmt.Sprintf("%s/src/layer%d_x/%s/%s", root, layer, slug, name), content)
+	}
+}
+
+func writeContainer(t *testing.T, root string, layer int, slug, base, script string) {
+	t.Helper()
+	writeRecipe(t, root, layer, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY run.sh /run.sh\nCMD [\"sh\", \"/run.sh\"]\n", "run.sh": "# " + slug + "\n" + script})
+}
+
+func snapshotOf(verdict string, code int) string {
+	return strings.Replace(published, `"reproduced","exit_code":0`, fmt.Sprintf(`%q,"exit_code":%d`, verdict, code), 1)
+}
+
+type row struct {
+	Slug, Status, Message        string
+	Verdict, Expected, Published string
+}
+
+func rows(t *testing.T, dir string) []row {
+	t.Helper()
+	return decode[struct{ Recipes []row }](t, testkit.Read(t, dir, "report.json")).Recipes
+}
+
+func TestRunTheExample(t *testing.T) {
+	t.Parallel()
+	root, base := testkit.Copy(t, testkit.Repo("testdata/catalogue")), image(t, "")
+	for _, dir := range []string{"/src/layer2_docker/abacus-locale-comma", "/src/layer3_replay/torn-counter"} {
+		testkit.Write(t, root+dir+"/Dockerfile", strings.Replace(testkit.Read(t, root, dir, "Dockerfile"), "busybox:1.37", base, 1))
+		t.Cleanup(func() { podman(t, "rmi", "localhost/verdict/"+filepath.Base(dir)) })
+	}
+	times := regexp.MustCompile(`[\d.]+m?s | +`)
+	out := testkit.Run(t, root, 0, browsing(t, "run"))
+	testkit.Equal(t, times.ReplaceAllString(testkit.Example(t, "README.md", "text", "STATUS"), ""), times.ReplaceAllString(out.Stdout, ""))
+	testkit.Equal(t, 4, strings.Count(out.Stderr, "\n"))
+
+	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--replay")).Stderr, "needs privileges")
+	dir := root + "/src/layer3_replay/torn-counter"
+	testkit.Run(t, dir, 0, exec.Command("verdict", "run", ".", "--replay", "--engine-arg=--cap-add=SYS_PTRACE", "--write-snapshots"))
+	testkit.Contains(t, testkit.Read(t, dir, "verdict.json"), `"ghcr.io/example/catalogue-torn-counter:latest"`, "the reader saw 0")
+}
+
+func TestRunGivesEveryStatus(t *testing.T) {
+	t.Parallel()
+	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
+	want := map[string][2]string{} // by slug: the status, the verdict and the published one; a part of the message
+	page := func(slug, outcome, mention string, pairs ...string) {
+		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": conforming(t, append(pairs, "issue: 1", "issue: "+slug[len(slug)-1:])...)})
+		want[slug] = [2]string{outcome, mention}
+	}
+	page("abacus-1", "as-expected reproduced", "")
+	page("abacus-2", "unexpected unreproduced", "the page says: <script>x()</script>", "!==", "===", "element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`, "__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
+	page("quill-3", "broken", "wrong-recipe")
+	page("abacus-4", "no-verdict", "src/layer1_x/abacus-4/repro.js is missing", `type="module">`, `type="module" src="repro.js">`)
+
+	site := testkit.Files{}
+	container := func(outcome, mention, script, snapshot string) string {
+		slug := newSlug(t)
+		writeContainer(t, root, 2, slug, base, script)
+		want[slug], site["/repro/"+strings.Replace(slug, "-", "/", 1)+"/verdict.json"] = [2]string{outcome, mention}, snapshot
+		return slug
+	}
+	container("as-expected reproduced reproduced", "", "exit 0", published)
+	container("as-expected reproduced", "not yet published", "exit 0", "")
+	container("drifted reproduced unreproduced", "the site says unreproduced", "exit 0", snapshotOf("unreproduced", 1))
+	container("no-verdict reproduced", "status 403", "exit 0", "403")
+	fixed := container("unexpected unreproduced reproduced", "", `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; exit 1`, published)
+	container("no-verdict", "exit code 2 is neither", "exit 2", "")
+	testkit.Write(t, root+"/src/layer2_x/"+container("no-verdict", "the build failed", "", "")+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body := site[r.URL.Path]; len(body) > len("403") {
+			_, _ = io.WriteString(w, body)
+		} else {
+			w.WriteHeader(map[string]int{"": 404, "403": 403}[body])
+		}
+	}))
+	defer server.Close()
+
+	for slug, c := range map[string][3]string{
+		"trace-1": {published, "as-expected reproduced", "not replayed"}, "trace-2": {snapshotOf("unreproduced", 1), "unexpected unreproduced", ""},
+		"trace-3": {snapshotOf("pass", 0), "broken", "old name"}, "trace-4": {snapshotOf("reproduced", 1), "broken", "exit code 1"},
+	} {
+		writeRecipe(t, root, 3, slug, "", testkit.Files{"verdict.json": c[0]})
+		want[slug] = [2]string{c[1], c[2]}
+	}
+	writeRecipe(t, root, 3, "trace-5", `, "expected_runtime": "formicarium", "guests": [{}]`, testkit.Files{})
+	writeRecipe(t, root, 3, "trace-6", `, "tags": 1`, testkit.Files{})
+	want["trace-5"], want["trace-6"] = [2]string{"skipped", "pending"}, [2]string{"no-verdict", "wrong-type"}
+
+	testkit.Write(t, out+"/screenshots/abacus-1.png", "an earlier run's")
+	cmd := browsing(t, "run", "--drift", "--pages-url", server.URL, "--out", out, "--timeout=2m")
+	cmd.Env = append(cmd.Env, "GITHUB_STEP_SUMMARY="+out+"/summary.md")
+	printed := testkit.Run(t, root, 1, cmd)
+	got := rows(t, out)
+	testkit.Equal(t, len(want), len(got))
+	for _, r := range got {
+		testkit.Equal(t, r.Slug+" "+want[r.Slug][0], strings.Join(strings.Fields(fmt.Sprintln(r.Slug, r.Status, r.Verdict, r.Published)), " "))
+		testkit.Contains(t, r.Message, want[r.Slug][1])
+	}
+	testkit.Equal(t, "abacus-1 trace-6", got[0].Slug+" "+got[len(got)-1].Slug)
+	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(printed.Stdout)[5:7], " "))
+	testkit.Contains(t, testkit.Read(t, out, "summary.md"), "| **unexpected** | `abacus-2` | 1 | <code>", "&#60;script&#62;")
+	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "quill-3.png"}, testkit.Names(t, out+"/screenshots"))
+	testkit.Contains(t, testkit.Read(t, out, "logs", fixed+".txt"), "\x1b[2J")
+
+	var tests struct {
+		Failures []string `xml:"testsuite>testcase>failure"`
+		Errors   []string `xml:"testsuite>testcase>error"`
+		Skipped  []string `xml:"testsuite>testcase>skipped"`
+	}
+	testkit.Must(t, xml.Unmarshal([]byte(testkit.Read(t, out, "junit.xml")), &tests))
+	testkit.Equal(t, [3]int{7, 5, 1}, [3]int{len(tests.Failures), len(tests.Errors), len(tests.Skipped)})
+	checkReportPage(t, out+"/report.html")
+}
+
+func checkReportPage(t *testing.T, path string) {
+	bin := t.TempDir()
+	confineBrowser(t, bin)
+	b, err := browser.Start(t.Context(), bin+"/google-chrome")
+	testkit.Must(t, err)
+	defer b.Close()
+	tab, err := b.NewTab(t.Context())
+	testkit.Must(t, err)
+	defer tab.Close()
+	testkit.Must(t, tab.Navigate(t.Context(), "file://"+path))
+	var seen string
+	eventually(t, func() bool {
+		seen, _ = browser.Evaluate[string](t.Context(), tab, `document.readyState !== "complete" ? "" : [
+			document.querySelector("h1").textContent, document.querySelector("article b").textContent,
+			document.querySelectorAll("script, i").length + " injected", [...document.images].filter((i) => i.naturalWidth).length + " pictures",
+			document.body.textContent].join("; ")`)
+		return seen != ""
+	})
+	testkit.Contains(t, seen, "3 bugs may be fixed upstream; abacus-2; 0 injected; 3 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
+	testkit.Equal(t, nil, tab.ConsoleErrors())
+}
+
+func TestRunChooses(t *testing.T) {
+	t.Parallel()
+	root := recipeTree(t)
+	for i := range 30 {
+		writeRecipe(t, root, 3, fmt.Sprint("trace-", i), "", testkit.Files{"verdict.json": published})
+	}
+	writeRecipe(t, root, 1, "page-1", "", testkit.Files{"index.html": ""})
+	writeRecipe(t, root, 2, "box-1", "", testkit.Files{"Dockerfile": "FROM scratch"})
+	run := func(code int, args ...string) (slugs []string) {
+		out := t.TempDir()
+		cmd := exec.Command("verdict", append([]string{"run", "--out", out}, args...)...)
+		cmd.Env = []string{"PATH=" + out} // layer 3 needs neither an engine nor a browser
+		testkit.Run(t, root, code, cmd)
+		for _, r := range rows(t, out) {
+			slugs = append(slugs, r.Slug)
+		}
+		return slugs
+	}
+	all, first := run(0, "--layer=3"), run(0, "--layer=3", "--shard=1/3")
+	testkit.Equal(t, all, slices.Sorted(slices.Values(slices.Concat(first, run(0, "--layer=3", "--shard=2/3"), run(0, "--layer=3", "--shard=3/3")))))
+	writeRecipe(t, root, 3, "a-new-one", "", testkit.Files{"verdict.json": published})
+	testkit.Equal(t, first, slices.DeleteFunc(run(0, "--layer=3", "--shard=1/3"), func(slug string) bool { return slug == "a-new-one" }))
+
+	testkit.Equal(t, []string{"trace-1", "trace-2"}, run(0, "trace-2", "src/layer3_x/trace-1/"))
+	testkit.Equal(t, nil, run(2, "trace-1", "--layer=1"))
+	testkit.Equal(t, []string{"box-1", "trace-1"}, run(2, "trace-1", "box-1"))
+	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "bx-1")).Stderr, `did you mean "box-1"`)
+	testkit.Must(t, os.Symlink("nowhere", root+"/src/layer3_x/lost-1"))
+	run(2, "--layer=3")
+}
+
+func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
+	t.Parallel()
+	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
+	flaky, fixed := newSlug(t), newSlug(t)
+	writeContainer(t, root, 2, flaky, base, "[ -e /out/flaky ] && exit 0; echo >/out/flaky; exit 9")
+	writeContainer(t, root, 2, fixed, base, "echo >>/out/fixed; exit 1")
+	printed := testkit.Run(t, root, 1, exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out"))
+	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
+	testkit.Equal(t, "\n", testkit.Read(t, out, "fixed"))
+}
+
+func TestInterruptedRunReportsWhatFinished(t *testing.T) {
+	t.Parallel()
+	root, out, base, slug := recipeTree(t), t.TempDir(), image(t, ""), newSlug(t)
+	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
+	writeContainer(t, root, 2, slug, base, "echo >/out/started; sleep 600")
+	writeRecipe(t, root, 3, "trace-1", "", testkit.Files{"verdict.json": published})
+	cmd := browsing(t, "run", "--jobs=1", "--out", out, "--engine-arg=--volume="+out+":/out")
+	wait := testkit.Start(t, root, cmd)
+	eventually(t, func() bool { return slices.Contains(testkit.Names(t, out), "started") })
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+	wait(2)
+	testkit.Equal(t, []row{
+		{"abacus-1", "as-expected", "", "reproduced", "reproduced", ""},
+		{slug, "no-verdict", "interrupted", "", "reproduced", ""},
+		{"trace-1", "no-verdict", "interrupted before it began", "", "reproduced", ""},
+	}, rows(t, out))
+	testkit.Equal(t, "", containers(t, "localhost/verdict/"+slug))
+}
+
+func TestBuildThatTimesOutLeavesNothing(t *testing.T) {
+	t.Parallel()
+	root, slug, base := recipeTree(t), newSlug(t), image(t, "")
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nRUN sleep 600; echo " + slug + "\n"})
+	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--timeout=10s")).Stdout, "timed out after 10s")
+	eventually(t, func() bool { return processes(slug) == nil })
+	testkit.Equal(t, false, strings.Contains(podman(t, "ps", "--all", "--external"), base))
+}
+
+func TestScheduledJobOfTheManual(t *testing.T) {
+	t.Parallel()
+	line := regexp.MustCompile(`run: (verdict run .*)`).FindStringSubmatch(testkit.Example(t, "docs/workflows.md", "yaml", "schedule"))[1]
+	root := recipeTree(t)
+	writeRecipe(t, root, 3, "trace-1", "", testkit.Files{"verdict.json": published})
+	testkit.Contains(t, testkit.Run(t, root, 0, exec.Command("sh", "-c", line)).Stdout, "1 as-expected")
+}

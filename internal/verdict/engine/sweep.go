@@ -1,0 +1,24 @@
+package engine
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+)
+
+// ownerLabel is on every container that verdict makes.
+const ownerLabel = "vivarium.verdict.owner"
+
+// Sweep removes the containers that killed runs have left. It does what it can.
+func (e Engine) Sweep(ctx context.Context) {
+	out, _ := e.output(ctx, "ps", "--all", "--filter", "label="+ownerLabel, "--format", "{{.ID}} {{.Labels}}")
+	for _, m := range labelled.FindAllStringSubmatch(string(out), -1) {
+		if owner.IsDead(m[2]) {
+			_ = e.remove(ctx, m[1]) // another run may be doing the same
+		}
+	}
+}
+
+// labelled matches an ID and its owner. Docker prints labels as k=v, and Podman as k:v.
+var labelled = regexp.MustCompile(`(?m)^([0-9a-f]{12,}) (?:.*[\[, ])?` + regexp.QuoteMeta(ownerLabel) + `[=:]([0-9a-f-]+)`)

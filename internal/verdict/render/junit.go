@@ -1,0 +1,56 @@
+package render
+
+import (
+	"encoding/xml"
+	"fmt"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/verdict/suite"
+)
+
+type testSuite struct {
+	XMLName  xml.Name   `xml:"testsuite"`
+	Name     string     `xml:"name,attr"`
+	Tests    int        `xml:"tests,attr"`
+	Failures int        `xml:"failures,attr"`
+	Errors   int        `xml:"errors,attr"`
+	Skipped  int        `xml:"skipped,attr"`
+	Cases    []testCase `xml:"testcase"`
+}
+
+type testCase struct {
+	Name    string  `xml:"name,attr"`
+	Class   string  `xml:"classname,attr"`
+	Seconds float64 `xml:"time,attr"`
+	Failure *remark `xml:"failure"`
+	Error   *remark `xml:"error"`
+	Skipped *remark `xml:"skipped"`
+}
+
+type remark struct {
+	Type    suite.Status `xml:"type,attr"`
+	Message string       `xml:"message,attr"`
+	Log     string       `xml:",chardata"`
+}
+
+// junit writes control characters as Go would, since XML cannot hold most of them.
+func junit(results []suite.Result) ([]byte, error) {
+	s := testSuite{Name: "verdict", Tests: len(results)}
+	for _, r := range results {
+		c := testCase{Name: finding.Escape(r.Slug), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
+		switch why := (&remark{r.Status, finding.Escape(r.Message), finding.EscapeLines(r.LogTail)}); {
+		case r.Status.IsFalse():
+			c.Failure, s.Failures = why, s.Failures+1
+		case r.Status == suite.NoVerdict:
+			c.Error, s.Errors = why, s.Errors+1
+		case r.Status == suite.Skipped:
+			c.Skipped, s.Skipped = why, s.Skipped+1
+		}
+		s.Cases = append(s.Cases, c)
+	}
+	data, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   testSuite
+	}{Suite: s}, "", "  ")
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+}

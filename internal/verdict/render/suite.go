@@ -1,0 +1,90 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/markdown"
+	"github.com/vivarium-tools/genindex/internal/verdict/suite"
+)
+
+// Finished returns the line of a log for a recipe that has just finished.
+func Finished(p suite.Progress) string {
+	r := p.Finished
+	return fmt.Sprintf("[%d/%d] %s: %s in %v: %s", p.Done, p.Total, r.Slug, r.Status, r.Duration(), gist(*r))
+}
+
+// Running returns the line of a terminal for what is under way.
+func Running(p suite.Progress) string {
+	return fmt.Sprintf("%d of %d done; running %s", p.Done, p.Total, strings.Join(p.Running, ", "))
+}
+
+// gist returns a result's message, with its verdict if that does not say it.
+func gist(r suite.Result) string {
+	if r.Verdict == nil || r.Status == suite.Unexpected {
+		return r.Message
+	}
+	return strings.TrimSuffix(string(*r.Verdict)+"; "+r.Message, "; ")
+}
+
+// byAttention returns the results with those that need attention first, and a fix before all.
+func byAttention(results []suite.Result) []suite.Result {
+	rank := func(r suite.Result) int {
+		if r.LooksFixed() {
+			return -1
+		}
+		return slices.Index(suite.Statuses, r.Status)
+	}
+	return slices.SortedStableFunc(slices.Values(results), func(a, b suite.Result) int { return rank(a) - rank(b) })
+}
+
+// tally counts the results: "3 recipes: 1 unexpected, 2 as-expected".
+func tally(results []suite.Result) string {
+	count := map[suite.Status]int{}
+	for _, r := range results {
+		count[r.Status]++
+	}
+	var parts []string
+	for _, status := range suite.Statuses {
+		if count[status] > 0 {
+			parts = append(parts, fmt.Sprint(count[status], " ", status))
+		}
+	}
+	return strings.TrimSuffix(finding.Count(len(results), "recipe")+": "+strings.Join(parts, ", "), ": ")
+}
+
+// TextTable returns the results for a terminal or a log.
+func TextTable(results []suite.Result) string {
+	if len(results) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "STATUS\tRECIPE\tLAYER\tTIME\tRESULT")
+	for _, r := range byAttention(results) {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Slug), r.Layer, r.Duration(), finding.Escape(gist(r)))
+	}
+	_ = table.Flush() // a builder takes anything
+	return b.String() + "\n" + tally(results) + "\n"
+}
+
+// MarkdownTable returns the results for a step's summary.
+func MarkdownTable(results []suite.Result) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "### Verdicts\n\n%s.\n\n| Status | Recipe | Layer | Result |\n| --- | --- | --- | --- |\n", tally(results))
+	for i, r := range byAttention(results) {
+		if b.Len() > markdown.MaxSummary {
+			fmt.Fprintf(&b, "\nThe table leaves out %s.\n", finding.Count(len(results)-i, "more row"))
+			break
+		}
+		status := string(r.Status)
+		if r.Status.Failed() {
+			status = "**" + status + "**"
+		}
+		fmt.Fprintf(&b, "| %s | %s | %d | %s |\n", status, markdown.Code(r.Slug), r.Layer, markdown.Code(gist(r)))
+	}
+	return b.String()
+}

@@ -1,0 +1,135 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+// An attempt is one try at one recipe.
+type attempt struct {
+	Result
+	*run
+	recipe *scan.Recipe
+
+	outcome        runner.Outcome
+	worthRepeating bool // something was run, which may go better next time
+}
+
+func (a *attempt) make(ctx context.Context) {
+	r := a.recipe
+	faults := a.faults[r.Slug]
+	if r.Broken() && faults == nil { // the error is in a file of its layer
+		faults = a.faults[""]
+	}
+	switch {
+	case faults != nil:
+		a.fail(NoVerdict, "the recipe is invalid: %v", faults[0])
+	case r.Pending:
+		a.fail(Skipped, "it is pending")
+	case r.Preview != nil:
+		a.fail(Skipped, "a preview has no verdict")
+	case a.Layer == 1:
+		a.openPage(ctx)
+	case a.Layer == 3 && !a.Replay && (r.Listing.Has(layout.Snapshot) || !r.IsFormicarium()):
+		a.checkSnapshot()
+	case r.IsFormicarium() && !r.Listing.Has(layout.Dockerfile):
+		a.fail(Skipped, "it runs on its guests, and has no Dockerfile")
+	default:
+		a.runContainer(ctx)
+	}
+}
+
+// has reports whether the recipe has a file, and else leaves it without a verdict.
+func (a *attempt) has(name string) bool {
+	err := a.recipe.Listing.CheckFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		a.fail(NoVerdict, "%s is missing", a.recipe.Listing.Join(name))
+	} else if err != nil {
+		a.fail(NoVerdict, "%v", err)
+	}
+	return err == nil
+}
+
+// try runs a target, and reports whether it gave a verdict.
+func (a *attempt) try(ctx context.Context, t runner.Target) bool {
+	o := a.runner.Run(ctx, t)
+	switch a.outcome, a.worthRepeating = o, true; {
+	case o.Err != nil:
+		a.fail(NoVerdict, "%v", o.Err)
+	case o.Breach():
+		for _, p := range o.Report.Problems {
+			a.fail(Broken, "%s [%s]", p.Message, p.Code)
+		}
+	default:
+		a.settle(o.Verdict)
+	}
+	for _, warning := range o.Warnings {
+		a.say("warning: %s", warning)
+	}
+	return o.Verdict != ""
+}
+
+func (a *attempt) openPage(ctx context.Context) {
+	r := a.recipe
+	if a.siteErr != nil {
+		a.fail(NoVerdict, "%v", a.siteErr)
+		return
+	}
+	if !a.has(layout.Page) {
+		return
+	}
+	url := a.site.URL(r.Page.Dir())
+	a.try(ctx, runner.Target{
+		URL:        url,
+		Identity:   page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Text(scan.ExpectedRuntime)},
+		Screenshot: func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
+	})
+	if !a.Status.Failed() {
+		return
+	}
+	if report := a.outcome.Report; report != nil && report.Detail+report.Message != "" && (a.Status == Unexpected || report.Detail != "") {
+		a.say("the page says: %s", cmp.Or(report.Detail, report.Message))
+	}
+	for _, missing := range a.outcome.Missing {
+		if name, ok := strings.CutPrefix(missing, a.site.URL(site.ProjectDir(r.Project))); ok {
+			// What is not the recipe's own is in one of its layer's shared directories.
+			if own, ok := strings.CutPrefix(name, r.Path+"/"); ok {
+				name = r.Slug + "/" + own
+			}
+			a.say("%s is missing, or is not published; has the tree's build run?", r.Layer.Listing.Join(name))
+		}
+	}
+}
+
+func (a *attempt) runContainer(ctx context.Context) {
+	if !a.has(layout.Dockerfile) {
+		return
+	}
+	r, dir := a.recipe, filepath.Join(a.workspace.Root, a.recipe.Listing.Real)
+	if !a.try(ctx, runner.Target{BuildDir: dir, Image: "localhost/verdict/" + r.Slug + ":latest", ImageTag: site.Image(a.urls.Repo(), r.Slug)}) {
+		return
+	}
+	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {
+		a.say("a replay that failed looks the same as a bug that is fixed")
+	}
+	if a.WriteSnapshots {
+		if err := safewrite.WriteAndSweep(safewrite.File{Path: filepath.Join(dir, layout.Snapshot), Data: a.outcome.Document}); err != nil {
+			a.fail(NoVerdict, "%v", err)
+		}
+	}
+	if a.Drift && a.Layer == 2 {
+		a.checkDrift(ctx)
+	}
+}

@@ -1,0 +1,79 @@
+package suite
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+)
+
+// A Status says how a recipe has fared.
+type Status string
+
+// The statuses.
+const (
+	Unexpected Status = "unexpected"
+	Drifted    Status = "drifted" // as expected, but not as published
+	Broken     Status = "broken"  // its page or snapshot breaks the contract
+	NoVerdict  Status = "no-verdict"
+	Skipped    Status = "skipped"
+	AsExpected Status = "as-expected"
+)
+
+// Statuses are all of them, those that need attention first.
+var Statuses = []Status{Unexpected, Drifted, Broken, NoVerdict, Skipped, AsExpected}
+
+// IsFalse reports whether the catalogue says something of the recipe that is not so.
+func (s Status) IsFalse() bool { return s == Unexpected || s == Drifted || s == Broken }
+
+// Failed reports whether the recipe needs attention.
+func (s Status) Failed() bool { return s.IsFalse() || s == NoVerdict }
+
+// A Result is one recipe's row of report.json.
+type Result struct {
+	Slug       string            `json:"slug"`
+	Layer      int               `json:"layer"`
+	Status     Status            `json:"status"`
+	Verdict    *contract.Verdict `json:"verdict"`
+	Expected   contract.Verdict  `json:"expected"`
+	Published  *contract.Verdict `json:"published"`
+	Message    string            `json:"message"`
+	DurationMS int64             `json:"duration_ms"`
+
+	Title string `json:"-"`
+	// The evidence of a failure: the end of its log, and its files in the directory of the reports.
+	LogTail    string `json:"-"`
+	LogFile    string `json:"-"`
+	Screenshot string `json:"-"`
+}
+
+// LooksFixed reports whether a bug that should reproduce does not.
+func (r Result) LooksFixed() bool { return r.Status == Unexpected && r.Expected == contract.Reproduced }
+
+// Duration returns how long the recipe took, as a person would give it.
+func (r Result) Duration() time.Duration {
+	return (time.Duration(r.DurationMS) * time.Millisecond).Round(100 * time.Millisecond)
+}
+
+// say adds a part to the message.
+func (r *Result) say(format string, args ...any) {
+	if r.Message != "" {
+		r.Message += "; "
+	}
+	r.Message += fmt.Sprintf("%.1000s", fmt.Sprintf(format, args...))
+}
+
+// fail gives r a status, unless it has a graver one, and says why.
+func (r *Result) fail(status Status, format string, args ...any) {
+	if !r.Status.IsFalse() {
+		r.Status = status
+	}
+	r.say(format, args...)
+}
+
+// settle gives r its verdict.
+func (r *Result) settle(v contract.Verdict) {
+	if r.Verdict, r.Status = &v, AsExpected; v != r.Expected {
+		r.fail(Unexpected, "%s, but %s was expected", v, r.Expected)
+	}
+}

@@ -1,0 +1,106 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/parallel"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/serve"
+)
+
+// Progress is the state of a run, after a recipe has started or finished.
+type Progress struct {
+	Done, Total int
+	Running     []string // slugs
+	Finished    *Result  // nil if one has started
+}
+
+// A run is a suite that is under way.
+type run struct {
+	*Suite
+	runner  *runner.Runner
+	site    *serve.Server
+	siteErr error
+}
+
+// Run runs the recipes, and returns their results in the index's order. If ctx
+// ends, those that have not finished have no verdict. Calls to tell do not overlap.
+func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
+	config := s.Runner
+	config.Progress = nil
+	r := &run{Suite: s, runner: runner.New(config)}
+	if s.hasLayer(1) {
+		if r.site, r.siteErr = s.serve(); r.siteErr == nil {
+			defer r.site.Close()
+		}
+	}
+	defer r.runner.Close()
+
+	var mu sync.Mutex
+	progress := Progress{Total: len(s.recipes)}
+	update := func(slug string, finished *Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		if progress.Finished = finished; finished == nil {
+			progress.Running = append(progress.Running, slug)
+		} else {
+			i := slices.Index(progress.Running, slug)
+			progress.Running, progress.Done = slices.Delete(progress.Running, i, i+1), progress.Done+1
+		}
+		tell(progress)
+	}
+	results := make([]Result, len(s.recipes))
+	parallel.ForAtMost(s.Jobs, len(results), func(i int) {
+		recipe := s.recipes[i]
+		if results[i] = blank(recipe); ctx.Err() != nil {
+			results[i].fail(NoVerdict, "%v before it began", context.Cause(ctx))
+			return
+		}
+		update(recipe.Slug, nil)
+		results[i] = r.persevere(ctx, recipe)
+		update(recipe.Slug, &results[i])
+	})
+	return results
+}
+
+// serve lays the tree out as its site would.
+func (s *Suite) serve() (*serve.Server, error) {
+	var planner publish.Planner
+	parallel.For(len(s.tree.Recipes), func(i int) { planner.Visit(s.tree.Recipes[i]) })
+	dirs, log := planner.Plan(s.workspace.FS, s.tree, s.urls, s.workspace.Redirects)
+	if s.noteFaults(log.Findings); log.Err != nil {
+		return nil, log.Err
+	}
+	return serve.Start(s.workspace.FS, dirs)
+}
+
+func blank(r *scan.Recipe) Result {
+	return Result{Slug: r.Slug, Layer: r.Layer.Number, Title: r.Title, Expected: r.Expected()}
+}
+
+// persevere tries a recipe until it has a verdict, or the retries are used up.
+func (r *run) persevere(ctx context.Context, recipe *scan.Recipe) Result {
+	start := time.Now()
+	var firstFailure string
+	for try := 1; ; try++ {
+		a := attempt{run: r, recipe: recipe, Result: blank(recipe)}
+		if a.make(ctx); a.Status == NoVerdict && a.worthRepeating && try <= r.Retries && ctx.Err() == nil {
+			firstFailure = cmp.Or(firstFailure, a.Message)
+			continue
+		}
+		if try > 1 && a.Status == NoVerdict {
+			a.say("tried %d times", try)
+		} else if try > 1 {
+			a.say("on try %d, after no verdict: %s", try, firstFailure)
+		}
+		a.DurationMS = time.Since(start).Milliseconds()
+		a.keepEvidence()
+		return a.Result
+	}
+}
