@@ -24,16 +24,19 @@ import (
 
 //go:generate go run . --root ../../testdata/catalogue
 
-// ballast makes the collector wait, which saves a tenth of the time. Nothing
-// touches it, so it takes no memory itself, and unlike a higher GOGC it lets
-// the heap grow by a fixed amount, not in proportion to the tree.
+// ballast keeps the collector from running again and again while the heap is small.
+// Nothing touches it, so it takes no memory itself.
 var ballast []byte //nolint:unused // being reachable is its use
 
 func main() {
 	// Making it starts a collection, which a small tree is done without.
-	time.AfterFunc(15*time.Millisecond, func() { ballast = make([]byte, 8<<20) })
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(800 << 20) // near it, collect sooner in place of doubling the heap
-	}
+	time.AfterFunc(15*time.Millisecond, func() {
+		ballast = make([]byte, 16<<20)
+		if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+			// Most of a large heap is the index's bytes, which a collection need not look at.
+			debug.SetGCPercent(50)
+			debug.SetMemoryLimit(800 << 20)
+		}
+	})
 	os.Exit(cli.Execute(newRootCommand()))
 }

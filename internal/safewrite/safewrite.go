@@ -6,6 +6,7 @@
 package safewrite
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -28,6 +30,7 @@ const (
 type File struct {
 	Path string
 	Data []byte
+	More [][]byte // follows Data, for content that is too large to be joined
 }
 
 // Write replaces the files, and makes their directories if need be. A file
@@ -80,7 +83,11 @@ func (f File) stage(name *string) error {
 		err = tmp.Chmod(old.Mode())
 	}
 	if err == nil {
-		_, err = tmp.Write(f.Data)
+		w := bufio.NewWriterSize(tmp, 64<<10)
+		for _, piece := range slices.Concat([][]byte{f.Data}, f.More) {
+			_, _ = w.Write(piece) // Flush returns the error
+		}
+		err = w.Flush()
 	}
 	return cmp.Or(err, tmp.Close())
 }

@@ -27,7 +27,7 @@ func TestFailureLeavesTheOldSet(t *testing.T) {
 	dir := t.TempDir()
 	first := filepath.Join(dir, "first")
 	testkit.Write(t, first, "old")
-	if Write(File{first, []byte("new")}, File{filepath.Join(first, "below-a-file"), nil}) == nil {
+	if Write(File{Path: first, Data: []byte("new")}, File{Path: filepath.Join(first, "below-a-file")}) == nil {
 		t.Fatal("no error")
 	}
 	testkit.Equal(t, []string{"first"}, testkit.Names(t, dir))

@@ -19,7 +19,9 @@ func Copy(dir *os.Root, name string, mode fs.FileMode, r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(f, r)
+	buf := buffers.Get().(*[2][32 << 10]byte)
+	defer buffers.Put(buf)
+	_, err = io.CopyBuffer(struct{ io.Writer }{f}, r, buf[0][:]) // a file's own ReadFrom would make a buffer each time
 	if err = cmp.Or(err, f.Close()); err == nil {
 		err = patiently(func() error { return dir.Rename(staged, name) }, isBusy)
 	}

@@ -14,7 +14,13 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
-const usualEntrySize = 900 // in bytes, with a little to spare
+// A scratch is the memory that one core builds a batch in.
+type scratch struct {
+	members members
+	text    []byte
+}
+
+var scratches = sync.Pool{New: func() any { return &scratch{members: make(members, 0, 24)} }}
 
 // rules are the index's schema.
 type rules struct {
@@ -56,11 +62,13 @@ type rejection struct {
 
 func (b *builder) visit(number int, recipes []*scan.Recipe) {
 	rules := b.rules()
-	out, m := &batch{text: make([]byte, 0, len(recipes)*usualEntrySize)}, make(members, 0, 24)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	out, text := new(batch), s.text[:0]
 	for _, r := range recipes {
 		if r.Listed() {
-			e := entry(r, b.URLs, m)
-			out.text = e.Append(document.AppendLine(append(out.text, ','), 2), 2)
+			e := entry(r, b.URLs, s.members)
+			text = e.Append(document.AppendLine(append(text, ','), 2), 2)
 			if rules.entry != nil {
 				out.judge(r, &e, rules.entry)
 			}
@@ -72,6 +80,7 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 			r.Source = nil
 		}
 	}
+	out.text, s.text = bytes.Clone(text), text
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.batches[number] = out

@@ -38,6 +38,9 @@ func IsHost(s string) bool {
 // IsURI reports whether s is a URI with a scheme. Unlike [url.Parse] alone, it
 // rejects what RFC 3986 wants escaped, such as a space, as other validators do.
 func IsURI(s string) bool {
+	if isPlainWeb(s) {
+		return true
+	}
 	for i := range len(s) {
 		if !inURI[s[i]] {
 			return false
@@ -52,12 +55,23 @@ func IsURI(s string) bool {
 	return err == nil && strings.Count(s, "#") <= 1 && brackets(s) == brackets(u.Host)
 }
 
-var inURI = func() (set [256]bool) {
-	for _, c := range []byte(alphanumeric + "-._~:/?#[]@!$&'()*+,;=%") {
+// isPlainWeb reports whether s is an https URL with nothing in it that could be wrong, as nearly all of an index's are.
+func isPlainWeb(s string) bool {
+	rest, ok := strings.CutPrefix(s, "https://")
+	for i := 0; ok && i < len(rest); i++ {
+		ok = inPlainWeb[rest[i]]
+	}
+	return ok
+}
+
+var inURI, inPlainWeb = setOf(alphanumeric + "-._~:/?#[]@!$&'()*+,;=%"), setOf(alphanumeric + "-._/")
+
+func setOf(members string) (set [256]bool) {
+	for _, c := range []byte(members) {
 		set[c] = true
 	}
 	return set
-}()
+}
 
 // IsWeb reports whether s is an http or https URL with a host.
 func IsWeb(s string) bool {

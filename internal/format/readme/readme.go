@@ -48,7 +48,9 @@ func Read(path string, r io.Reader) (Title, error) {
 		text := document.WithLF(document.Text(data))
 
 		if end := bytes.IndexByte(text, '\n'); have == 0 && end >= 0 {
-			if s := scan(text[:end+1], prefix); s.title != "" {
+			if title := plainTitle(text[:end]); title != "" {
+				return Title{Text: title, Place: finding.Place{Path: path, Line: 1, Column: 1}}, nil
+			} else if s := scan(text[:end+1], prefix); s.title != "" {
 				return s.result(path)
 			}
 		}
@@ -67,6 +69,19 @@ func Read(path string, r io.Reader) (Title, error) {
 				"no title ends within the limit of %v; move a `# Title` line to the top", limit.Readme)
 		}
 	}
+}
+
+// plainTitle returns the title of a first line that needs no parser, or "": "# " and
+// then text with no markup that could be dropped, and no closing "#".
+func plainTitle(line []byte) string {
+	source, ok := bytes.CutPrefix(bytes.TrimRight(line, " \t"), []byte("# "))
+	if !ok || bytes.ContainsAny(source, "<![\x00") || bytes.HasSuffix(bytes.TrimSpace(source), []byte("#")) || !utf8.Valid(source) {
+		return ""
+	}
+	if title := clean(string(source)); !Invisible(title) {
+		return title
+	}
+	return ""
 }
 
 // result words what a scan has found.

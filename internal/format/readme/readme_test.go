@@ -209,6 +209,24 @@ func TestShortParseEqualsWholeParse(t *testing.T) {
 	}
 }
 
+func TestPlainTitleEqualsGoldmarks(t *testing.T) {
+	pieces := []string{" ", " ", "\t", "\v", "#", "##", `\`, "a", "b/c#1", "`", "*", "&nbsp;", "\u00a0", "\u200b", "é", "\xff", "Reproduction", "—", "-", "{#x}", "<!-- -->", "![a](b)"}
+	rng, taken := rand.New(rand.NewPCG(3, 4)), 0
+	for range 20_000 {
+		line := "# "
+		for range rng.IntN(6) {
+			line += pieces[rng.IntN(len(pieces))]
+		}
+		if got := plainTitle([]byte(line)); got != "" {
+			taken++
+			testkit.Equal(t, wholeTitle(line+"\n"), got)
+		}
+	}
+	if taken < 5000 {
+		t.Errorf("only %d lines were plain", taken)
+	}
+}
+
 func FuzzTitle(f *testing.F) {
 	for _, c := range titles {
 		f.Add(c.source)

@@ -25,14 +25,14 @@ type Change struct {
 	// Summary says so in words that follow the file's name.
 	Summary string
 
-	old     []byte
-	missing bool
-	vast    bool // no diff of it could be short
+	old, want []byte
+	missing   bool
+	vast      bool // no diff of it could be short
 }
 
 // Compare reads a stale file and sums up the difference.
 func Compare(f File) (Change, error) {
-	c := Change{File: f}
+	c := Change{File: f, want: slices.Concat(f.Want...)}
 	file, err := os.Open(f.Target)
 	if errors.Is(err, fs.ErrNotExist) {
 		c.Summary, c.missing = "is missing", true
@@ -56,7 +56,7 @@ func Compare(f File) (Change, error) {
 		c.vast = fault.Code == string(finding.TooLarge)
 		return c, nil
 	}
-	want, err := entries(f.Path, f.Want)
+	want, err := entries(f.Path, c.want)
 	if err != nil {
 		c.Summary, c.vast = "is stale", true
 		return c, nil // the new file is past what can be read back, which is no reason not to say so

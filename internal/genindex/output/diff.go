@@ -25,14 +25,14 @@ func Diff(root string, changes []Change) []byte {
 	var patch []byte
 	for _, c := range changes {
 		// A diff has at least as many lines as the files differ in length.
-		if longer := bytes.Count(c.old, lf) - bytes.Count(c.Want, lf); c.vast || max(longer, -longer) > MaxDiffLines {
+		if longer := bytes.Count(c.old, lf) - bytes.Count(c.want, lf); c.vast || max(longer, -longer) > MaxDiffLines {
 			return nil
 		}
-		if len(c.old)-len(c.Want) > maxDiffBytes || bytes.Count(c.Want, lf) > maxComparedLines {
+		if len(c.old)-len(c.want) > maxDiffBytes || bytes.Count(c.want, lf) > maxComparedLines {
 			return nil
 		}
 		path := filepath.ToSlash(fspath.Rel(root, c.Target))
-		from, want := label("a/"+path), c.Want
+		from, want := label("a/"+path), c.want
 		if c.missing {
 			from = "/dev/null"
 		}

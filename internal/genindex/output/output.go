@@ -21,9 +21,9 @@ import (
 
 // A File is one output.
 type File struct {
-	Path   string // absolute, as the settings give it
-	Target string // Path with its links resolved
-	Want   []byte // what it should hold
+	Path   string   // absolute, as the settings give it
+	Target string   // Path with its links resolved
+	Want   [][]byte // what it should hold, in pieces
 }
 
 // A Pair is recipes.json and projects.json.
@@ -95,7 +95,7 @@ func (p Pair) Stale() ([]File, error) {
 func (p Pair) Write(stale []File) error {
 	var files []safewrite.File
 	for _, f := range stale {
-		files = append(files, safewrite.File{Path: f.Target, Data: f.Want})
+		files = append(files, safewrite.File{Path: f.Target, More: f.Want})
 	}
 	if err := safewrite.Write(files...); err != nil {
 		return err
@@ -118,25 +118,50 @@ func (f File) isCurrent() (bool, error) {
 	}
 	defer file.Close()
 
-	want, buf := f.Want, make([]byte, 32<<10)
+	want, buf := remainder{next: f.Want}, make([]byte, 32<<10)
 	for held := 0; ; {
 		n, err := file.Read(buf[held:])
 		if errors.Is(err, io.EOF) {
-			return len(want) == 0 && held == 0, nil
+			return want.isEmpty() && held == 0, nil
 		} else if err != nil {
 			return false, err
 		}
 		piece, split := bytes.CutSuffix(buf[:held+n], []byte("\r")) // its LF may be in the next piece
-		if !bytes.HasPrefix(want, piece) {
-			if piece = bytes.ReplaceAll(piece, crlf, lf); !bytes.HasPrefix(want, piece) {
-				return false, nil
-			}
+		if bytes.IndexByte(piece, '\r') >= 0 {
+			piece = bytes.ReplaceAll(piece, crlf, lf)
 		}
-		want, held = want[len(piece):], 0
-		if split {
+		if !want.cut(piece) {
+			return false, nil
+		}
+		if held = 0; split {
 			buf[0], held = '\r', 1
 		}
 	}
+}
+
+// A remainder is what is left of a content in pieces.
+type remainder struct {
+	piece []byte
+	next  [][]byte
+}
+
+func (r *remainder) isEmpty() bool {
+	for len(r.piece) == 0 && len(r.next) > 0 {
+		r.piece, r.next = r.next[0], r.next[1:]
+	}
+	return len(r.piece) == 0
+}
+
+// cut takes prefix off r, and reports whether r started with it.
+func (r *remainder) cut(prefix []byte) bool {
+	for len(prefix) > 0 && !r.isEmpty() {
+		n := min(len(prefix), len(r.piece))
+		if !bytes.Equal(prefix[:n], r.piece[:n]) {
+			return false
+		}
+		prefix, r.piece = prefix[n:], r.piece[n:]
+	}
+	return len(prefix) == 0
 }
 
 var crlf, lf = []byte("\r\n"), []byte("\n")

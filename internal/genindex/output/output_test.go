@@ -2,6 +2,7 @@ package output
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func TestIsCurrent(t *testing.T) {
 		"empty": {"", false}, "short": {want[:len(want)-1], false}, "long": {want + "\n", false}, "last cr": {want + "\r", false},
 		"cr only": {strings.ReplaceAll(want, "\n", "\r"), false}, "cr crlf": {"x\r" + crlf[1:], false}, "mark": {"\uFEFF" + want, false},
 	} {
-		f := File{Target: filepath.Join(t.TempDir(), "f"), Want: []byte(want)}
+		f := File{Target: filepath.Join(t.TempDir(), "f"), Want: slices.Collect(slices.Chunk([]byte(want), 7001))}
 		testkit.Write(t, f.Target, c.content)
 		if got, err := f.isCurrent(); got != c.current || err != nil {
 			t.Errorf("%s: got %v, %v", name, got, err)

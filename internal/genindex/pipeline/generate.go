@@ -76,7 +76,7 @@ func startOutputs(w *settings.Workspace) (r *run, pair output.Pair, err error) {
 		r, err = start(w, nil)
 	}
 	if err == nil {
-		pair[0].Want, pair[1].Want = slices.Concat(r.Recipes...), r.Projects
+		pair[0].Want, pair[1].Want = r.Recipes, [][]byte{r.Projects}
 	}
 	return r, pair, err
 }
