@@ -156,7 +156,8 @@ func testWay(t *testing.T, w way) {
 		testkit.Equal(t, want, string(got.Verdict)+" "+got.StderrTail)
 	}
 	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on")).Stderr, "warning: a command was missing")
-	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
+	// Podman's monitor leaves a file called oom in the working directory.
+	testkit.Contains(t, testkit.Run(t, t.TempDir(), 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
 	testkit.Run(t, "", 0, capture("3", "--unreproduced-exit=1,3"))
 	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
 
