@@ -184,7 +184,7 @@ func testWay(t *testing.T, w way) {
 	waitLive(2)
 
 	root, slug := recipeTree(t), newSlug(t)
-	writeContainer(t, root, 2, slug, ref, "echo built and run")
+	writeContainer(t, root, slug, ref, "echo built and run")
 	testkit.Run(t, root, 0, w.command("verdict", "run", "--engine", w.client, "--write-snapshots", slug))
 	testkit.Contains(t, testkit.Read(t, root, "src/layer2_x", slug, "verdict.json"), "built and run")
 	testkit.Equal(t, "", client("ps", "--all", "--quiet", "--filter=ancestor="+ref))

@@ -44,9 +44,9 @@ func writeRecipe(t *testing.T, root string, layer int, slug, members string, fil
 	}
 }
 
-func writeContainer(t *testing.T, root string, layer int, slug, base, script string) {
+func writeContainer(t *testing.T, root, slug, base, script string) {
 	t.Helper()
-	writeRecipe(t, root, layer, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY run.sh /run.sh\nCMD [\"sh\", \"/run.sh\"]\n", "run.sh": "# " + slug + "\n" + script})
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY run.sh /run.sh\nCMD [\"sh\", \"/run.sh\"]\n", "run.sh": "# " + slug + "\n" + script})
 }
 
 func snapshotOf(verdict string, code int) string {
@@ -97,7 +97,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	site := testkit.Files{}
 	container := func(outcome, mention, script, snapshot string) string {
 		slug := newSlug(t)
-		writeContainer(t, root, 2, slug, base, script)
+		writeContainer(t, root, slug, base, script)
 		want[slug], site["/repro/"+strings.Replace(slug, "-", "/", 1)+"/verdict.json"] = [2]string{outcome, mention}, snapshot
 		return slug
 	}
@@ -211,8 +211,8 @@ func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
 	t.Parallel()
 	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
 	flaky, fixed := newSlug(t), newSlug(t)
-	writeContainer(t, root, 2, flaky, base, "[ -e /out/flaky ] && exit 0; echo >/out/flaky; exit 9")
-	writeContainer(t, root, 2, fixed, base, "echo >>/out/fixed; exit 1")
+	writeContainer(t, root, flaky, base, "[ -e /out/flaky ] && exit 0; echo >/out/flaky; exit 9")
+	writeContainer(t, root, fixed, base, "echo >>/out/fixed; exit 1")
 	printed := testkit.Run(t, root, 1, exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out"))
 	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
 	testkit.Equal(t, "\n", testkit.Read(t, out, "fixed"))
@@ -222,7 +222,7 @@ func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 	t.Parallel()
 	root, out, base, slug := recipeTree(t), t.TempDir(), image(t, ""), newSlug(t)
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
-	writeContainer(t, root, 2, slug, base, "echo >/out/started; sleep 600")
+	writeContainer(t, root, slug, base, "echo >/out/started; sleep 600")
 	writeRecipe(t, root, 3, "trace-1", "", testkit.Files{"verdict.json": published})
 	cmd := browsing(t, "run", "--jobs=1", "--out", out, "--engine-arg=--volume="+out+":/out")
 	wait := testkit.Start(t, root, cmd)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -29,10 +30,11 @@ func newShared(fsys fs.FS, layers []*scan.Layer, log *finding.Log) *shared {
 }
 
 func (s *shared) beside(own []*scan.Layer) []File {
-	var key string
+	var paths []string
 	for _, l := range own {
-		key += l.Listing.Path + "/"
+		paths = append(paths, l.Listing.Path)
 	}
+	key := strings.Join(paths, "/")
 	if _, ok := s.known[key]; !ok {
 		s.known[key] = s.merge(own)
 	}
