@@ -37,12 +37,13 @@ func Run(fsys fs.FS, opts Options) *Result {
 	b := &builder{Options: opts, batches: map[int]*batch{}}
 	b.rules = sync.OnceValue(func() rules { return loadRules(fsys) })
 
-	// On a small tree, compiling the schema takes longer than reading the recipes.
+	// On a small tree, compiling the schema takes longer than all the rest. So it starts
+	// at once, on the stack that the library's own start-up has already grown.
 	var overlayLog finding.Log
 	var wg sync.WaitGroup
-	wg.Go(func() { b.rules() })
 	wg.Go(func() { result.Overlay = readOverlay(fsys, &overlayLog) })
-	result.Tree = scan.Read(fsys, opts.Options, b.visit)
+	wg.Go(func() { result.Tree = scan.Read(fsys, opts.Options, b.visit) })
+	b.rules()
 	wg.Wait()
 
 	listed := slices.Collect(result.Tree.Listed())
