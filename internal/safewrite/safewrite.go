@@ -83,7 +83,7 @@ func (f File) stage(name *string) error {
 		err = tmp.Chmod(old.Mode())
 	}
 	if err == nil {
-		w := bufio.NewWriterSize(tmp, 64<<10)
+		w := bufio.NewWriterSize(tmp, 16<<10)
 		for _, piece := range slices.Concat([][]byte{f.Data}, f.More) {
 			_, _ = w.Write(piece) // Flush returns the error
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 // batchSize is how many recipes one core takes at a time.
-const batchSize = 8
+const batchSize = 16
 
 // A Tree is what a scan has learnt.
 type Tree struct {

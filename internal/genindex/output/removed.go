@@ -22,7 +22,7 @@ func (p Pair) Removed(kept func(slug []byte) bool) (removed []string) {
 	// As genindex writes it, a slug has a line of its own. Parsing would add a fifth to the whole run.
 	recognised := false
 	slugs := bufio.NewScanner(io.LimitReader(file, int64(limit.Index)))
-	slugs.Buffer(make([]byte, 64<<10), 64<<10)
+	slugs.Buffer(make([]byte, 16<<10), 64<<10)
 	slugs.Split(splitSlugs)
 	for slugs.Scan() {
 		if recognised = true; !kept(slugs.Bytes()) {
