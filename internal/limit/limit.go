@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -44,7 +45,7 @@ func (l Size) Check(name string, size int64) error {
 func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) {
 	// Up to this size, reading is cheaper than asking how much there is.
 	small := min(l, File)
-	data, err := io.ReadAll(io.LimitReader(r, int64(small)+1))
+	data, err := readAll(io.LimitReader(r, int64(small)+1))
 	switch {
 	case err != nil:
 		return nil, err
@@ -63,6 +64,17 @@ func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) {
 		}
 	}
 	return l.spool(name, io.MultiReader(bytes.NewReader(data), r))
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// readAll is [io.ReadAll], which would take six system calls to grow to the size of a README.
+func readAll(r io.Reader) ([]byte, error) {
+	buf := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buf)
+	buf.Reset()
+	_, err := buf.ReadFrom(r)
+	return bytes.Clone(buf.Bytes()), err
 }
 
 // spool reads a stream of unknown length by way of a file, so that one past the
