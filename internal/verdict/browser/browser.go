@@ -52,6 +52,9 @@ func Start(ctx context.Context, path string) (*Browser, error) {
 		}),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-popup-blocking", false), // a popup's dialog would block the page
+		// The first two are chromedp's own. With the others, each fresh context starts
+		// renderers for an address bar and a next page, which nearly doubles its time.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"),
 		chromedp.WindowSize(1280, 900),
 		// What a killed browser leaves outside its profile lands here.
 		chromedp.Env("TMPDIR="+scratch, "BREAKPAD_DUMP_LOCATION="+scratch),
