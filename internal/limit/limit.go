@@ -23,6 +23,7 @@ const (
 	Source   Size = 16 << 20  // a README, page, Dockerfile or script that is linted
 	Overlay  Size = 16 << 20
 	Snapshot Size = 128 << 20 // JSON needs up to six bytes for each of a program's 16 MiB
+	Entry    Size = 128 << 20 // of an index, which is copied as it is parsed; the largest roundtrip.json fits, indented
 	Index    Size = 256 << 20
 )
 

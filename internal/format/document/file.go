@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // The deepest nesting that is read.
@@ -87,6 +88,10 @@ func (f *File) tooDeep(offset, limit int) error {
 	return f.place(offset).Errorf(finding.TooDeep, "nested deeper than the limit of %d levels; flatten it", limit)
 }
 
-func (f *File) tooMany(offset, limit int) error {
-	return f.place(offset).Errorf(finding.TooLarge, "here it passes the limit of %d values; make it smaller", limit)
+func (f *File) tooMany(offset, most int) error {
+	return f.place(offset).Errorf(finding.TooLarge, "here it passes the limit of %d values; make it smaller", most)
+}
+
+func (f *File) tooLong(offset int) error {
+	return f.place(offset).Errorf(finding.TooLarge, "this value is larger than the limit of %v; make it smaller", limit.Entry)
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // ParseJSON reads data, the content of path, as strict JSON that is nested at
@@ -139,7 +141,9 @@ func (p *jsonParser) scalar() (raw string, offset int32, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	if offset = p.offset() - int32(len(value)); p.source == "" {
+	if offset = p.offset() - int32(len(value)); limit.Size(len(value)) > limit.Entry {
+		return "", 0, p.file.tooLong(int(offset))
+	} else if p.source == "" {
 		return string(value), offset, nil
 	}
 	return p.source[offset-p.base:][:len(value)], offset, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -119,6 +120,14 @@ func checkList(t *testing.T, data string) {
 		list.Root.Get("a").Items = append(list.Root.Get("a").Items, chunk...)
 	}
 	testkit.Equal(t, want.Root, list.Root, cmp.AllowUnexported(document.Value{}), cmpopts.EquateEmpty())
+}
+
+func TestTooLongAValue(t *testing.T) {
+	long := strings.Repeat("a", int(limit.Entry))
+	for _, form := range []string{`{"a": [{"b": "%s"}]}`, `{"b": "%s", "a": []}`} {
+		_, err := document.ParseList("f", fmt.Appendf(nil, form, long), "a")
+		testkit.Contains(t, fmt.Sprint(err), "larger than the limit of 128 MiB")
+	}
 }
 
 func TestTooManyValues(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 )
 
@@ -72,7 +73,9 @@ func (p *jsonParser) skipElements() (Value, error) {
 		if p.values++; p.values > MaxValues {
 			return array, p.file.tooMany(int(start), MaxValues)
 		}
-		err = p.skipElement()
+		if err = p.skipElement(); err == nil && limit.Size(p.offset()-start) > limit.Entry {
+			err = p.file.tooLong(int(start))
+		}
 		p.list.elements = append(p.list.elements, span{start, p.offset()})
 	}
 	if err == nil {

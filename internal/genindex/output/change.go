@@ -73,6 +73,19 @@ type entry struct {
 
 var seed = maphash.MakeSeed()
 
+// sum hashes a value where it is. Encoding it would copy a text that may be most of the file.
+func sum(whole *document.Value) uint64 {
+	type part struct {
+		kind      document.Kind
+		key, text string
+		items     int
+	}
+	var h maphash.Hash
+	h.SetSeed(seed)
+	whole.Walk(func(v *document.Value) { maphash.WriteComparable(&h, part{v.Kind, v.Key, v.Text, len(v.Items)}) })
+	return h.Sum64()
+}
+
 // entries returns those of data, the content of one of the two outputs.
 func entries(path string, data []byte) ([]entry, error) {
 	key, id := "recipes", "slug"
@@ -84,12 +97,10 @@ func entries(path string, data []byte) ([]entry, error) {
 		return nil, err
 	}
 	var all []entry
-	var text []byte
 	for _, chunk := range list.Chunks() {
 		for i := range chunk {
 			if name := chunk[i].Get(id); name != nil {
-				text = chunk[i].Append(text[:0], 0)
-				all = append(all, entry{strings.Clone(name.Text), maphash.Bytes(seed, text)})
+				all = append(all, entry{strings.Clone(name.Text), sum(&chunk[i])})
 			}
 		}
 	}
