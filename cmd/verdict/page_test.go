@@ -268,9 +268,11 @@ func TestClosedPipeLeavesNothing(t *testing.T) {
 func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 	t.Parallel()
 	asked := make(chan struct{}, 100)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `<p id="verdict" data-verdict="pending"><link rel="icon" href="data:,">`)
-		asked <- struct{}{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, `<p id="verdict" data-verdict="pending">`)
+		if r.URL.Path == "/" { // and not the icon
+			asked <- struct{}{}
+		}
 	}))
 	defer server.Close()
 	live := browsing(t, "page", server.URL)
@@ -281,7 +283,7 @@ func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 		return cmd
 	}
 	wait := testkit.Start(t, "", live)
-	eventually(t, func() bool { return len(asked) == 1 })
+	eventually(t, func() bool { return len(asked) >= 1 })
 	own := testkit.Names(t, tmp)
 
 	killed := beside(server.URL)

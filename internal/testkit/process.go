@@ -25,6 +25,12 @@ func Start(t testing.TB, dir string, cmd *exec.Cmd) (wait func(wantCode int) Out
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	Must(t, cmd.Start())
+	t.Cleanup(func() {
+		// A test that has failed may not have come to wait.
+		if cmd.ProcessState == nil && cmd.Process.Signal(os.Interrupt) == nil {
+			_ = cmd.Wait()
+		}
+	})
 	return func(wantCode int) Output {
 		t.Helper()
 		if err := cmd.Wait(); ExitCode(err) != wantCode {

@@ -19,7 +19,11 @@ func Finished(p suite.Progress) string {
 
 // Running returns the line of a terminal for what is under way.
 func Running(p suite.Progress) string {
-	return fmt.Sprintf("%d of %d done; running %s", p.Done, p.Total, strings.Join(p.Running, ", "))
+	line := fmt.Sprintf("%d of %d done", p.Done, p.Total)
+	if len(p.Running) > 0 {
+		line += "; running " + strings.Join(p.Running, ", ")
+	}
+	return line
 }
 
 // gist returns a result's message, with its verdict if that does not say it.
