@@ -91,7 +91,8 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	}
 	page("abacus-1", "as-expected reproduced", "")
 	page("abacus-2", "unexpected unreproduced", "the page says: <script>x()</script>", "!==", "===", "element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`, "__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
-	page("quill-3", "broken", "wrong-recipe")
+	page("quill-3", "broken", "bug.project")
+	page("abacus-51", "broken", "bug.issue is 1")
 	page("abacus-4", "no-verdict", "src/layer1_x/abacus-4/repro.js is missing", `type="module">`, `type="module" src="repro.js">`)
 
 	site := testkit.Files{}
@@ -141,7 +142,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	testkit.Equal(t, "abacus-1 trace-6", got[0].Slug+" "+got[len(got)-1].Slug)
 	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(printed.Stdout)[5:7], " "))
 	testkit.Contains(t, testkit.Read(t, out, "summary.md"), "| **unexpected** | `abacus-2` | 1 | <code>", "&#60;script&#62;")
-	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "quill-3.png"}, testkit.Names(t, out+"/screenshots"))
+	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "abacus-51.png", "quill-3.png"}, testkit.Names(t, out+"/screenshots"))
 	testkit.Contains(t, testkit.Read(t, out, "logs", fixed+".txt"), "\x1b[2J")
 
 	var tests struct {
@@ -150,7 +151,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		Skipped  []string `xml:"testsuite>testcase>skipped"`
 	}
 	testkit.Must(t, xml.Unmarshal([]byte(testkit.Read(t, out, "junit.xml")), &tests))
-	testkit.Equal(t, [3]int{7, 5, 1}, [3]int{len(tests.Failures), len(tests.Errors), len(tests.Skipped)})
+	testkit.Equal(t, [3]int{8, 5, 1}, [3]int{len(tests.Failures), len(tests.Errors), len(tests.Skipped)})
 	checkReportPage(t, out+"/report.html")
 }
 
@@ -172,7 +173,7 @@ func checkReportPage(t *testing.T, path string) {
 			document.body.textContent].join("; ")`)
 		return seen != ""
 	})
-	testkit.Contains(t, seen, "3 bugs may be fixed upstream; abacus-2; 0 injected; 3 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
+	testkit.Contains(t, seen, "3 bugs may be fixed upstream; abacus-2; 0 injected; 4 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
 	testkit.Equal(t, nil, tab.ConsoleErrors())
 }
 

@@ -16,7 +16,7 @@ func TestChecks(t *testing.T) {
 		{
 			address.IsURI,
 			[]string{"https://example.com/a%20b?c=d#e", "mailto:a@example.com", "http://[::1]:80/"},
-			[]string{"", "/a", "https://example.com/a b", "https://example.com/é", "https://example.com/?%zz", "https://example.com/#a#b", "https://example.com/[a]"},
+			[]string{"", "/a", "https://example.com/a b", "https://example.com/é", "https://example.com/%zz", "https://a:b/", "https://example.com/?%zz", "https://example.com/#a#b", "https://example.com/[a]"},
 		},
 		{address.IsBase, []string{"https://example.com", "http://localhost:8080/a/"}, []string{"example.com", "ftp://example.com", "https://", "https://example.com/?a", "https://example.com/#"}},
 	} {
