@@ -39,6 +39,7 @@ func daemon(t *testing.T, command func(dir string) *exec.Cmd) (way, bool) {
 	w := way{client: "docker", bin: t.TempDir(), env: []string{"DOCKER_HOST=unix://" + dir + "/sock", "DOCKER_BUILDKIT=0"}}
 	testkit.Wrap(t, w.bin, "docker", `exec "$real" "$@"`)
 	cmd := command(dir)
+	cmd.Dir = dir
 	testkit.Must(t, cmd.Start())
 	ended, end := context.WithCancel(context.Background())
 	go func() {
