@@ -39,7 +39,7 @@ func daemon(t *testing.T, command func(dir string) *exec.Cmd) (way, bool) {
 	w := way{client: "docker", bin: t.TempDir(), env: []string{"DOCKER_HOST=unix://" + dir + "/sock", "DOCKER_BUILDKIT=0"}}
 	testkit.Wrap(t, w.bin, "docker", `exec "$real" "$@"`)
 	cmd := command(dir)
-	cmd.Dir = dir
+	cmd.Dir = dir // where Podman's monitor may drop a file
 	testkit.Must(t, cmd.Start())
 	ended, end := context.WithCancel(context.Background())
 	go func() {
@@ -157,8 +157,7 @@ func testWay(t *testing.T, w way) {
 		testkit.Equal(t, want, string(got.Verdict)+" "+got.StderrTail)
 	}
 	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on")).Stderr, "warning: a command was missing")
-	// Podman's monitor leaves a file called oom in the working directory.
-	testkit.Contains(t, testkit.Run(t, t.TempDir(), 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
+	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
 	testkit.Run(t, "", 0, capture("3", "--unreproduced-exit=1,3"))
 	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
 
