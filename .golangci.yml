@@ -47,11 +47,11 @@ linters:
           deny: [*genindex, *verdict]
         genindex:
           list-mode: lax
-          files: ["**/internal/genindex/**", "**/cmd/genindex/*.go", "!$test"]
+          files: ["**/internal/genindex/**", "**/cmd/genindex/*.go"]
           deny: [*verdict]
         verdict:
           list-mode: lax
-          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go", "!$test"]
+          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go", "!**/cmd/verdict/staged_test.go"] # it opens what genindex stages
           deny: [*genindex]
         product:
           list-mode: lax

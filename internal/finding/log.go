@@ -33,6 +33,9 @@ func (l *Log) Merge(other Log) {
 	l.OK(other.Err)
 }
 
+// Abridge keeps only the findings that [Sort] would show, so that a flood of them is not held to the end.
+func (l *Log) Abridge() { l.Findings = Sort(l.Findings) }
+
 // Failed reports whether l holds an error of either kind.
 func (l *Log) Failed() bool {
 	return l.Err != nil || Fails(l.Findings, false)

@@ -32,5 +32,8 @@ func Rel(dir, path string) string {
 	return path
 }
 
+// RelSlash is [Rel] with slashes, as the paths in a tree and in findings have.
+func RelSlash(dir, path string) string { return filepath.ToSlash(Rel(dir, path)) }
+
 // Within reports whether the absolute path is dir or lies below it.
 func Within(dir, path string) bool { return filepath.IsLocal(Rel(dir, path)) }

@@ -91,7 +91,7 @@ func (b *batch) judge(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
 		rejected := rejection{recipe: r}
 		rejected.log.OK(err)
 		blame(r, s, violations, &rejected.log)
-		rejected.log.Findings = finding.Sort(rejected.log.Findings) // which lets go of a flood
+		rejected.log.Abridge()
 		b.rejected = append(b.rejected, rejected)
 	}
 }

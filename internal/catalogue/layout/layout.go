@@ -65,6 +65,12 @@ func SlugOf(name string) string {
 	return ""
 }
 
+// Within reports whether name is dir or lies below it. Both are paths from the root.
+func Within(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
 // IsPart reports whether a directory, given from the root, is part of the tree even
 // if it is a checkout of its own: the sources, a layer, a recipe or the site.
 func IsPart(dir string) bool {

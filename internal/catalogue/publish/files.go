@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -55,7 +56,7 @@ func (w *walk) visit(dir *tree.Dir, prefix string, isRecipe bool, above []string
 			if w.log.OK(tree.Regular(at.Path, mode)) {
 				w.files = append(w.files, File{Name: prefix + name, Source: source})
 			}
-		case source == "." || slices.ContainsFunc(above, func(a string) bool { return a == source || strings.HasPrefix(a, source+"/") }):
+		case slices.ContainsFunc(above, func(a string) bool { return layout.Within(source, a) }):
 			w.log.Add(at.Errorf(finding.BadLink, "the symlink leads to a directory that it is in, so there is no end to its files; remove it"))
 		default:
 			if sub, err := dir.OpenDir(name); w.log.OK(err) && sub != nil {

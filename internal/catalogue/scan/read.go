@@ -39,7 +39,7 @@ func (r *Recipe) read(overrides map[string]string) {
 	if r.Title == "" {
 		r.readTitle()
 	}
-	r.log.Findings = finding.Sort(r.log.Findings) // which lets go of a flood
+	r.log.Abridge()
 }
 
 func isRecipe(dir *tree.Dir) bool {

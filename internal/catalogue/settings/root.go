@@ -18,7 +18,7 @@ func FindRoot(start string) string {
 	var checkouts []string
 	for dir := range upward(start) {
 		if IsRoot(dir) {
-			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(filepath.ToSlash(fspath.Rel(dir, c))) }) {
+			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(fspath.RelSlash(dir, c)) }) {
 				return ""
 			}
 			return dir

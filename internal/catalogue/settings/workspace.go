@@ -105,7 +105,7 @@ func (w *Workspace) Slugs(args []string) ([]string, error) {
 }
 
 func (w *Workspace) slugAt(abs string) string {
-	return layout.SlugOf(filepath.ToSlash(fspath.Rel(w.Root, abs)))
+	return layout.SlugOf(fspath.RelSlash(w.Root, abs))
 }
 
 // OutDir returns the absolute directory of the outputs.

@@ -67,14 +67,14 @@ func (n *node) step(part string, links *int) error {
 	if info.Mode()&MayBeLink != 0 {
 		target, err = fs.ReadLink(n.fsys, next)
 	}
-	switch *links++; {
-	case err != nil && info.Mode()&fs.ModeSymlink != 0:
+	if err != nil && info.Mode()&fs.ModeSymlink != 0 {
 		return err
-	case target == "":
-		*links--
+	}
+	if target == "" { // no link, or an irregular file that is no junction
 		n.real, n.mode = next, info.Mode().Type()
 		return nil
-	case *links > maxLinks:
+	}
+	if *links++; *links > maxLinks {
 		return errLoops
 	}
 	target = filepath.ToSlash(target)

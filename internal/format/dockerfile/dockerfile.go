@@ -5,6 +5,7 @@
 package dockerfile
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // A Base is the image of a FROM instruction.
@@ -30,7 +33,7 @@ func (b Base) Pinned() bool {
 
 // Bases returns the images that text pulls. It leaves out scratch, earlier
 // stages, and an image that depends on a variable with no default.
-func Bases(text string) []Base {
+func Bases(text []byte) []Base {
 	var bases []Base
 	args, stages := map[string]string{}, map[string]bool{"scratch": true}
 	global := true // only an ARG before the first FROM can be used in one
@@ -78,23 +81,22 @@ func expand(word string, args map[string]string) (string, bool) {
 
 var (
 	unquote = strings.NewReplacer(`"`, "", "'", "")
-	withLF  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 	escapeDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)^(#\\s*\\w+\\s*=.*\n)*#\\s*escape\\s*=\\s*`") })
 	heredoc         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d*<<-?["']?([A-Za-z_][\w.-]*)["']?$`) })
 )
 
 // instructions yields the words of each instruction, with the line that it starts on.
-func instructions(text string) iter.Seq2[int, []string] {
+func instructions(text []byte) iter.Seq2[int, []string] {
 	escape := `\`
-	if strings.HasPrefix(text, "#") && escapeDirective().MatchString(text) {
+	if bytes.HasPrefix(text, []byte("#")) && escapeDirective().Match(text) {
 		escape = "`"
 	}
 	return func(yield func(int, []string) bool) {
 		var joined strings.Builder
 		var ends []string // of the here-documents that are open
 		number, start := 0, 0
-		for line := range strings.Lines(withLF.Replace(text)) {
+		for line := range strings.Lines(string(document.WithLF(text))) {
 			number++
 			trimmed := strings.TrimSpace(line)
 			if len(ends) > 0 && trimmed == ends[0] {

@@ -85,7 +85,7 @@ func hasMetaTag(page []byte) bool {
 
 func unpinnedBase(s *subject) {
 	text, _ := s.text(layout.Dockerfile)
-	for _, base := range dockerfile.Bases(string(text)) {
+	for _, base := range dockerfile.Bases(text) {
 		if !base.Pinned() {
 			s.log.Add(finding.Place{Path: s.Listing.Join(layout.Dockerfile), Line: base.Line, Column: 1}.Warnf(finding.UnpinnedBase,
 				"%s changes over time, and the verdict with it; give it a version tag or a digest", finding.Quote(base.Image)))

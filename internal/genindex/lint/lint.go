@@ -74,7 +74,7 @@ func (l *Linter) Visit(r *scan.Recipe) {
 			rule.recipe(&s)
 		}
 	}
-	s.log.Findings = finding.Sort(s.log.Findings) // which lets go of a flood
+	s.log.Abridge()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.facts == nil {
@@ -89,7 +89,8 @@ func (s *subject) text(name string) ([]byte, bool) {
 	text, tried := s.texts[name]
 	if !tried && s.Listing.Has(name) {
 		if data, err := s.Listing.ReadFile(name, limit.Source); s.log.OK(err) {
-			if text = append([]byte{}, document.Text(data)...); !s.log.OK(document.CheckNUL(s.Listing.Join(name), text)) {
+			// Even that of an empty file is not nil.
+			if text = document.Text(data); !s.log.OK(document.CheckNUL(s.Listing.Join(name), text)) {
 				text = nil
 			}
 		}

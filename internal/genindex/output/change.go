@@ -129,9 +129,12 @@ func (c *Change) compareEntries(old, want []entry) {
 	}
 
 	var parts []string
-	for i, names := range [][]string{added, removed, changed} {
-		if len(names) > 0 {
-			parts = append(parts, []string{"added", "removed", "changed"}[i]+": "+List(names))
+	for _, group := range []struct {
+		verb  string
+		names []string
+	}{{"added", added}, {"removed", removed}, {"changed", changed}} {
+		if len(group.names) > 0 {
+			parts = append(parts, group.verb+": "+List(group.names))
 		}
 	}
 	if parts == nil {

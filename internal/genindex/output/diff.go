@@ -3,7 +3,6 @@ package output
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -31,7 +30,7 @@ func Diff(root string, changes []Change) []byte {
 		if len(c.old)-len(c.want) > maxDiffBytes || bytes.Count(c.want, lf) > maxComparedLines {
 			return nil
 		}
-		path := filepath.ToSlash(fspath.Rel(root, c.Target))
+		path := fspath.RelSlash(root, c.Target)
 		from, want := label("a/"+path), c.want
 		if c.missing {
 			from = "/dev/null"

@@ -39,7 +39,7 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 	forkCure := explainFork(*w, changes)
 	for _, c := range changes {
 		message := cmp.Or(forkCure, c.Summary+"; to fix it, run: "+fix)
-		at := finding.At(filepath.ToSlash(fspath.Rel(w.Root, c.Path)))
+		at := finding.At(fspath.RelSlash(w.Root, c.Path))
 		r.add(at.Errorf(finding.Stale, "%s %s", filepath.Base(c.Path), message))
 	}
 

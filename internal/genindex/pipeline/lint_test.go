@@ -103,6 +103,7 @@ func TestLint(t *testing.T) {
 		"no layer 2 snapshot": {files{comma + "/verdict.json": gone}, "", ""},
 
 		"no tag":          {page("<title>x</title>"), abacus + "/index.html error meta-tag", ""},
+		"empty page":      {page(""), abacus + "/index.html error meta-tag", ""},
 		"tag in comment":  {page("<!-- " + meta + " -->"), abacus + "/index.html:1:18 error meta-tag", ""},
 		"tag in body":     {page("<p>\n" + meta), abacus + "/index.html:2:13 error meta-tag", ""},
 		"other version":   {page(strings.Replace(meta, "v1", "v2", 1)), abacus + "/index.html:1:13 error meta-tag", ""},

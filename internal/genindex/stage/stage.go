@@ -33,7 +33,7 @@ func CheckPlace(root string, layers []*scan.Layer, dir string) error {
 		return fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
 	inside := func(l *scan.Layer) bool { return fspath.Within(filepath.Join(root, l.Listing.Real), target) }
-	if slices.ContainsFunc(layers, inside) || layout.SlugOf(filepath.ToSlash(fspath.Rel(root, target))) != "" {
+	if slices.ContainsFunc(layers, inside) || layout.SlugOf(fspath.RelSlash(root, target)) != "" {
 		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
 	}
 	return nil

@@ -97,17 +97,12 @@ func (b *Batch) generate(a *area) *build.Result {
 
 // holdsInputs reports whether generating reads anything at or below a path.
 func holdsInputs(scope string) bool {
-	return within(layout.Source, scope) || within(scope, layout.Overlay) || within(scope, schemas.Path(schema.Index))
+	return layout.Within(layout.Source, scope) || layout.Within(scope, layout.Overlay) || layout.Within(scope, schemas.Path(schema.Index))
 }
 
 // covers reports whether name is at or below a path that was named.
 func (a *area) covers(name string) bool {
-	return slices.ContainsFunc(a.scopes, func(scope string) bool { return within(scope, name) })
-}
-
-func within(dir, name string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
+	return slices.ContainsFunc(a.scopes, func(scope string) bool { return layout.Within(scope, name) })
 }
 
 // findings returns the area's own findings, and those of generating that say something else.

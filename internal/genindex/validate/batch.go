@@ -83,7 +83,7 @@ func (b *Batch) Add(arg string) error {
 	if err != nil {
 		return err
 	}
-	name := filepath.ToSlash(fspath.Rel(a.dir, abs))
+	name := fspath.RelSlash(a.dir, abs)
 	a.scopes = append(a.scopes, name)
 	dir, err := tree.OpenDir(a.disk, name)
 	switch k := cmp.Or(kind.Of(path.Base(name)), b.Kind); {
@@ -137,7 +137,7 @@ func (b *Batch) Check() Report {
 		r.Failed = r.Failed || finding.Fails(findings, a.rules.IsStrict())
 		for _, f := range findings {
 			if f.Path != report.Stdin {
-				f.Path = filepath.ToSlash(fspath.Rel(b.Root, filepath.Join(a.dir, f.Path)))
+				f.Path = fspath.RelSlash(b.Root, filepath.Join(a.dir, f.Path))
 			}
 			r.Findings = append(r.Findings, f)
 		}
@@ -182,10 +182,10 @@ func (in input) read() ([]byte, error) {
 
 // record takes over a log whose paths start at a, and counts what was checked for it.
 func (b *Batch) record(a *area, log finding.Log, checked ...*kind.Kind) {
-	findings := finding.Sort(log.Findings) // which lets go of a flood
+	log.Abridge()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	a.own = append(a.own, findings...)
+	a.own = append(a.own, log.Findings...)
 	if log.Err != nil {
 		b.errs = append(b.errs, log.Err.Error())
 	}

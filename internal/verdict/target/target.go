@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
-
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
