@@ -27,7 +27,8 @@ func main() {
 	flag.Parse()
 
 	var err error
-	switch v := strings.TrimPrefix(*version, "v"); {
+	v := strings.TrimPrefix(*version, "v")
+	switch {
 	case *noticesFile != "":
 		err = writeNotices(*noticesFile)
 	case !semver.MatchString(v) || *out == "" || flag.NArg() > 0:

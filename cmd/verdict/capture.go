@@ -35,7 +35,8 @@ opened in a browser instead, as by "verdict page".`,
 	cmd.RunE = func(*cobra.Command, []string) error {
 		name.Expect = f.expect
 		r, err := name.Resolve(cmd.Context(), f.slugs())
-		switch r.ImageTag = imageTag; {
+		r.ImageTag = imageTag
+		switch {
 		case err != nil:
 			return err
 		case r.Layer != 1 && f.screenshot != "":

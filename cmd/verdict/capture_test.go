@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -42,7 +42,7 @@ func TestSnapshot(t *testing.T) {
 		testkit.Equal(t, 2+min(code/2, 1), strings.Count(out.Stderr, "\n"))
 
 		t.Run("Vivarium's schema", func(t *testing.T) {
-			s, err := schemas.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
+			s, err := treeschema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
 			testkit.Must(t, err)
 			f, err := document.ParseJSON("", []byte(out.Stdout), document.MaxDepth)
 			testkit.Must(t, err)

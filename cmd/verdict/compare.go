@@ -36,7 +36,8 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	set.StringVar(&q.OriginalImage, "original-image", "", "run the image `REF` for the original verdict")
 	set.StringVar(&q.Original, "original", "", "take the original snapshot from `FILE|URL` (default: the entry's verdict_url)")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		switch q.Index = f.slugs(); {
+		q.Index = f.slugs()
+		switch {
 		case q.Slug == "" || q.BranchImage == "" || q.Dir == "":
 			return errors.New("compare needs --slug, --branch-image and --out")
 		case q.Original != "" && q.OriginalImage != "":

@@ -28,7 +28,8 @@ func site(t *testing.T) string {
 	t.Helper()
 	var flaky, down atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch path := r.URL.Path; {
+		path := r.URL.Path
+		switch {
 		case path == "/recipes.json":
 			_, _ = io.WriteString(w, indexOf("http://"+r.Host))
 		case path == "/html":

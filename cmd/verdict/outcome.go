@@ -16,8 +16,8 @@ import (
 
 // runOne runs a reproduction, and sends its outcome where the flags say.
 func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
-	out, outErr := sink(cmd, f.out)
-	picture, pictureErr := sink(cmd, f.screenshot)
+	out, outErr := openOutput(cmd, f.out)
+	picture, pictureErr := openOutput(cmd, f.screenshot)
 	if err := cmp.Or(outErr, pictureErr); err != nil {
 		return err
 	}
@@ -50,15 +50,16 @@ func conclude(cmd *cobra.Command, o runner.Outcome, want contract.Verdict, where
 	if o.Err != nil {
 		return o.NoVerdict()
 	}
-	if cli.Say(cmd, "%s", render.Conclusion(o, want, where)); !o.Verdict.Meets(want) {
+	cli.Say(cmd, "%s", render.Conclusion(o, want, where))
+	if !o.Verdict.Meets(want) {
 		return cli.ErrFailed
 	}
 	return nil
 }
 
-// sink returns a writer of the file at path, or of standard output for "". It is
+// openOutput returns a writer of the file at path, or of standard output for "". It is
 // made before a run, so that a bad path does not waste one.
-func sink(cmd *cobra.Command, path string) (func([]byte) error, error) {
+func openOutput(cmd *cobra.Command, path string) (func([]byte) error, error) {
 	if path == "" {
 		return func(data []byte) error {
 			_, err := cmd.OutOrStdout().Write(finding.EscapeJSON(data))

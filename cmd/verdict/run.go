@@ -75,10 +75,11 @@ func runSuite(cmd *cobra.Command, s *suite.Suite, out string) error {
 	}
 	cli.StepSummary(cmd, render.MarkdownTable(results))
 	_, printErr := fmt.Fprint(cmd.OutOrStdout(), render.TextTable(results))
-	switch conclusion := s.Conclude(results); {
+	conclusion := s.Conclude(results)
+	switch {
 	case err != nil || printErr != nil:
 		return cmp.Or(err, printErr)
-	case errors.Is(conclusion, suite.ErrFalse):
+	case errors.Is(conclusion, suite.ErrContradicted):
 		return cli.ErrFailed
 	default:
 		return conclusion

@@ -64,7 +64,8 @@ func (s shard) String() string {
 func (s shard) Set(text string) error {
 	number, of, _ := strings.Cut(text, "/")
 	s.Number, _ = strconv.Atoi(number)
-	if s.Of, _ = strconv.Atoi(of); s.Number < 1 || s.Number > s.Of {
+	s.Of, _ = strconv.Atoi(of)
+	if s.Number < 1 || s.Number > s.Of {
 		return errors.New("give I/N with I from 1 to N, such as 2/4")
 	}
 	return nil

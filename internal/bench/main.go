@@ -75,7 +75,8 @@ func main() {
 }
 
 func (b *bench) run(s suite) (err error) {
-	if b.work, err = os.MkdirTemp("", "genindex-bench-"); err != nil {
+	b.work, err = os.MkdirTemp("", "genindex-bench-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.work)

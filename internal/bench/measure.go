@@ -89,7 +89,8 @@ func (c command) run(root string) (time.Duration, int64, error) {
 	if c.family {
 		familyPeak = watchFamily(cmd.Process.Pid)
 	}
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != c.exit {
+	err := cmd.Wait()
+	if cmd.ProcessState.ExitCode() != c.exit {
 		return 0, 0, cmp.Or(err, errors.New("it did not fail"))
 	}
 	took := time.Since(start)

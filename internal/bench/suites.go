@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
@@ -37,7 +37,7 @@ func (b *bench) rejected(root string, size int) error {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, shape{}), safewrite.Write(safewrite.File{Path: filepath.Join(root, schemas.Path(schema.Index)), Data: own}))
+	err = cmp.Or(makeTree(root, size, shape{}), safewrite.Write(safewrite.File{Path: filepath.Join(root, treeschema.Path(schema.Index)), Data: own}))
 	if err != nil {
 		return err
 	}

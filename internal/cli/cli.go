@@ -36,7 +36,8 @@ func Execute(root *cobra.Command) int {
 	})
 	root.PersistentPreRunE = refuseEmptyFlags
 
-	switch err := root.Execute(); {
+	err := root.Execute()
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, ErrFailed):

@@ -86,7 +86,8 @@ func Sort(findings []Finding) []Finding {
 			strings.Compare(a.Message, b.Message),
 		)
 	})
-	if findings = slices.Compact(findings); len(findings) <= MaxShown {
+	findings = slices.Compact(findings)
+	if len(findings) <= MaxShown {
 		return findings
 	}
 	return abridge(findings)
@@ -102,7 +103,8 @@ func abridge(sorted []Finding) []Finding {
 	for _, f := range sorted {
 		g := group{f.Path, f.Code}
 		left[g]--
-		if shown[g]++; shown[g] == MaxShown && left[g] > 0 {
+		shown[g]++
+		if shown[g] == MaxShown && left[g] > 0 {
 			f.Message += fmt.Sprintf(" (and %d more of this code in this file)", left[g])
 		}
 		if shown[g] <= MaxShown {

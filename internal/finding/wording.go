@@ -98,7 +98,8 @@ func Distance(typed, known string) int {
 func Suggest(typed string, known []string) string {
 	distance := map[string]int{}
 	for _, k := range known {
-		if distance[k] = 0; !strings.Contains(k, typed) {
+		distance[k] = 0
+		if !strings.Contains(k, typed) {
 			distance[k] = Distance(typed, k)
 		}
 	}

@@ -95,7 +95,7 @@ func (f File) stage(name *string) error {
 // commit renames the staged file into place, staging it again if another run has swept it.
 func (f File) commit(name *string) error {
 	for tries := 1; ; tries++ {
-		err := patiently(func() error { return os.Rename(*name, f.Path) }, isBusy)
+		err := retryWhileBusy(func() error { return os.Rename(*name, f.Path) }, isBusy)
 		if err == nil {
 			*name = ""
 		}
@@ -108,9 +108,9 @@ func (f File) commit(name *string) error {
 	}
 }
 
-// patiently tries again, for about a second, while a file is busy. On Windows, a
+// retryWhileBusy tries again, for about a second, while a file is busy. On Windows, a
 // virus scanner or a site's watcher keeps one from being replaced while it reads.
-func patiently(try func() error, busy func(error) bool) error {
+func retryWhileBusy(try func() error, busy func(error) bool) error {
 	err := try()
 	for pause := time.Millisecond; err != nil && busy(err) && pause < time.Second; pause *= 2 {
 		time.Sleep(pause)

@@ -51,8 +51,9 @@ func TestBusyFileIsTriedAgain(t *testing.T) {
 		failures, want int
 	}{{errBusy, 3, 4}, {errBusy, 99, 11}, {fs.ErrPermission, 99, 1}} {
 		tries := 0
-		err := patiently(func() error {
-			if tries++; tries > c.failures {
+		err := retryWhileBusy(func() error {
+			tries++
+			if tries > c.failures {
 				return nil
 			}
 			return c.err

@@ -23,7 +23,7 @@ func Copy(dir *os.Root, name string, mode fs.FileMode, r io.Reader) error {
 	defer buffers.Put(buf)
 	_, err = io.CopyBuffer(struct{ io.Writer }{f}, r, buf[0][:]) // a file's own ReadFrom would make a buffer each time
 	if err = cmp.Or(err, f.Close()); err == nil {
-		err = patiently(func() error { return dir.Rename(staged, name) }, isBusy)
+		err = retryWhileBusy(func() error { return dir.Rename(staged, name) }, isBusy)
 	}
 	if err != nil {
 		_ = dir.Remove(staged) // the next Sweep tries again

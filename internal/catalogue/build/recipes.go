@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -30,7 +30,7 @@ type rules struct {
 }
 
 func loadRules(fsys fs.FS) rules {
-	s, err := schemas.Load(fsys, schema.Index)
+	s, err := treeschema.Load(fsys, schema.Index)
 	if err != nil {
 		return rules{err: err}
 	}
@@ -70,7 +70,7 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 			e := entry(r, b.URLs, s.members)
 			text = e.Append(document.AppendLine(append(text, ','), 2), 2)
 			if rules.entry != nil {
-				out.judge(r, &e, rules.entry)
+				out.validate(r, &e, rules.entry)
 			}
 		}
 		if b.Visit != nil {
@@ -86,11 +86,11 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 	b.batches[number] = out
 }
 
-func (b *batch) judge(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
+func (b *batch) validate(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
 	if violations, err := s.CheckAs("the entry", entry); violations != nil || err != nil {
 		rejected := rejection{recipe: r}
 		rejected.log.OK(err)
-		blame(r, s, violations, &rejected.log)
+		reportViolations(r, s, violations, &rejected.log)
 		rejected.log.Abridge()
 		b.rejected = append(b.rejected, rejected)
 	}
@@ -111,7 +111,7 @@ func (b *builder) finish(listed []*scan.Recipe, complete bool, log *finding.Log)
 	}
 	violations, err := rules.index.Check(new(frame(entries)))
 	log.OK(err)
-	blameIndex(listed, rules.index, violations, complete, log)
+	reportIndexViolations(listed, rules.index, violations, complete, log)
 
 	// The entries go between the brackets of the empty index.
 	head, tail, _ := bytes.Cut(new(frame(nil)).Append(nil, 0), []byte("]"))

@@ -79,7 +79,8 @@ func IsPart(dir string) bool {
 
 // IsInputName reports whether a file called name is read wherever it stands.
 func IsInputName(name string) bool {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case "readme.md", Metadata, Roundtrip, Preview, Japanese, Domain, Pin, Settings:
 		return true
 	}

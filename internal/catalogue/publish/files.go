@@ -30,7 +30,8 @@ type walk struct {
 // list returns the files in and below dir. A recipe's own build directories are left out.
 func list(dir *tree.Dir, isRecipe bool, log *finding.Log) []File {
 	w := walk{log: log}
-	if w.visit(dir, "", isRecipe, nil); w.steps > maxFiles {
+	w.visit(dir, "", isRecipe, nil)
+	if w.steps > maxFiles {
 		log.Add(finding.At(dir.Path).Errorf(finding.TooLarge, "it has more than the limit of %d files to publish; move what the page does not need", maxFiles))
 	}
 	return w.files
@@ -44,11 +45,13 @@ func (w *walk) visit(dir *tree.Dir, prefix string, isRecipe bool, above []string
 		if name[0] == '.' || name == "node_modules" || isRecipe && (name == "target" || name == "out") {
 			continue
 		}
-		if w.steps++; w.steps > maxFiles {
+		w.steps++
+		if w.steps > maxFiles {
 			return
 		}
 		source, mode, err := dir.Resolve(name)
-		switch at := finding.At(dir.Join(name)); {
+		at := finding.At(dir.Join(name))
+		switch {
 		case !w.log.OK(err):
 		case strings.Contains("/"+source+"/", "/.git/"):
 			w.log.Add(at.Errorf(finding.BadLink, "the symlink leads into .git, which may hold credentials; remove it"))

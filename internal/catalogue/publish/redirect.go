@@ -30,7 +30,8 @@ func Redirects(t *scan.Tree, given []site.Redirect, log *finding.Log) []Redirect
 	}
 	var redirects []Redirect
 	for i, g := range given {
-		switch from, ok := site.ParsePage(g.From); {
+		from, ok := site.ParsePage(g.From)
+		switch {
 		case !ok:
 			log.Add(g.At.Errorf(finding.BadRedirect, `%s is not the path of a page; write two plain names, as in "project/123"`, finding.Quote(g.From)))
 		case byPage[from] != nil:
@@ -61,11 +62,11 @@ func forwarder(dir string, to site.Page, urls site.URLs) []byte {
 <script>location.replace("%[1]s" + location.search + location.hash)</script>
 <meta http-equiv="refresh" content="0; url=%[1]s">
 <p>This page is now <a href="%[1]s">%[3]s</a>.</p>
-`, way(dir, to), html.EscapeString(urls.Page(to)), to)
+`, relativeLink(dir, to), html.EscapeString(urls.Page(to)), to)
 }
 
-// way returns the relative link from a directory of the site to a page.
-func way(dir string, to site.Page) string {
+// relativeLink returns the relative link from a directory of the site to a page.
+func relativeLink(dir string, to site.Page) string {
 	if strings.HasPrefix(dir, site.Repro+"/") {
 		return "../../" + to.String() + "/"
 	}

@@ -55,7 +55,8 @@ func (s *shared) merge(own []*scan.Layer) []File {
 				continue
 			}
 			for _, f := range list(dir, false, s.log) {
-				if f.Name = name + "/" + f.Name; s.claim(f, taken) {
+				f.Name = name + "/" + f.Name
+				if s.claim(f, taken) {
 					files = append(files, f)
 				}
 			}

@@ -12,7 +12,8 @@ func (r *Recipe) readPreview() {
 	p, dir := new(Preview), r.Listing
 	r.Preview = p
 
-	switch at := finding.At(dir.Join(layout.Preview)); {
+	at := finding.At(dir.Join(layout.Preview))
+	switch {
 	case r.Layer.Number != 3:
 		r.log.Add(at.Errorf(finding.PreviewLayer, "a preview belongs in layer 3, not %d; move the recipe, or remove this file", r.Layer.Number))
 	case !r.Layer.Listing.Has(layout.Domain):

@@ -20,7 +20,8 @@ func (r *Recipe) read(overrides map[string]string) {
 		return
 	}
 	r.reportMisnamed(dir)
-	if r.found = isRecipe(dir); !r.found {
+	r.found = isRecipe(dir)
+	if !r.found {
 		r.log.Add(finding.At(dir.Path).Warnf(finding.NotARecipe,
 			"skipped: it has no README.md, recipe.json or preview.json; remove it if it is a leftover"))
 		return
@@ -62,7 +63,8 @@ func findReadme(dir *tree.Dir) string {
 func (r *Recipe) readSlug(overrides map[string]string, isPreview bool) {
 	s, err := slug.Parse(r.Slug, overrides)
 	r.Project, r.Issue, r.Path = s.Project, s.Issue, s.Path
-	switch tooLarge := errors.Is(err, slug.ErrIssueTooLarge); {
+	tooLarge := errors.Is(err, slug.ErrIssueTooLarge)
+	switch {
 	case tooLarge && !isPreview: // a preview's issue is not its slug's
 		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge, "%v; rename the directory, or give it an override", err))
 	case err != nil && !tooLarge:
@@ -83,7 +85,7 @@ func (r *Recipe) readTitle() {
 	}
 	defer f.Close()
 	if title, err := readme.Read(r.Listing.Join(r.Readme), f); r.log.OK(err) {
-		r.Title, r.TitleAt, r.TitleHunch = title.Text, title.Place, title.Hunch
+		r.Title, r.TitleAt, r.SectionTitleWarning = title.Text, title.Place, title.SectionWarning
 		if title.Doubt != nil {
 			r.log.Add(*title.Doubt)
 		}

@@ -31,8 +31,8 @@ type Source struct {
 	Listing *tree.Dir
 	Readme  string        // its name, or ""
 	TitleAt finding.Place // where the title stands, or else the directory
-	// TitleHunch, if not nil, warns that the title may be only a section's heading.
-	TitleHunch *finding.Finding
+	// SectionTitleWarning, if not nil, warns that the title may be only a section's heading.
+	SectionTitleWarning *finding.Finding
 
 	Metadata, Roundtrip, PreviewFile *document.File
 }

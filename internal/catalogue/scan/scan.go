@@ -43,7 +43,8 @@ func (t *Tree) Select(slugs []string) (func(slug string) bool, error) {
 	}
 	chosen := map[string]bool{}
 	for _, slug := range slugs {
-		if chosen[slug] = true; !slices.Contains(known, slug) {
+		chosen[slug] = true
+		if !slices.Contains(known, slug) {
 			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug), finding.Suggest(slug, known))
 		}
 	}
@@ -66,7 +67,8 @@ func Read(fsys fs.FS, opts Options, visit Visitor) *Tree {
 	parallel.For((len(candidates)+batchSize-1)/batchSize, func(number int) {
 		batch := make([]*Recipe, 0, batchSize)
 		for _, r := range candidates[number*batchSize : min((number+1)*batchSize, len(candidates))] {
-			if r.read(opts.Overrides); r.found {
+			r.read(opts.Overrides)
+			if r.found {
 				batch = append(batch, r)
 			}
 		}

@@ -64,7 +64,8 @@ func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		if !log.OK(err) || dir == nil {
 			continue
 		}
-		switch at := finding.At(dir.Path); {
+		at := finding.At(dir.Path)
+		switch {
 		case n == "1" || n == "2" || n == "3":
 			domain := sync.OnceValues(func() (string, finding.Log) { return readDomain(dir) })
 			layers = append(layers, &Layer{Listing: dir, Number: int(n[0] - '0'), domain: domain})

@@ -24,7 +24,8 @@ func (p Policy) Adjust(findings []finding.Finding) []finding.Finding {
 	var kept []finding.Finding
 	for _, f := range findings {
 		code := finding.Code(f.Code)
-		if f.Severity = cmp.Or(p.severity[code], f.Severity); f.Severity != off && !slices.Contains(p.ignore[layout.SlugOf(f.Path)], code) {
+		f.Severity = cmp.Or(p.severity[code], f.Severity)
+		if f.Severity != off && !slices.Contains(p.ignore[layout.SlugOf(f.Path)], code) {
 			kept = append(kept, f)
 		}
 	}
@@ -56,7 +57,8 @@ func readPolicy(o document.Fields) Policy {
 
 func checkCode(o document.Fields, at finding.Place, name string, lowered bool) finding.Code {
 	code := finding.Code(name)
-	switch fatal := slices.Contains(finding.Fatal, code); {
+	fatal := slices.Contains(finding.Fatal, code)
+	switch {
 	case fatal && lowered:
 		o.Log.Add(at.Errorf(finding.BadValue, "%q is an error that stops the work, so it cannot be lowered or ignored; mend the input, or exclude its directory", name))
 	case !fatal && !slices.Contains(finding.Adjustable, code):

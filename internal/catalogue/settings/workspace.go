@@ -38,7 +38,10 @@ func Open(flags Flags, getenv func(string) string) (*Workspace, error) {
 	var root string
 	if flags.Root == "" {
 		root = FindRoot(workDir)
-	} else if root, err = givenRoot(workDir, flags.Root); err != nil {
+	} else {
+		root, err = givenRoot(workDir, flags.Root)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return (&Workspace{WorkDir: workDir, flags: flags, getenv: getenv}).At(root)
@@ -93,7 +96,8 @@ func (w *Workspace) Slugs(args []string) ([]string, error) {
 			continue
 		}
 		abs := fspath.Abs(w.WorkDir, arg)
-		if slugs[i] = w.slugAt(abs); slugs[i] == "" {
+		slugs[i] = w.slugAt(abs)
+		if slugs[i] == "" {
 			resolved, _ := filepath.EvalSymlinks(abs) // the root is link-free
 			slugs[i] = w.slugAt(resolved)
 		}

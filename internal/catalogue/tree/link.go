@@ -74,7 +74,8 @@ func (n *node) step(part string, links *int) error {
 		n.real, n.mode = next, info.Mode().Type()
 		return nil
 	}
-	if *links++; *links > maxLinks {
+	*links++
+	if *links > maxLinks {
 		return errLoops
 	}
 	target = filepath.ToSlash(target)

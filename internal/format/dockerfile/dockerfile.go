@@ -38,7 +38,8 @@ func Bases(text []byte) []Base {
 	args, stages := map[string]string{}, map[string]bool{"scratch": true}
 	global := true // only an ARG before the first FROM can be used in one
 	for line, words := range instructions(text) {
-		switch keyword := strings.ToUpper(words[0]); {
+		keyword := strings.ToUpper(words[0])
+		switch {
 		case keyword == "ARG" && global:
 			for _, word := range words[1:] {
 				if name, value, ok := strings.Cut(word, "="); ok {
@@ -71,7 +72,8 @@ func expand(word string, args map[string]string) (string, bool) {
 	word = os.Expand(unquote.Replace(word), func(expression string) string {
 		name, fallback, hasFallback := strings.Cut(expression, "-")
 		value, ok := args[strings.TrimSuffix(name, ":")]
-		if known = known && (ok || hasFallback); value == "" {
+		known = known && (ok || hasFallback)
+		if value == "" {
 			return fallback
 		}
 		return value
@@ -108,7 +110,8 @@ func instructions(text []byte) iter.Seq2[int, []string] {
 			}
 			start = cmp.Or(start, number)
 			part, continued := strings.CutSuffix(strings.TrimRightFunc(line, unicode.IsSpace), escape)
-			if joined.WriteString(part); continued {
+			joined.WriteString(part)
+			if continued {
 				continue
 			}
 			words := strings.Fields(joined.String())

@@ -121,13 +121,15 @@ func (o Fields) Strings(key string) []string { return o.StringsOf(o.Object.Get(k
 
 // StringsOf is [Fields.Strings] for the member v.
 func (o Fields) StringsOf(v *Value) []string {
-	if v = o.expect(v, Array, "an array of strings"); v == nil {
+	v = o.expect(v, Array, "an array of strings")
+	if v == nil {
 		return nil
 	}
 	key := v.Key
 	list := make([]string, 0, len(v.Items))
 	for i := range v.Items {
-		switch item := &v.Items[i]; {
+		item := &v.Items[i]
+		switch {
 		case item.Kind != String:
 			o.Errorf(item, finding.WrongType, "%q must be an array of strings, found %s in it", key, item.DescribeType())
 		case item.Text == "":
@@ -154,7 +156,8 @@ func (o Fields) Unknown(severity finding.Severity, known []string) {
 	candidates, unknown := known, 0
 	for i := range o.Object.Items {
 		if v := &o.Object.Items[i]; !slices.Contains(known, v.Key) {
-			if unknown++; unknown > finding.MaxShown {
+			unknown++
+			if unknown > finding.MaxShown {
 				candidates = nil // nobody will see the suggestion
 			}
 			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", finding.DescribeUnknown(v.Key, candidates))

@@ -58,7 +58,8 @@ func PlaceIn(path string, text []byte, offset int) finding.Place {
 // advance moves p, the place of text[from], to that of text[to].
 func advance(p finding.Place, text []byte, from, to int) finding.Place {
 	for i := from; i < to; i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case c == '\n', c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")):
 			p.Line, p.Column = p.Line+1, 1
 		case utf8.RuneStart(c):

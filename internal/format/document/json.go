@@ -25,7 +25,8 @@ func ParseJSON(path string, data []byte, maxDepth int) (*File, error) {
 
 func (f *File) parseJSON(opts jsonOptions) (err error) {
 	var end int
-	if f.Root, end, err = f.readValue(f.text, opts); err != nil {
+	f.Root, end, err = f.readValue(f.text, opts)
+	if err != nil {
 		return f.explainJSON(err)
 	}
 	if rest := bytes.TrimLeft(f.text[end:], jsonSpace); len(rest) > 0 {
@@ -72,7 +73,8 @@ type jsonParser struct {
 func (p *jsonParser) offset() int32 { return p.base + int32(p.dec.InputOffset()) }
 
 func (p *jsonParser) value() (Value, error) {
-	if p.values++; p.values > MaxValues {
+	p.values++
+	if p.values > MaxValues {
 		return Value{}, p.file.tooMany(int(p.offset()), MaxValues)
 	}
 	switch p.dec.PeekKind() {
@@ -141,7 +143,8 @@ func (p *jsonParser) scalar() (raw string, offset int32, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	if offset = p.offset() - int32(len(value)); limit.Size(len(value)) > limit.Entry {
+	offset = p.offset() - int32(len(value))
+	if limit.Size(len(value)) > limit.Entry {
 		return "", 0, p.file.tooLong(int(offset))
 	} else if p.source == "" {
 		return string(value), offset, nil

@@ -113,7 +113,8 @@ func checkList(t *testing.T, data string) {
 	t.Helper()
 	want, wantErr := document.ParseJSON("f", []byte(data), document.MaxIndexDepth)
 	list, err := document.ParseList("f", []byte(data), "a")
-	if testkit.Equal(t, wantErr == nil, err == nil); err != nil || wantErr != nil {
+	testkit.Equal(t, wantErr == nil, err == nil)
+	if err != nil || wantErr != nil {
 		return
 	}
 	for _, chunk := range list.Chunks() {
@@ -173,7 +174,8 @@ func FuzzJSON(f *testing.F) {
 		testkit.Must(t, json.Unmarshal(file.Root.Append(nil, 0), &got))
 		testkit.Equal(t, want, got)
 		file.Root.Walk(func(v *document.Value) {
-			if file.Rounded(v); file.At(v).Column < 1 {
+			file.Rounded(v)
+			if file.At(v).Column < 1 {
 				t.Fatal("a value has no place")
 			}
 		})

@@ -70,7 +70,8 @@ func (p *jsonParser) skipElements() (Value, error) {
 	for err == nil && p.dec.PeekKind() != ']' {
 		rest := p.file.text[p.offset():]
 		start := int32(len(p.file.text) - len(bytes.TrimLeft(rest, jsonSpace+",")))
-		if p.values++; p.values > MaxValues {
+		p.values++
+		if p.values > MaxValues {
 			return array, p.file.tooMany(int(start), MaxValues)
 		}
 		if err = p.skipElement(); err == nil && limit.Size(p.offset()-start) > limit.Entry {
@@ -97,7 +98,8 @@ func (p *jsonParser) skipElement() error {
 		} else {
 			_, err = p.dec.ReadToken()
 		}
-		switch at := int(p.offset()); {
+		at := int(p.offset())
+		switch {
 		case err != nil:
 			return err
 		case p.dec.StackDepth() > p.maxDepth:

@@ -123,7 +123,8 @@ func (f *File) tomlHeader(root *tomlNode, n *unstable.Node) (*tomlNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	if table.origin = made; made == headers {
+	table.origin = made
+	if made == headers {
 		table.value.Kind = Array
 		table = table.add(Value{Kind: Object, offset: int32(n.Child().Raw.Offset)})
 	}
@@ -155,7 +156,8 @@ func (f *File) tomlValue(t *tomlNode, n *unstable.Node) error {
 	if err := toml.Unmarshal([]byte("V = "+text), &pair); err != nil && n.Kind != unstable.Float {
 		return f.At(v).Errorf(finding.InvalidTOML, "not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	switch x, isFloat := pair.V.(float64); {
+	x, isFloat := pair.V.(float64)
+	switch {
 	case n.Kind == unstable.Bool:
 		v.Kind, v.Text = Bool, text
 	case n.Kind == unstable.Integer:
@@ -174,7 +176,8 @@ func (f *File) tomlItems(t *tomlNode, n *unstable.Node) error {
 	if t.depth > MaxDepth {
 		return f.tooDeep(int(t.value.offset), MaxDepth)
 	}
-	if t.value.Kind = Object; n.Kind == unstable.Array {
+	t.value.Kind = Object
+	if n.Kind == unstable.Array {
 		t.value.Kind = Array
 	}
 	for items := n.Children(); items.Next(); {

@@ -107,7 +107,8 @@ func (f entryRules) check(entry *document.Value, log *finding.Log) {
 			f.lines[strings.Clone(slug.Text)] = f.At(slug).Line
 		}
 	}
-	switch layer, url := layerOf(entry), entry.Get("verdict_url"); {
+	layer, url := layerOf(entry), entry.Get("verdict_url")
+	switch {
 	case layer == "1" && url != nil:
 		log.Add(f.AtKey(url).Errorf(finding.VerdictURL, `a layer 1 entry has no snapshot; remove "verdict_url"`))
 	case layer != "" && layer != "1" && url == nil && entry.Get("preview_url") == nil:

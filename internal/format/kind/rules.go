@@ -39,7 +39,8 @@ func reportLayerTables(f *document.File, layer string, log *finding.Log) bool {
 			at, others = f.AtKey(table), slices.Insert(others, 0, "["+key+"]")
 		}
 	}
-	switch found := finding.Join(others, "and"); {
+	found := finding.Join(others, "and")
+	switch {
 	case f.Root.Get(want) == nil && others == nil:
 		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table; add it", layer, want))
 	case f.Root.Get(want) == nil:

@@ -40,7 +40,8 @@ func (s *search) html(block *ast.HTMLBlock) {
 		kind := z.Next()
 		raw := s.text[offset : offset+len(z.Raw())]
 		s.end = offset
-		switch token := z.Token(); {
+		token := z.Token()
+		switch {
 		case kind == html.ErrorToken:
 			// An <h1> with text ends with its block, once that has surely ended.
 			if Invisible(string(s.h1.text)) {
@@ -62,7 +63,8 @@ func (s *search) html(block *ast.HTMLBlock) {
 		case token.DataAtom == atom.Img && s.h1.open && Invisible(s.h1.alt):
 			s.h1.alt = attribute(token, "alt")
 		case slices.Contains(headings, token.DataAtom): // as in a browser, any heading's tag ends an open one
-			if s.closeH1(); s.title == "" && kind != html.EndTagToken {
+			s.closeH1()
+			if s.title == "" && kind != html.EndTagToken {
 				s.openHeading(token.DataAtom, offset)
 			}
 		case kind == html.StartTagToken && within == 0 && slices.Contains(notProse, token.DataAtom):
@@ -102,7 +104,8 @@ func (s *search) closeH1() {
 // It reports whether that has dealt with the block.
 func (s *search) continueH1(block ast.Node) bool {
 	next := block.NextSibling()
-	if s.undecided = s.extent != all && (next == nil || !s.lineEnds(next.Pos(), 1)); s.undecided {
+	s.undecided = s.extent != all && (next == nil || !s.lineEnds(next.Pos(), 1))
+	if s.undecided {
 		return true
 	}
 	switch block.Kind() {

@@ -25,20 +25,20 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 1),
-			util.Prioritized(witness{parser.NewLinkParser()}, 2),
+			util.Prioritized(endRecorder{parser.NewLinkParser()}, 2),
 			util.Prioritized(parser.NewAutoLinkParser(), 3),
-			util.Prioritized(witness{parser.NewRawHTMLParser()}, 4),
+			util.Prioritized(endRecorder{parser.NewRawHTMLParser()}, 4),
 		),
 	)
 })
 
-// A witness tells the sieve where each node ends, which goldmark does not record.
-type witness struct{ parser.InlineParser }
+// A endRecorder tells the filter where each node ends, which goldmark does not record.
+type endRecorder struct{ parser.InlineParser }
 
-func (w witness) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (w endRecorder) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	_, before := block.Position()
 	node := w.InlineParser.Parse(parent, block, pc)
-	s := pc.(*sieve)
+	s := pc.(*filter)
 	rest, _ := block.PeekLine()
 	end := len(s.source) - len(rest)
 	switch node.(type) {
@@ -54,8 +54,8 @@ func (w witness) Parse(parent ast.Node, block text.Reader, pc parser.Context) as
 	return node
 }
 
-// A sieve is goldmark's context for one heading.
-type sieve struct {
+// A filter is goldmark's context for one heading.
+type filter struct {
 	parser.Context
 	definitions parser.Context // of the whole README
 
@@ -72,28 +72,29 @@ type openTag struct {
 	anchor     bool // an <a> with attributes, which shows nothing by itself
 }
 
-func sift(source string, definitions parser.Context) *sieve {
-	s := &sieve{Context: parser.NewContext(), definitions: definitions, source: source, dropped: make([]bool, len(source))}
+func applyFilter(source string, definitions parser.Context) *filter {
+	s := &filter{Context: parser.NewContext(), definitions: definitions, source: source, dropped: make([]bool, len(source))}
 	inlineParser().Parse(text.NewReader([]byte(source)), parser.WithContext(s))
 	return s
 }
 
-func (s *sieve) Reference(label string) (parser.Reference, bool) {
+func (s *filter) Reference(label string) (parser.Reference, bool) {
 	s.refers = s.refers || strings.Contains(s.source, "![") || slices.Contains(s.dropped, true)
 	return s.definitions.Reference(label)
 }
 
-func (s *sieve) image(start, end int, alt string) {
+func (s *filter) image(start, end int, alt string) {
 	s.drop(start, end)
 	if Invisible(s.alt) {
 		s.alt = alt
 	}
 }
 
-func (s *sieve) tag(start, end int) {
+func (s *filter) tag(start, end int) {
 	z := html.NewTokenizer(strings.NewReader(s.source[start:end]))
 	z.Next()
-	switch t := z.Token(); {
+	t := z.Token()
+	switch {
 	case strings.HasPrefix(s.source[start:], "<!--"):
 		s.drop(start, end)
 	case (t.DataAtom == atom.Img || t.DataAtom == atom.Source) && len(t.Attr) > 0: // a bare <img> is being talked about
@@ -117,7 +118,7 @@ func (s *sieve) tag(start, end int) {
 }
 
 // drop drops a stretch of the source, with any emphasis around it.
-func (s *sieve) drop(start, end int) {
+func (s *filter) drop(start, end int) {
 	for start > 0 && end < len(s.source) && s.source[start-1] == s.source[end] && strings.IndexByte("*_", s.source[end]) >= 0 {
 		start, end = start-1, end+1
 	}
@@ -126,13 +127,13 @@ func (s *sieve) drop(start, end int) {
 	}
 }
 
-func (s *sieve) holdsOnlyDropped(start, end int) bool {
+func (s *filter) holdsOnlyDropped(start, end int) bool {
 	return slices.Contains(s.dropped[start:end], true) && Invisible(s.kept(start, end))
 }
 
 // kept returns what is left of a stretch of the source. The spacing on both
 // sides of something dropped becomes one space.
-func (s *sieve) kept(start, end int) string {
+func (s *filter) kept(start, end int) string {
 	var b strings.Builder
 	spaced := false
 	for i := start; i < end; {
@@ -147,7 +148,8 @@ func (s *sieve) kept(start, end int) string {
 		piece := s.source[i : i+n]
 		left := trimSpacing(piece, strings.CutPrefix)
 		core := trimSpacing(left, strings.CutSuffix)
-		if spaced = spaced || len(left) < len(piece); core != "" {
+		spaced = spaced || len(left) < len(piece)
+		if core != "" {
 			if spaced && b.Len() > 0 {
 				b.WriteByte(' ')
 			}
@@ -160,7 +162,7 @@ func (s *sieve) kept(start, end int) string {
 }
 
 // text returns the heading without what was dropped, or else the alt text of an image.
-func (s *sieve) text() string {
+func (s *filter) text() string {
 	if !slices.Contains(s.dropped, true) {
 		return s.source
 	}

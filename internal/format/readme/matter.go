@@ -15,7 +15,8 @@ func frontMatter(text []byte, whole bool) (end int, known bool) {
 			break
 		}
 		end += len(line)
-		switch line := bytes.TrimRight(line, " \t\n"); {
+		line := bytes.TrimRight(line, " \t\n")
+		switch {
 		case fence == "" && (string(line) == "---" || string(line) == "+++"):
 			fence = string(line)
 		case fence == "":

@@ -27,8 +27,8 @@ type Title struct {
 	Place finding.Place
 
 	// Doubt, if not nil, warns that the README shows another heading to be the one meant.
-	// Hunch warns that this one may be only a section's.
-	Doubt, Hunch *finding.Finding
+	// SectionWarning warns that this one may be only a section's.
+	Doubt, SectionWarning *finding.Finding
 }
 
 // Read returns the title of the README in r, which users know as path. For one
@@ -99,7 +99,7 @@ func (s *search) result(path string) (Title, error) {
 	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
 		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text; save the file as UTF-8")
 	case s.title != "":
-		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)), Hunch: warn(s.earlier)}, nil
+		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)), SectionWarning: warn(s.earlier)}, nil
 	}
 	if err := document.CheckNUL(path, s.text); err != nil {
 		return Title{}, err

@@ -152,7 +152,7 @@ func TestDoubts(t *testing.T) {
 		title, err := read(source)
 		testkit.Must(t, err)
 		got := title.Text
-		for name, f := range map[string]*finding.Finding{"doubt": title.Doubt, "hunch": title.Hunch} {
+		for name, f := range map[string]*finding.Finding{"doubt": title.Doubt, "hunch": title.SectionWarning} {
 			if f != nil {
 				got += fmt.Sprintf(", %s %s:%d:%d", name, f.Path, f.Line, f.Column)
 			}

@@ -75,7 +75,8 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 		case *ast.FencedCodeBlock:
 			s.passCode(block)
 		case *ast.HTMLBlock:
-			if s.html(block); block.HTMLBlockType == ast.HTMLBlockType1 && s.title == "" {
+			s.html(block)
+			if block.HTMLBlockType == ast.HTMLBlockType1 && s.title == "" {
 				s.passCode(block)
 			}
 		}
@@ -136,14 +137,15 @@ func (s *search) takeSource(source string, offset int) {
 			s.take(title, offset)
 			return
 		}
-		sifted := sift(title, s.definitions)
-		if s.undecided = sifted.refers && s.extent == prefix; s.undecided {
+		filtered := applyFilter(title, s.definitions)
+		s.undecided = filtered.refers && s.extent == prefix
+		if s.undecided {
 			return
 		}
 		if wasClean := title == strings.TrimSpace(source); wasClean {
-			title = clean(sifted.text()) // a logo may stand before the word
+			title = clean(filtered.text()) // a logo may stand before the word
 		} else {
-			title = strings.TrimSpace(sifted.text())
+			title = strings.TrimSpace(filtered.text())
 		}
 	}
 	s.take(title, offset)

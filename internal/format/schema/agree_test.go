@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -75,13 +75,13 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 	} {
 		t.Run(string(c.name), func(t *testing.T) {
 			ours := schema.Builtin(c.name)
-			theirs, err := schemas.Load(os.DirFS(root), c.name)
+			theirs, err := treeschema.Load(os.DirFS(root), c.name)
 			testkit.Must(t, err)
-			testkit.Equal(t, schemas.Path(c.name), theirs.Path)
+			testkit.Equal(t, treeschema.Path(c.name), theirs.Path)
 
 			// The keys that Vivarium's schema knows, which leaves our additions out.
 			keys := map[string]bool{"surplus": true}
-			parse(t, "", testkit.Read(t, root, schemas.Path(c.name))).Walk(func(v *document.Value) {
+			parse(t, "", testkit.Read(t, root, treeschema.Path(c.name))).Walk(func(v *document.Value) {
 				for _, key := range v.Get("properties").Keys() {
 					keys[key] = true
 				}

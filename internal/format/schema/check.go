@@ -41,10 +41,10 @@ func (s *Schema) Check(doc *document.Value) ([]Violation, error) {
 
 // CheckAs is [Schema.Check] for a value that messages call by name.
 func (s *Schema) CheckAs(name string, doc *document.Value) ([]Violation, error) {
-	if s.surelyAccepts(doc) {
+	if s.memoAccepts(doc) {
 		return nil, nil
 	}
-	if !affords(s.compiled, doc) {
+	if !isAffordable(s.compiled, doc) {
 		return nil, s.broken("", errTooCostly)
 	}
 	err := s.compiled.Validate(doc.Any())

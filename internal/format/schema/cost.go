@@ -11,9 +11,9 @@ import (
 
 var errTooCostly = errors.New("its rules multiply, so that checking a document would take more than the limit of 200 steps a value; let fewer alternatives refer to the same rules")
 
-// affords reports whether validating doc takes a number of steps in proportion to its
+// isAffordable reports whether validating doc takes a number of steps in proportion to its
 // size. The library cannot be stopped, so this walks the same ways before it does.
-func affords(rule *jsonschema.Schema, doc *document.Value) bool {
+func isAffordable(rule *jsonschema.Schema, doc *document.Value) bool {
 	values := 0
 	doc.Walk(func(*document.Value) { values++ })
 	b := budget(min(10_000+200*values, 1_000_000+10*values))
@@ -56,7 +56,8 @@ func (b *budget) spendOnMember(s *jsonschema.Schema, object, member *document.Va
 	b.spend(cmp.Or(s.DependentSchemas[member.Key], asSchema(s.Dependencies[member.Key])), object, depth)
 	b.spend(s.PropertyNames, &document.Value{}, depth)
 	for pattern, sub := range s.PatternProperties {
-		if *b--; pattern.MatchString(member.Key) {
+		*b--
+		if pattern.MatchString(member.Key) {
 			b.spend(sub, member, depth)
 		}
 	}

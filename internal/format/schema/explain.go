@@ -137,7 +137,8 @@ func (doc *instance) unknownKeys(object, value *document.Value, path []string) [
 			continue
 		}
 		var known []string
-		if doc.suggestions++; doc.suggestions <= finding.MaxShown {
+		doc.suggestions++
+		if doc.suggestions <= finding.MaxShown {
 			known = properties.Keys()
 		}
 		all = append(all, Violation{

@@ -49,7 +49,7 @@ type Schema struct {
 	sources  map[string]*document.File // by URL, to look up the keyword that failed
 	values   int                       // in them
 	dynamic  bool                      // what some of its references lead to depends on the way from the top
-	judges   sync.Pool
+	memos    sync.Pool
 }
 
 // maxValues bounds a schema, since the library's time to compile one grows faster than its size.

@@ -27,12 +27,12 @@ func (s *Schema) Items(key string) *Schema {
 	return &Schema{Path: s.Path, compiled: item, sources: s.sources}
 }
 
-// inert are the keywords that assert nothing.
-var inert = []string{"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "default", "examples"}
+// annotations are the keywords that assert nothing.
+var annotations = []string{"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "default", "examples"}
 
 func (s *Schema) usesOnly(sub *jsonschema.Schema, keywords ...string) bool {
 	source := s.source(sub.Location, new(document.Finder))
 	return source.Is(document.Object) && !slices.ContainsFunc(source.Keys(), func(k string) bool {
-		return !slices.Contains(inert, k) && !slices.Contains(keywords, k)
+		return !slices.Contains(annotations, k) && !slices.Contains(keywords, k)
 	})
 }

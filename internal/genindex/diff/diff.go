@@ -126,7 +126,8 @@ func compareMembers(prefix string, old, now *document.Value) (fields []Field) {
 		}
 	}
 	for _, key := range keys {
-		switch a, b := finder.Find(old, key), finder.Find(now, key); {
+		a, b := finder.Find(old, key), finder.Find(now, key)
+		switch {
 		case a.Is(document.Object) && b.Is(document.Object):
 			fields = append(fields, compareMembers(prefix+key+".", a, b)...)
 		case a == nil || b == nil || !same(prefix+key, a, b):

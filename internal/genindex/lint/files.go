@@ -23,7 +23,8 @@ func missingFile(s *subject) {
 		return
 	}
 	need := func(name, cure string) {
-		if text, ok := s.text(name); !s.Listing.Has(name) {
+		text, ok := s.text(name)
+		if !s.Listing.Has(name) {
 			s.log.Add(finding.At(s.Dir).Errorf(finding.MissingFile, "a layer %d recipe needs %s; %s", s.Layer.Number, name, cure))
 		} else if ok && len(bytes.TrimSpace(text)) == 0 {
 			s.log.Add(finding.At(s.Listing.Join(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))

@@ -90,7 +90,8 @@ func (s *subject) text(name string) ([]byte, bool) {
 	if !tried && s.Listing.Has(name) {
 		if data, err := s.Listing.ReadFile(name, limit.Source); s.log.OK(err) {
 			// Even that of an empty file is not nil.
-			if text = document.Text(data); !s.log.OK(document.CheckNUL(s.Listing.Join(name), text)) {
+			text = document.Text(data)
+			if !s.log.OK(document.CheckNUL(s.Listing.Join(name), text)) {
 				text = nil
 			}
 		}
@@ -124,7 +125,8 @@ func (l *Linter) Finish(w *settings.Workspace, built *build.Result, chosen func(
 		}
 	}
 	for _, rule := range rules {
-		if c.suggestions = 0; rule.catalogue != nil {
+		c.suggestions = 0
+		if rule.catalogue != nil {
 			rule.catalogue(&c)
 		}
 	}
@@ -133,7 +135,8 @@ func (l *Linter) Finish(w *settings.Workspace, built *build.Result, chosen func(
 
 // nearMiss is [finding.NearMiss], as often as anyone would read its answer.
 func (c *catalogue) nearMiss(typed string, known iter.Seq[string]) string {
-	if c.suggestions++; c.suggestions > finding.MaxShown {
+	c.suggestions++
+	if c.suggestions > finding.MaxShown {
 		return ""
 	}
 	return finding.NearMiss(typed, known)

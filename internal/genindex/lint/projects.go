@@ -69,7 +69,8 @@ func unusedProjectRow(c *catalogue) {
 	used, rowless := map[string]bool{}, map[string]bool{}
 	for name := range c.users() {
 		s, _ := slug.Parse(name, c.Overrides) // a bad name has no project
-		if used[s.Project] = true; !c.overlay.Has(s.Project) {
+		used[s.Project] = true
+		if !c.overlay.Has(s.Project) {
 			rowless[s.Project] = true
 		}
 	}

@@ -46,8 +46,8 @@ func wrongIssue(s *subject) {
 }
 
 func doubtfulTitle(s *subject) {
-	if s.TitleHunch != nil {
-		s.log.Add(*s.TitleHunch)
+	if s.SectionTitleWarning != nil {
+		s.log.Add(*s.SectionTitleWarning)
 	}
 }
 

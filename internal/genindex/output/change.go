@@ -25,9 +25,9 @@ type Change struct {
 	// Summary says so in words that follow the file's name.
 	Summary string
 
-	old, want []byte
-	missing   bool
-	vast      bool // no diff of it could be short
+	old, want      []byte
+	missing        bool
+	tooLargeToDiff bool // no diff of it could be short
 }
 
 // Compare reads a stale file and sums up the difference.
@@ -44,7 +44,7 @@ func Compare(f File) (Change, error) {
 
 	c.old, err = limit.Index.ReadAll(f.Path, file)
 	if _, ok := errors.AsType[finding.Finding](err); ok {
-		c.Summary, c.vast = fmt.Sprintf("is larger than the limit of %v", limit.Index), true
+		c.Summary, c.tooLargeToDiff = fmt.Sprintf("is larger than the limit of %v", limit.Index), true
 		return c, nil
 	} else if err != nil {
 		return c, err
@@ -53,12 +53,12 @@ func Compare(f File) (Change, error) {
 	if fault, ok := errors.AsType[finding.Finding](err); ok {
 		reason, _, _ := strings.Cut(fault.Message, "; ") // the cure is not to mend it by hand
 		c.Summary = fmt.Sprintf("is not JSON that can be read (line %d: %s)", max(fault.Line, 1), reason)
-		c.vast = fault.Code == string(finding.TooLarge)
+		c.tooLargeToDiff = fault.Code == string(finding.TooLarge)
 		return c, nil
 	}
 	want, err := entries(f.Path, c.want)
 	if err != nil {
-		c.Summary, c.vast = "is stale", true
+		c.Summary, c.tooLargeToDiff = "is stale", true
 		return c, nil // the new file is past what can be read back, which is no reason not to say so
 	}
 	c.compareEntries(old, want)
@@ -141,7 +141,7 @@ func (c *Change) compareEntries(old, want []entry) {
 		parts = []string{"the same entries, but their order, the formatting, the encoding or the header differs"}
 	}
 	c.Summary = "is stale (" + strings.Join(parts, "; ") + ")"
-	c.vast = len(added)+len(removed)+len(changed) > MaxDiffLines
+	c.tooLargeToDiff = len(added)+len(removed)+len(changed) > MaxDiffLines
 }
 
 // List names entries, as many as one message can hold.

@@ -24,7 +24,7 @@ func Diff(root string, changes []Change) []byte {
 	var patch []byte
 	for _, c := range changes {
 		// A diff has at least as many lines as the files differ in length.
-		if longer := bytes.Count(c.old, lf) - bytes.Count(c.want, lf); c.vast || max(longer, -longer) > MaxDiffLines {
+		if longer := bytes.Count(c.old, lf) - bytes.Count(c.want, lf); c.tooLargeToDiff || max(longer, -longer) > MaxDiffLines {
 			return nil
 		}
 		if len(c.old)-len(c.want) > maxDiffBytes || bytes.Count(c.want, lf) > maxComparedLines {

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/fspath"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
@@ -60,7 +60,7 @@ func isInput(root, target string) bool {
 		return true
 	}
 	info, statErr := os.Stat(target)
-	for _, input := range []string{layout.Overlay, layout.Settings, schemas.Path(schema.Index)} {
+	for _, input := range []string{layout.Overlay, layout.Settings, treeschema.Path(schema.Index)} {
 		input = filepath.Join(root, input)
 		other, err := os.Stat(input)
 		if err == nil && statErr == nil && os.SameFile(info, other) {
@@ -133,7 +133,8 @@ func (f File) isCurrent() (bool, error) {
 		if !want.cut(piece) {
 			return false, nil
 		}
-		if held = 0; split {
+		held = 0
+		if split {
 			buf[0], held = '\r', 1
 		}
 	}

@@ -25,7 +25,8 @@ func (p Pair) Removed(kept func(slug []byte) bool) (removed []string) {
 	slugs.Buffer(make([]byte, 16<<10), 64<<10)
 	slugs.Split(splitSlugs)
 	for slugs.Scan() {
-		if recognised = true; !kept(slugs.Bytes()) {
+		recognised = true
+		if !kept(slugs.Bytes()) {
 			removed = append(removed, slugs.Text())
 		}
 	}
@@ -52,7 +53,8 @@ func splitSlugs(data []byte, _ bool) (advance int, slug []byte, err error) {
 	if !found {
 		return max(len(data)-len(marker), 0), nil, nil
 	}
-	if slug, _, found = bytes.Cut(rest, []byte(`"`)); !found {
+	slug, _, found = bytes.Cut(rest, []byte(`"`))
+	if !found {
 		return len(before), nil, nil
 	}
 	return len(before) + len(marker) + len(slug), slug, nil

@@ -32,7 +32,8 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 
 	changes := make([]output.Change, len(stale))
 	for i, f := range stale {
-		if changes[i], err = output.Compare(f); err != nil {
+		changes[i], err = output.Compare(f)
+		if err != nil {
 			return Result{}, err
 		}
 	}
@@ -45,7 +46,8 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 
 	result := r.fail("the index is stale")
 	if patch {
-		if result.Output = output.Diff(w.Root, changes); result.Output == nil {
+		result.Output = output.Diff(w.Root, changes)
+		if result.Output == nil {
 			result.Summary += fmt.Sprintf(", and its diff of more than %d lines is left out", output.MaxDiffLines)
 		}
 	}
@@ -57,7 +59,8 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 // It only improves a message, so any failure just means "no".
 func explainFork(w settings.Workspace, changes []output.Change) string {
 	envRepo, _ := w.GitHubRepo()
-	if w.Repo = output.CommittedRepo(changes); envRepo == "" || envRepo == w.Repo {
+	w.Repo = output.CommittedRepo(changes)
+	if envRepo == "" || envRepo == w.Repo {
 		return ""
 	}
 	r, pair, err := startOutputs(&w)

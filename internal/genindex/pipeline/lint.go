@@ -41,7 +41,8 @@ func Lint(w *settings.Workspace, args []string) (Result, error) {
 		count = len(slices.Compact(slices.Sorted(slices.Values(slugs))))
 		r.findings = slices.DeleteFunc(r.findings, func(f finding.Finding) bool { return !concerns(f, slugs) })
 	}
-	switch outcome := "linted " + finding.Count(count, "recipe"); {
+	outcome := "linted " + finding.Count(count, "recipe")
+	switch {
 	case report.Err != nil || log.Err != nil:
 		return Result{Findings: finding.Sort(r.findings)}, cmp.Or(report.Err, log.Err)
 	case r.failed():

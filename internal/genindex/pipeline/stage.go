@@ -25,7 +25,8 @@ func Stage(w *settings.Workspace, dir string, progress func(string)) (Result, er
 		return Result{}, err
 	}
 	dirs, log := planner.Plan(w.FS, r.Tree, r.urls, w.Redirects)
-	if r.add(log.Findings...); log.Err != nil {
+	r.add(log.Findings...)
+	if log.Err != nil {
 		return Result{}, log.Err
 	}
 

@@ -38,7 +38,8 @@ func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin 
 			checked = append(checked, fmt.Sprintf("%d %s", n, k.Noun(n)))
 		}
 	}
-	switch r := (run{Workspace: w, findings: report.Findings}); {
+	r := (run{Workspace: w, findings: report.Findings})
+	switch {
 	case report.Err != nil:
 		return Result{Findings: finding.Sort(r.findings)}, report.Err
 	case checked == nil && r.findings == nil:

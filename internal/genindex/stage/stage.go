@@ -60,7 +60,8 @@ func Write(fsys fs.FS, dirs []publish.Dir, top string, progress func(done int)) 
 		w := writer{fsys: fsys, site: root}
 		defer w.leave()
 		for _, f := range dirs[i].Files {
-			if name := dirs[i].Path + "/" + f.Name; !failed.Load() {
+			name := dirs[i].Path + "/" + f.Name
+			if !failed.Load() {
 				if err := w.put(name, f); err != nil {
 					errs[i] = fmt.Errorf("cannot write %s: %w", filepath.Join(top, name), err)
 					failed.Store(true)
@@ -92,10 +93,12 @@ func (w *writer) enter(dir string) (err error) {
 		return nil
 	}
 	w.leave()
-	if w.isNew = w.site.Mkdir(dir, 0o777) == nil; !w.isNew {
+	w.isNew = w.site.Mkdir(dir, 0o777) == nil
+	if !w.isNew {
 		err = w.site.MkdirAll(dir, 0o777)
 	}
-	if w.path = dir; err == nil {
+	w.path = dir
+	if err == nil {
 		w.dir, err = w.site.OpenRoot(dir)
 	}
 	return err
@@ -129,13 +132,14 @@ func (w *writer) put(name string, f publish.File) error {
 		if err != nil {
 			return err
 		}
-		if content, size = file.(io.ReadSeeker), info.Size(); runs(info.Mode()) {
+		content, size = file.(io.ReadSeeker), info.Size()
+		if isExecutable(info.Mode()) {
 			mode = 0o777
 		}
 	}
 
 	if !w.isNew {
-		if old, err := w.dir.Lstat(name); err == nil && (f.IfNone || old.Mode().IsRegular() && old.Size() == size && runs(old.Mode()) == runs(mode) && w.holds(name, content)) {
+		if old, err := w.dir.Lstat(name); err == nil && (f.IfNone || old.Mode().IsRegular() && old.Size() == size && isExecutable(old.Mode()) == isExecutable(mode) && w.holds(name, content)) {
 			w.Current++
 			return nil
 		}
@@ -147,7 +151,7 @@ func (w *writer) put(name string, f publish.File) error {
 	return safewrite.Copy(w.dir, name, mode, content)
 }
 
-func runs(mode fs.FileMode) bool { return mode&0o111 != 0 }
+func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
 
 // holds reports whether the file called name has the content. One that cannot be read has not.
 func (w *writer) holds(name string, content io.Reader) bool {

@@ -11,10 +11,10 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/build"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -40,7 +40,8 @@ func (b *Batch) areaOf(abs string) (*area, error) {
 	rules := b.Workspace
 	if root := settings.FindRoot(abs); root != "" && root != b.Root && !b.RootIsGiven() {
 		var err error
-		if rules, err = b.At(root); err != nil {
+		rules, err = b.At(root)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -59,7 +60,7 @@ func (b *Batch) area(dir string, rules *settings.Workspace) *area {
 	}
 	a := &area{dir: dir, disk: tree.Disk(dir), rules: rules, schemas: map[*kind.Kind]func() (*schema.Schema, error){}}
 	for _, k := range kind.All {
-		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return schemas.Load(a.disk, k.Schema) })
+		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return treeschema.Load(a.disk, k.Schema) })
 	}
 	b.areas = append(b.areas, a)
 	a.schemasFrom = b.area(rules.Root, rules)
@@ -97,7 +98,7 @@ func (b *Batch) generate(a *area) *build.Result {
 
 // holdsInputs reports whether generating reads anything at or below a path.
 func holdsInputs(scope string) bool {
-	return layout.Within(layout.Source, scope) || layout.Within(scope, layout.Overlay) || layout.Within(scope, schemas.Path(schema.Index))
+	return layout.Within(layout.Source, scope) || layout.Within(scope, layout.Overlay) || layout.Within(scope, treeschema.Path(schema.Index))
 }
 
 // covers reports whether name is at or below a path that was named.

@@ -86,7 +86,8 @@ func (b *Batch) Add(arg string) error {
 	name := fspath.RelSlash(a.dir, abs)
 	a.scopes = append(a.scopes, name)
 	dir, err := tree.OpenDir(a.disk, name)
-	switch k := cmp.Or(kind.Of(path.Base(name)), b.Kind); {
+	k := cmp.Or(kind.Of(path.Base(name)), b.Kind)
+	switch {
 	case err != nil:
 		b.record(a, failure(err))
 	case dir != nil:
@@ -126,7 +127,8 @@ func (b *Batch) Check() Report {
 	b.claimed, b.count = map[string]bool{}, map[*kind.Kind]int{}
 	r := Report{Count: b.count}
 	for _, a := range b.areas {
-		if built := b.generate(a); a.dir == b.Root {
+		built := b.generate(a)
+		if a.dir == b.Root {
 			r.Built = built
 		}
 	}
@@ -142,7 +144,8 @@ func (b *Batch) Check() Report {
 			r.Findings = append(r.Findings, f)
 		}
 	}
-	if slices.Sort(b.errs); b.errs != nil {
+	slices.Sort(b.errs)
+	if b.errs != nil {
 		r.Err = errors.New(strings.Join(slices.Compact(b.errs), "; "))
 	}
 	return r

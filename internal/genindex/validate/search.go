@@ -51,7 +51,8 @@ func (s *search) visit(dir *tree.Dir) {
 
 // parsed returns the document of a kind in dir, if the scan has read it.
 func (s *search) parsed(dir *tree.Dir, k *kind.Kind) *document.File {
-	switch r := s.recipe; {
+	r := s.recipe
+	switch {
 	case r == nil || dir != r.Listing:
 	case k == kind.Recipe:
 		return r.Metadata
@@ -65,7 +66,8 @@ func (s *search) parsed(dir *tree.Dir, k *kind.Kind) *document.File {
 
 // enters reports whether a directory's name lets the search in.
 func (s *search) enters(parent *tree.Dir, name string) bool {
-	switch w := s.area.rules; {
+	w := s.area.rules
+	switch {
 	case name == ".vivarium":
 		return true
 	case name[0] == '.' || name[0] == '_':
@@ -87,7 +89,8 @@ func (s *search) descend(parent *tree.Dir, name string) {
 	if _, isBadLink := errors.AsType[finding.Finding](err); isBadLink || err == nil && dir == nil {
 		return // not in the place of a document
 	}
-	switch abs := filepath.Join(s.area.dir, parent.Join(name)); {
+	abs := filepath.Join(s.area.dir, parent.Join(name))
+	switch {
 	case err != nil:
 		s.batch.record(s.area, failure(err))
 	case dir.Real == "." || dir.Has(".git") && (!s.area.isTree() || !layout.IsPart(dir.Path)):

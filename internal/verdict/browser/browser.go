@@ -69,7 +69,8 @@ func Start(ctx context.Context, path string) (*Browser, error) {
 	}}
 
 	stop := context.AfterFunc(ctx, kill)
-	if _, err = chromedp.Targets(browserCtx); !stop() {
+	_, err = chromedp.Targets(browserCtx)
+	if !stop() {
 		err = context.Cause(ctx)
 	}
 	if err != nil {

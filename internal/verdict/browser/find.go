@@ -37,7 +37,8 @@ func candidates() (all []string) {
 		{[]string{"chromium", "chromium-browser"}, "Chromium", `Chromium\Application\chrome.exe`, "/snap/bin/chromium"},
 		{[]string{"microsoft-edge", "microsoft-edge-stable", "msedge"}, "Microsoft Edge", `Microsoft\Edge\Application\msedge.exe`, "/opt/microsoft/msedge/msedge"},
 	} {
-		switch all = append(all, b.names...); runtime.GOOS {
+		all = append(all, b.names...)
+		switch runtime.GOOS {
 		case "darwin":
 			all = append(all, fmt.Sprintf("/Applications/%[1]s.app/Contents/MacOS/%[1]s", b.darwin))
 		case "windows":

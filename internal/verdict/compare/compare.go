@@ -61,10 +61,12 @@ func (q Request) Run(ctx context.Context, r *runner.Runner) (result Result, err 
 	}
 
 	var original []byte
-	if result.Original, original, err = q.takeOriginal(ctx, r, entry); err != nil {
+	result.Original, original, err = q.takeOriginal(ctx, r, entry)
+	if err != nil {
 		return result, err
 	}
-	if result.Branch = r.Run(ctx, runner.Target{Image: q.BranchImage}); result.Branch.Err != nil {
+	result.Branch = r.Run(ctx, runner.Target{Image: q.BranchImage})
+	if result.Branch.Err != nil {
 		for _, warning := range result.Branch.Warnings {
 			q.Index.Progress("warning: " + warning)
 		}

@@ -25,7 +25,8 @@ func pickDigest(repoDigests []string, reference string) string {
 	var own, other string
 	for _, d := range repoDigests {
 		name, digest, _ := strings.Cut(d, "@")
-		if other = cmp.Or(other, digest); strings.HasSuffix("/"+name, "/"+repo) {
+		other = cmp.Or(other, digest)
+		if strings.HasSuffix("/"+name, "/"+repo) {
 			own = cmp.Or(own, digest)
 		}
 	}

@@ -67,7 +67,7 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 		}
 	}()
 	result, err = e.start(ctx, container, spec.Image, said.String())
-	result.Warnings = slices.Concat(warnings(said.String()), doubts(result))
+	result.Warnings = slices.Concat(warnings(said.String()), missingCommandWarnings(result))
 	return result, err
 }
 
@@ -85,11 +85,11 @@ type containerState struct {
 }
 
 // start runs a container. What the client said when it created that is left out of the program's standard error.
-func (e Engine) start(ctx context.Context, container, image, saidBefore string) (Result, error) {
+func (e Engine) start(ctx context.Context, container, image, createOutput string) (Result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &head{stop: stop}, new(tail)
-	filter := newPreamble(saidBefore, stderr)
+	filter := newPreamble(createOutput, stderr)
 	clientCode, err := e.attach(ctx, container, stdout, filter)
 	_ = filter.flush() // a tail takes anything
 	result := Result{Stdout: validText(stdout.data), StderrTail: stderr.String()}
@@ -99,7 +99,8 @@ func (e Engine) start(ctx context.Context, container, image, saidBefore string) 
 
 	info, err := inspect[containerInfo](ctx, e, "container", container)
 	state, said := info.State, LastLines(result.StderrTail)
-	switch result.ExitCode = state.ExitCode; {
+	result.ExitCode = state.ExitCode
+	switch {
 	case err != nil:
 		return result, err
 	case state.OOMKilled && state.ExitCode != 0: // Docker sets it for the death of a child too

@@ -91,7 +91,8 @@ func (r reading) judge(url string, want Identity) Report {
 	}
 
 	r.judgeEnvelope(&report, want)
-	if report.Conforms = len(report.Problems) == 0; report.Conforms {
+	report.Conforms = len(report.Problems) == 0
+	if report.Conforms {
 		report.Verdict = (*contract.Verdict)(r.Shown)
 	}
 	return report

@@ -31,7 +31,7 @@ func (want Identity) check(envelope *document.Value, report *Report) {
 	compare(document.Str("", want.Runtime), want.Runtime != "", "runtime", "name")
 }
 
-// IsAnothers reports whether the page is not the recipe's, and has no other fault.
-func (r Report) IsAnothers() bool {
+// BelongsToOtherRecipe reports whether the page is not the recipe's, and has no other fault.
+func (r Report) BelongsToOtherRecipe() bool {
 	return len(r.Problems) > 0 && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code != WrongRecipe })
 }

@@ -88,13 +88,15 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 			loadedAt = now
 		}
 		changed, idle := r.phase() != last.phase(), r.phase() == waiting
-		if last = r; idle {
+		last = r
+		if idle {
 			graceEnd = time.Time{}
 		} else if changed {
 			graceEnd = now.Add(min(grace, w.Deadline.Sub(now)+overtime))
 		}
-		switch report, traffic := r.judge(w.URL, w.Identity), w.Tab.Traffic(); {
-		case report.Conforms || report.IsAnothers():
+		report, traffic := r.judge(w.URL, w.Identity), w.Tab.Traffic()
+		switch {
+		case report.Conforms || report.BelongsToOtherRecipe():
 			return w.conclude(ctx, r)
 		case idle && traffic.FailedScript != "" && traffic.InFlight == 0 && now.Sub(loadedAt) >= grace:
 			return r.said(), fmt.Errorf("%w, and its script %s did not load", errPending, traffic.FailedScript)
@@ -126,7 +128,8 @@ func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, err
 	defer cancel()
 	for ; ; time.Sleep(poll) {
 		r, err := browser.Evaluate[reading](ctx, w.Tab, fmt.Sprintf("(%s)(%t)", readScript, whole))
-		switch fatal := cmp.Or(context.Cause(ctx), w.Tab.Lost()); {
+		fatal := cmp.Or(context.Cause(ctx), w.Tab.Lost())
+		switch {
 		case fatal != nil || err == nil:
 			return r, fatal
 		case time.Now().After(w.Deadline):

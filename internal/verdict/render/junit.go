@@ -38,8 +38,9 @@ func junit(results []suite.Result) ([]byte, error) {
 	s := testSuite{Name: "verdict", Tests: len(results)}
 	for _, r := range results {
 		c := testCase{Name: finding.Escape(r.Slug), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
-		switch why := (&remark{r.Status, finding.Escape(r.Message), finding.EscapeLines(r.LogTail)}); {
-		case r.Status.IsFalse():
+		why := (&remark{r.Status, finding.Escape(r.Message), finding.EscapeLines(r.LogTail)})
+		switch {
+		case r.Status.ContradictsCatalogue():
 			c.Failure, s.Failures = why, s.Failures+1
 		case r.Status == suite.NoVerdict:
 			c.Error, s.Errors = why, s.Errors+1

@@ -35,7 +35,7 @@ func Diagnosis(o runner.Outcome) []string {
 
 // Conclusion sums up a verdict or a breach. Where, such as " on the branch", may be empty.
 func Conclusion(o runner.Outcome, want contract.Verdict, where string) string {
-	if o.Breach() && o.Report.IsAnothers() {
+	if o.Breach() && o.Report.BelongsToOtherRecipe() {
 		return "the page is another recipe's, so this one has no verdict"
 	} else if o.Breach() {
 		return "the page breaks Contract v1, so it has no verdict"
@@ -44,7 +44,8 @@ func Conclusion(o runner.Outcome, want contract.Verdict, where string) string {
 	if o.Snapshot != nil {
 		got += fmt.Sprintf(" (exit code %d)", o.Snapshot.ExitCode)
 	}
-	switch got += where; want {
+	got += where
+	switch want {
 	case contract.Any:
 		return got
 	case o.Verdict:

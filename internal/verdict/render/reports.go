@@ -68,7 +68,7 @@ func reportPage(results []suite.Result) ([]byte, error) {
 		headline = "All is as expected"
 	}
 
-	t, err := template.New("").Funcs(template.FuncMap{"gist": gist, "line": finding.Escape, "lines": finding.EscapeLines}).Parse(reportTemplate)
+	t, err := template.New("").Funcs(template.FuncMap{"summary": summary, "line": finding.Escape, "lines": finding.EscapeLines}).Parse(reportTemplate)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 // Finished returns the line of a log for a recipe that has just finished.
 func Finished(p suite.Progress) string {
 	r := p.Finished
-	return fmt.Sprintf("[%d/%d] %s: %s in %v: %s", p.Done, p.Total, r.Slug, r.Status, r.Duration(), gist(*r))
+	return fmt.Sprintf("[%d/%d] %s: %s in %v: %s", p.Done, p.Total, r.Slug, r.Status, r.Duration(), summary(*r))
 }
 
 // Running returns the line of a terminal for what is under way.
@@ -26,8 +26,8 @@ func Running(p suite.Progress) string {
 	return line
 }
 
-// gist returns a result's message, with its verdict if that does not say it.
-func gist(r suite.Result) string {
+// summary returns a result's message, with its verdict if that does not say it.
+func summary(r suite.Result) string {
 	if r.Verdict == nil || r.Status == suite.Unexpected {
 		return r.Message
 	}
@@ -69,7 +69,7 @@ func TextTable(results []suite.Result) string {
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "STATUS\tRECIPE\tLAYER\tTIME\tRESULT")
 	for _, r := range byAttention(results) {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Slug), r.Layer, r.Duration(), finding.Escape(gist(r)))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Slug), r.Layer, r.Duration(), finding.Escape(summary(r)))
 	}
 	_ = table.Flush() // a builder takes anything
 	return b.String() + "\n" + tally(results) + "\n"
@@ -88,7 +88,7 @@ func MarkdownTable(results []suite.Result) string {
 		if r.Status.Failed() {
 			status = "**" + status + "**"
 		}
-		fmt.Fprintf(&b, "| %s | %s | %d | %s |\n", status, markdown.Code(r.Slug), r.Layer, markdown.Code(gist(r)))
+		fmt.Fprintf(&b, "| %s | %s | %d | %s |\n", status, markdown.Code(r.Slug), r.Layer, markdown.Code(summary(r)))
 	}
 	return b.String()
 }

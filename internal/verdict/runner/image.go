@@ -49,7 +49,8 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 	}
 	spec := engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
 	if t.BuildDir != "" {
-		if spec.Image, o.Log, err = e.Build(ctx, t.BuildDir, t.Image, spec.Pull); err != nil {
+		spec.Image, o.Log, err = e.Build(ctx, t.BuildDir, t.Image, spec.Pull)
+		if err != nil {
 			return err
 		}
 		spec.Pull = "never"
@@ -61,7 +62,8 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 		return err
 	}
 
-	if o.Verdict, err = r.config.Fixed.Judge(result.ExitCode); err != nil && result.StderrTail != "" {
+	o.Verdict, err = r.config.Fixed.Judge(result.ExitCode)
+	if err != nil && result.StderrTail != "" {
 		return fmt.Errorf("%w: %.500s", err, engine.LastLines(result.StderrTail))
 	} else if err != nil {
 		return err
@@ -79,7 +81,8 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 		Stdout:      result.Stdout,
 		StderrTail:  result.StderrTail,
 	}
-	if o.Document, err = document.Marshal(o.Snapshot); err != nil {
+	o.Document, err = document.Marshal(o.Snapshot)
+	if err != nil {
 		return err
 	}
 	return kind.Snapshot.Decode("the new snapshot", o.Document, &struct{}{})

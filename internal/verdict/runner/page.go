@@ -59,7 +59,8 @@ func (o *Outcome) takeScreenshot(ctx context.Context, tab *browser.Tab, most tim
 	ctx, cancel := context.WithTimeoutCause(ctx, most, fmt.Errorf("the page did not draw within %v", most))
 	defer cancel()
 	var err error
-	if o.Screenshot, err = tab.Screenshot(ctx); err != nil {
+	o.Screenshot, err = tab.Screenshot(ctx)
+	if err != nil {
 		o.Screenshot, o.Warnings = nil, append(o.Warnings, "no screenshot: "+err.Error())
 	}
 }

@@ -25,7 +25,8 @@ func (s *shared[T]) get(ctx context.Context, usable func(T) bool, open func() (T
 		return s.value, s.err
 	}
 	var err error
-	if s.value, err = open(); ctx.Err() == nil {
+	s.value, err = open()
+	if ctx.Err() == nil {
 		s.err = err
 	}
 	return s.value, err

@@ -23,11 +23,11 @@ type attempt struct {
 	*run
 	recipe *scan.Recipe
 
-	outcome        runner.Outcome
-	worthRepeating bool // something was run, which may go better next time
+	outcome   runner.Outcome
+	retryable bool // something was run, which may go better next time
 }
 
-func (a *attempt) make(ctx context.Context) {
+func (a *attempt) perform(ctx context.Context) {
 	r := a.recipe
 	faults := a.faults[r.Slug]
 	if r.Broken() && faults == nil { // the error is in a file of its layer
@@ -65,7 +65,8 @@ func (a *attempt) has(name string) bool {
 // try runs a target, and reports whether it gave a verdict.
 func (a *attempt) try(ctx context.Context, t runner.Target) bool {
 	o := a.runner.Run(ctx, t)
-	switch a.outcome, a.worthRepeating = o, true; {
+	a.outcome, a.retryable = o, true
+	switch {
 	case o.Err != nil:
 		a.fail(NoVerdict, "%v", o.Err)
 	case o.Breach():
@@ -73,10 +74,10 @@ func (a *attempt) try(ctx context.Context, t runner.Target) bool {
 			a.fail(Broken, "%s [%s]", p.Message, p.Code)
 		}
 	default:
-		a.settle(o.Verdict)
+		a.setVerdict(o.Verdict)
 	}
 	for _, warning := range o.Warnings {
-		a.say("warning: %s", warning)
+		a.addMessage("warning: %s", warning)
 	}
 	return o.Verdict != ""
 }
@@ -100,7 +101,7 @@ func (a *attempt) openPage(ctx context.Context) {
 		return
 	}
 	if report := a.outcome.Report; report != nil && report.Detail+report.Message != "" && (a.Status == Unexpected || report.Detail != "") {
-		a.say("the page says: %s", cmp.Or(report.Detail, report.Message))
+		a.addMessage("the page says: %s", cmp.Or(report.Detail, report.Message))
 	}
 	for _, missing := range a.outcome.Missing {
 		if name, ok := strings.CutPrefix(missing, a.site.URL(site.ProjectDir(r.Project))); ok {
@@ -108,7 +109,7 @@ func (a *attempt) openPage(ctx context.Context) {
 			if own, ok := strings.CutPrefix(name, r.Path+"/"); ok {
 				name = r.Slug + "/" + own
 			}
-			a.say("%s is missing, or is not published; has the tree's build run?", r.Layer.Listing.Join(name))
+			a.addMessage("%s is missing, or is not published; has the tree's build run?", r.Layer.Listing.Join(name))
 		}
 	}
 }
@@ -122,7 +123,7 @@ func (a *attempt) runContainer(ctx context.Context) {
 		return
 	}
 	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {
-		a.say("a replay that failed looks the same as a bug that is fixed")
+		a.addMessage("a replay that failed looks the same as a bug that is fixed")
 	}
 	if a.WriteSnapshots {
 		if err := safewrite.WriteAndSweep(safewrite.File{Path: filepath.Join(dir, layout.Snapshot), Data: a.outcome.Document}); err != nil {

@@ -111,15 +111,15 @@ func (s *Suite) noteFaults(findings []finding.Finding) {
 	}
 }
 
-// ErrFalse says that some recipe is not what the catalogue says.
-var ErrFalse = errors.New("a recipe is unexpected, drifted or broken")
+// ErrContradicted says that some recipe is not what the catalogue says.
+var ErrContradicted = errors.New("a recipe is unexpected, drifted or broken")
 
 // Conclude returns nil if the results show the chosen part of the catalogue to be true.
 func (s *Suite) Conclude(results []Result) error {
 	without := 0
 	for _, r := range results {
-		if r.Status.IsFalse() {
-			return ErrFalse
+		if r.Status.ContradictsCatalogue() {
+			return ErrContradicted
 		} else if r.Status == NoVerdict {
 			without++
 		}

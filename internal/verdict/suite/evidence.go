@@ -42,7 +42,7 @@ func (a *attempt) keep(name string, data []byte) string {
 		return ""
 	}
 	if err := safewrite.Write(safewrite.File{Path: path, Data: data}); err != nil {
-		a.say("warning: %v", err)
+		a.addMessage("warning: %v", err)
 		return ""
 	}
 	return name

@@ -23,11 +23,11 @@ const (
 // Statuses are all of them, those that need attention first.
 var Statuses = []Status{Unexpected, Drifted, Broken, NoVerdict, Skipped, AsExpected}
 
-// IsFalse reports whether the catalogue says something of the recipe that is not so.
-func (s Status) IsFalse() bool { return s == Unexpected || s == Drifted || s == Broken }
+// ContradictsCatalogue reports whether the catalogue says something of the recipe that is not so.
+func (s Status) ContradictsCatalogue() bool { return s == Unexpected || s == Drifted || s == Broken }
 
 // Failed reports whether the recipe needs attention.
-func (s Status) Failed() bool { return s.IsFalse() || s == NoVerdict }
+func (s Status) Failed() bool { return s.ContradictsCatalogue() || s == NoVerdict }
 
 // A Result is one recipe's row of report.json.
 type Result struct {
@@ -55,8 +55,8 @@ func (r Result) Duration() time.Duration {
 	return (time.Duration(r.DurationMS) * time.Millisecond).Round(100 * time.Millisecond)
 }
 
-// say adds a part to the message.
-func (r *Result) say(format string, args ...any) {
+// addMessage adds a part to the message.
+func (r *Result) addMessage(format string, args ...any) {
 	if r.Message != "" {
 		r.Message += "; "
 	}
@@ -65,15 +65,16 @@ func (r *Result) say(format string, args ...any) {
 
 // fail gives r a status, unless it has a graver one, and says why.
 func (r *Result) fail(status Status, format string, args ...any) {
-	if !r.Status.IsFalse() {
+	if !r.Status.ContradictsCatalogue() {
 		r.Status = status
 	}
-	r.say(format, args...)
+	r.addMessage(format, args...)
 }
 
-// settle gives r its verdict.
-func (r *Result) settle(v contract.Verdict) {
-	if r.Verdict, r.Status = &v, AsExpected; v != r.Expected {
+// setVerdict gives r its verdict.
+func (r *Result) setVerdict(v contract.Verdict) {
+	r.Verdict, r.Status = &v, AsExpected
+	if v != r.Expected {
 		r.fail(Unexpected, "%s, but %s was expected", v, r.Expected)
 	}
 }

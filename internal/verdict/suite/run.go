@@ -36,7 +36,8 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	config.Progress = nil
 	r := &run{Suite: s, runner: runner.New(config)}
 	if s.hasLayer(1) {
-		if r.site, r.siteErr = s.serve(); r.siteErr == nil {
+		r.site, r.siteErr = s.serve()
+		if r.siteErr == nil {
 			defer r.site.Close()
 		}
 	}
@@ -47,7 +48,8 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	update := func(slug string, finished *Result) {
 		mu.Lock()
 		defer mu.Unlock()
-		if progress.Finished = finished; finished == nil {
+		progress.Finished = finished
+		if finished == nil {
 			progress.Running = append(progress.Running, slug)
 		} else {
 			i := slices.Index(progress.Running, slug)
@@ -58,12 +60,13 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	results := make([]Result, len(s.recipes))
 	parallel.ForAtMost(s.Jobs, len(results), func(i int) {
 		recipe := s.recipes[i]
-		if results[i] = blank(recipe); ctx.Err() != nil {
+		results[i] = newResult(recipe)
+		if ctx.Err() != nil {
 			results[i].fail(NoVerdict, "%v before it began", context.Cause(ctx))
 			return
 		}
 		update(recipe.Slug, nil)
-		results[i] = r.persevere(ctx, recipe)
+		results[i] = r.runWithRetries(ctx, recipe)
 		update(recipe.Slug, &results[i])
 	})
 	return results
@@ -74,30 +77,32 @@ func (s *Suite) serve() (*serve.Server, error) {
 	var planner publish.Planner
 	parallel.For(len(s.tree.Recipes), func(i int) { planner.Visit(s.tree.Recipes[i]) })
 	dirs, log := planner.Plan(s.workspace.FS, s.tree, s.urls, s.workspace.Redirects)
-	if s.noteFaults(log.Findings); log.Err != nil {
+	s.noteFaults(log.Findings)
+	if log.Err != nil {
 		return nil, log.Err
 	}
 	return serve.Start(s.workspace.FS, dirs)
 }
 
-func blank(r *scan.Recipe) Result {
+func newResult(r *scan.Recipe) Result {
 	return Result{Slug: r.Slug, Layer: r.Layer.Number, Title: r.Title, Expected: r.Expected()}
 }
 
-// persevere tries a recipe until it has a verdict, or the retries are used up.
-func (r *run) persevere(ctx context.Context, recipe *scan.Recipe) Result {
+// runWithRetries tries a recipe until it has a verdict, or the retries are used up.
+func (r *run) runWithRetries(ctx context.Context, recipe *scan.Recipe) Result {
 	start := time.Now()
 	var firstFailure string
 	for try := 1; ; try++ {
-		a := attempt{run: r, recipe: recipe, Result: blank(recipe)}
-		if a.make(ctx); a.Status == NoVerdict && a.worthRepeating && try <= r.Retries && ctx.Err() == nil {
+		a := attempt{run: r, recipe: recipe, Result: newResult(recipe)}
+		a.perform(ctx)
+		if a.Status == NoVerdict && a.retryable && try <= r.Retries && ctx.Err() == nil {
 			firstFailure = cmp.Or(firstFailure, a.Message)
 			continue
 		}
 		if try > 1 && a.Status == NoVerdict {
-			a.say("tried %d times", try)
+			a.addMessage("tried %d times", try)
 		} else if try > 1 {
-			a.say("on try %d, after no verdict: %s", try, firstFailure)
+			a.addMessage("on try %d, after no verdict: %s", try, firstFailure)
 		}
 		a.DurationMS = time.Since(start).Milliseconds()
 		a.keepEvidence()

@@ -30,9 +30,9 @@ func (a *attempt) checkSnapshot() {
 	if verdict, err := a.Runner.Fixed.Judge(snapshot.ExitCode); err != nil {
 		a.fail(NoVerdict, "in the snapshot, %v", err)
 	} else {
-		a.settle(verdict)
+		a.setVerdict(verdict)
 	}
-	a.say("not replayed: this is the snapshot of %s", snapshot.CapturedAt)
+	a.addMessage("not replayed: this is the snapshot of %s", snapshot.CapturedAt)
 }
 
 // checkDrift compares the verdict with the one that the site shows.
@@ -40,11 +40,12 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	url := a.urls.Snapshot(a.recipe.Page)
 	data, err := fetch.URL(ctx, url, kind.Snapshot.Limit)
 	if errors.Is(err, fetch.ErrNotFound) {
-		a.say("not yet published")
+		a.addMessage("not yet published")
 	} else if err != nil {
 		a.fail(NoVerdict, "%v", err)
 	} else if published, ok := a.decode(url, data); ok {
-		if a.Published = &published.Verdict; published.Verdict != *a.Verdict {
+		a.Published = &published.Verdict
+		if published.Verdict != *a.Verdict {
 			a.fail(Drifted, "the site says %s, since %s", published.Verdict, published.CapturedAt)
 		}
 	}

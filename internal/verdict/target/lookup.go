@@ -49,7 +49,8 @@ func (x Index) Entry(ctx context.Context, slug string) (index.Entry, error) {
 	if i < 0 {
 		return index.Entry{}, fmt.Errorf("%s has no recipe %s%s", source, finding.Quote(slug), nearest(slug, catalogue.Recipes))
 	}
-	switch e := catalogue.Recipes[i]; {
+	e := catalogue.Recipes[i]
+	switch {
 	case e.PreviewURL != "":
 		return e, fmt.Errorf("%s is a preview, which has no verdict", slug)
 	case e.Layer < 1 || e.Layer > 3:

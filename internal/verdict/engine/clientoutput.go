@@ -15,14 +15,14 @@ var (
 	warning   = regexp.MustCompile(`(?i)^(?:warning: |warn |level=warning msg="?)(.*?)"?$`)
 )
 
-func timeless(line string) string {
+func withoutTimestamp(line string) string {
 	return strings.TrimSpace(timestamp.ReplaceAllString(line, "$2 "))
 }
 
 // warnings returns those among what a client has said.
 func warnings(said string) (found []string) {
 	for line := range strings.Lines(said) {
-		if m := warning.FindStringSubmatch(timeless(line)); m != nil && !slices.Contains(found, m[1]) {
+		if m := warning.FindStringSubmatch(withoutTimestamp(line)); m != nil && !slices.Contains(found, m[1]) {
 			found = append(found, m[1])
 		}
 	}
@@ -41,7 +41,7 @@ type preamble struct {
 func newPreamble(said string, to io.Writer) *preamble {
 	p := &preamble{to: to}
 	for line := range strings.Lines(said) {
-		p.known = append(p.known, timeless(line))
+		p.known = append(p.known, withoutTimestamp(line))
 	}
 	return p
 }
@@ -53,7 +53,7 @@ func (p *preamble) Write(data []byte) (int, error) {
 		if !whole && len(line) < maxTail {
 			return len(data), nil
 		}
-		if i := slices.Index(p.known, timeless(string(line))); i >= 0 {
+		if i := slices.Index(p.known, withoutTimestamp(string(line))); i >= 0 {
 			p.known, p.line = slices.Delete(p.known, i, i+1), rest
 		} else {
 			p.known = nil

@@ -7,13 +7,13 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/schemas"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
-// blameIndex logs each violation of a whole index at the input that caused it.
-func blameIndex(listed []*scan.Recipe, s *schema.Schema, violations []schema.Violation, complete bool, log *finding.Log) {
+// reportIndexViolations logs each violation of a whole index at the input that caused it.
+func reportIndexViolations(listed []*scan.Recipe, s *schema.Schema, violations []schema.Violation, complete bool, log *finding.Log) {
 	byEntry := map[int][]schema.Violation{}
 	for _, v := range violations {
 		if len(v.Path) >= 2 {
@@ -21,18 +21,18 @@ func blameIndex(listed []*scan.Recipe, s *schema.Schema, violations []schema.Vio
 			v.Path = v.Path[2:]
 			byEntry[i] = append(byEntry[i], v)
 		} else if complete {
-			log.Add(finding.At(schemas.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message))
+			log.Add(finding.At(treeschema.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message))
 		}
 	}
 	for i, violations := range byEntry {
-		blame(listed[i], s, violations, log)
+		reportViolations(listed[i], s, violations, log)
 	}
 }
 
 var previewFields = []string{"pull", "pull_url", "commit", "commit_url", "preview_url"}
 
-// blame logs violations whose paths start within r's entry.
-func blame(r *scan.Recipe, s *schema.Schema, violations []schema.Violation, log *finding.Log) {
+// reportViolations logs violations whose paths start within r's entry.
+func reportViolations(r *scan.Recipe, s *schema.Schema, violations []schema.Violation, log *finding.Log) {
 	name := cmp.Or(s.Path, "the built-in schema")
 	isUnknownField := func(v schema.Violation) bool { return v.Code == finding.UnknownKey && len(v.Path) == 1 }
 	outdated := func(at finding.Place, what string) {
@@ -61,7 +61,8 @@ func cause(r *scan.Recipe, v schema.Violation) finding.Place {
 	if len(path) == 0 {
 		return finding.At(r.Dir)
 	}
-	switch field := path[0]; field {
+	field := path[0]
+	switch field {
 	case "title":
 		return r.TitleAt
 	case "roundtrip":

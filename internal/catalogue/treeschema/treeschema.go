@@ -1,5 +1,5 @@
-// Package schemas finds the schemas that hold for a tree.
-package schemas
+// Package treeschema finds the schemas that hold for a tree.
+package treeschema
 
 import (
 	"errors"

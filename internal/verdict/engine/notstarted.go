@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A sign is a line by which something that starts programs says that it could not.
-type sign struct {
+// A startFailure is a line by which something that starts programs says that it could not.
+type startFailure struct {
 	codes  []int64 // that it exits with then; nil for any but 0
 	within int     // how near to the end the line must be; 0 for anywhere
 	line   *regexp.Regexp
@@ -19,7 +19,7 @@ func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(string
 
 const lookAtTheFile = "; look for a CRLF shebang, a missing interpreter or the wrong architecture"
 
-var signs = []sign{
+var startFailures = []startFailure{
 	{nil, 1, anyOf(
 		`^exec [^:]*/.*: (no such file or directory|exec format error|permission denied|.*(error|busy|directory|argument|permitted|links))$`, // runc
 		`^standard_init_linux\.go:\d+: exec user process caused`,                                                                             // older runc
@@ -48,7 +48,7 @@ func neverRan(r Result) error {
 	// A script may send its errors to standard output.
 	for _, output := range []string{r.StderrTail, r.Stdout[max(len(r.Stdout)-maxTail, 0):]} {
 		lines := strings.Split(strings.TrimRight(output, "\n"), "\n")
-		for _, s := range signs {
+		for _, s := range startFailures {
 			if r.ExitCode == 0 || s.codes != nil && !slices.Contains(s.codes, r.ExitCode) {
 				continue
 			}
@@ -64,8 +64,8 @@ func neverRan(r Result) error {
 
 var missingCommand = regexp.MustCompile(`(?m)^\S+: (line )?\d+: .+: (command )?not found$`)
 
-// doubts returns a warning if a script has gone on past a command that it lacks.
-func doubts(r Result) []string {
+// missingCommandWarnings returns a warning if a script has gone on past a command that it lacks.
+func missingCommandWarnings(r Result) []string {
 	if line := missingCommand.FindString(r.StderrTail); line != "" && r.ExitCode != 0 {
 		return []string{"a command was missing on the way, so the fix may be none: " + line}
 	}

@@ -14,25 +14,25 @@ import (
 // maxRemembered bounds the answers kept for one rule, whose values may never repeat.
 const maxRemembered = 256
 
-// A judge says quickly whether a value is valid under one rule. It is not safe for concurrent use.
+// A memo says quickly whether a value is valid under one rule. It is not safe for concurrent use.
 //
 // Most values repeat across a catalogue, so it puts the question to the library
 // in parts, and remembers the answers. A container is valid exactly when each of
 // its items is valid under its own rule, and the container is under the shell:
 // the same rule with those of the items left open.
-type judge struct {
+type memo struct {
 	owner       *Schema
 	rule, shell *jsonschema.Schema
 
-	members map[string]*judge
-	element *judge
+	members map[string]*memo
+	element *memo
 	passed  map[string]bool // by what the shell can see of a value
 	key     []byte
 }
 
 var anything = &jsonschema.Schema{Always: new(true)}
 
-func (s *Schema) newJudge(rule *jsonschema.Schema) *judge {
+func (s *Schema) newMemo(rule *jsonschema.Schema) *memo {
 	for rule.Ref != nil && s.usesOnly(rule, "$ref") {
 		rule = rule.Ref
 	}
@@ -44,7 +44,7 @@ func (s *Schema) newJudge(rule *jsonschema.Schema) *judge {
 	if elementRule(rule) != nil {
 		shell.Items, shell.Items2020 = nil, anything
 	}
-	return &judge{owner: s, rule: rule, shell: &shell, members: map[string]*judge{}, passed: map[string]bool{}}
+	return &memo{owner: s, rule: rule, shell: &shell, members: map[string]*memo{}, passed: map[string]bool{}}
 }
 
 // elementRule returns the rule that holds for all the elements of an array, or nil.
@@ -55,59 +55,59 @@ func elementRule(rule *jsonschema.Schema) *jsonschema.Schema {
 	return cmp.Or(rule.Items2020, asSchema(rule.Items))
 }
 
-func (j *judge) accepts(v *document.Value) bool {
-	if !j.shellAccepts(v) {
+func (m *memo) accepts(v *document.Value) bool {
+	if !m.shellAccepts(v) {
 		return false
 	}
 	for i := range v.Items {
-		if item := j.judgeOf(v.Kind, v.Items[i].Key); item != nil && !item.accepts(&v.Items[i]) {
+		if item := m.memoFor(v.Kind, v.Items[i].Key); item != nil && !item.accepts(&v.Items[i]) {
 			return false
 		}
 	}
 	return true
 }
 
-// judgeOf returns the judge of an item of a container, or nil if the shell has judged it.
-func (j *judge) judgeOf(container document.Kind, key string) *judge {
+// memoFor returns the memo of an item of a container, or nil if the shell has judged it.
+func (m *memo) memoFor(container document.Kind, key string) *memo {
 	if container == document.Array {
-		if rule := elementRule(j.rule); j.element == nil && rule != nil {
-			j.element = j.owner.newJudge(rule)
+		if rule := elementRule(m.rule); m.element == nil && rule != nil {
+			m.element = m.owner.newMemo(rule)
 		}
-		return j.element
+		return m.element
 	}
-	member := j.members[key]
-	if member == nil && j.rule.Properties[key] != nil {
-		member = j.owner.newJudge(j.rule.Properties[key])
-		j.members[strings.Clone(key)] = member
+	member := m.members[key]
+	if member == nil && m.rule.Properties[key] != nil {
+		member = m.owner.newMemo(m.rule.Properties[key])
+		m.members[strings.Clone(key)] = member
 	}
 	return member
 }
 
-func (j *judge) shellAccepts(v *document.Value) bool {
+func (m *memo) shellAccepts(v *document.Value) bool {
 	const longestKey = 1024
-	j.key = append(j.key[:0], byte(v.Kind))
-	j.key = append(j.key, v.Text[:min(len(v.Text), longestKey)]...)
-	for i := 0; v.Kind == document.Object && i < len(v.Items) && len(j.key) <= longestKey; i++ {
-		j.key = append(binary.AppendUvarint(j.key, uint64(len(v.Items[i].Key))), v.Items[i].Key...)
+	m.key = append(m.key[:0], byte(v.Kind))
+	m.key = append(m.key, v.Text[:min(len(v.Text), longestKey)]...)
+	for i := 0; v.Kind == document.Object && i < len(v.Items) && len(m.key) <= longestKey; i++ {
+		m.key = append(binary.AppendUvarint(m.key, uint64(len(v.Items[i].Key))), v.Items[i].Key...)
 	}
-	if j.passed[string(j.key)] {
+	if m.passed[string(m.key)] {
 		return true
 	}
-	if !affords(j.shell, v) {
+	if !isAffordable(m.shell, v) {
 		return false
 	}
 	seen, repeats := v, v.Kind != document.Object && v.Kind != document.Array
-	if !repeats && j.owner.seesOnlyKeys(j.shell, v) {
+	if !repeats && m.owner.seesOnlyKeys(m.shell, v) {
 		seen, repeats = &document.Value{Kind: v.Kind}, true
 		for _, key := range v.Keys() {
 			seen.Items = append(seen.Items, document.Value{Key: key})
 		}
 	}
-	if j.shell.Validate(seen.Any()) != nil {
+	if m.shell.Validate(seen.Any()) != nil {
 		return false
 	}
-	if repeats && len(j.passed) < maxRemembered && len(j.key) <= longestKey {
-		j.passed[string(j.key)] = true
+	if repeats && len(m.passed) < maxRemembered && len(m.key) <= longestKey {
+		m.passed[string(m.key)] = true
 	}
 	return true
 }
@@ -136,15 +136,15 @@ func (s *Schema) seesOnlyKeys(rule *jsonschema.Schema, v *document.Value) bool {
 	return !slices.ContainsFunc(same, func(rule *jsonschema.Schema) bool { return !s.seesOnlyKeys(rule, v) })
 }
 
-// surelyAccepts reports whether a judge finds doc valid. If not, only the whole check can tell why.
-func (s *Schema) surelyAccepts(doc *document.Value) bool {
+// memoAccepts reports whether a memo finds doc valid. If not, only the whole check can tell why.
+func (s *Schema) memoAccepts(doc *document.Value) bool {
 	if s.dynamic {
 		return false
 	}
-	j, _ := s.judges.Get().(*judge)
-	if j == nil {
-		j = s.newJudge(s.compiled)
+	m, _ := s.memos.Get().(*memo)
+	if m == nil {
+		m = s.newMemo(s.compiled)
 	}
-	defer s.judges.Put(j)
-	return j.accepts(doc)
+	defer s.memos.Put(m)
+	return m.accepts(doc)
 }

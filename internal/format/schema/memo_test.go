@@ -10,8 +10,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
-// One judge, with all that it remembers, must agree with the library on every document.
-func TestJudgeAgreesWithTheLibrary(t *testing.T) {
+// One memo, with all that it remembers, must agree with the library on every document.
+func TestMemoAgreesWithTheLibrary(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 5))
 	fill := func(forms []string, depth int, inner func(int) string) string {
 		parts := strings.Split(forms[rng.IntN(len(forms))], "_")
@@ -48,12 +48,13 @@ func TestJudgeAgreesWithTheLibrary(t *testing.T) {
 		if err != nil {
 			continue // not a schema of that draft
 		}
-		j := s.newJudge(s.compiled)
+		m := s.newMemo(s.compiled)
 		for range 100 {
 			f, err := document.ParseJSON("", []byte("["+value(2)+"]"), document.MaxDepth)
 			testkit.Must(t, err)
 			want := s.compiled.Validate(f.Root.Any()) == nil
-			if outcomes[want]++; j.accepts(&f.Root) != want {
+			outcomes[want]++
+			if m.accepts(&f.Root) != want {
 				t.Fatalf("%s\non %s: want %v", text, f.Text(), want)
 			}
 		}
