@@ -9,9 +9,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// MaxSummary is the length at which a table ends, to stay within the 1 MiB of a step's summary on GitHub.
-const MaxSummary = 900 << 10
-
 // Code returns s as code that can stand in a table's cell.
 func Code(s string) string {
 	if finding.Escape(s) != s || strings.ContainsAny(s, "`|<") || strings.TrimSpace(s) != s || s == "" {

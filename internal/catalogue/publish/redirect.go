@@ -29,7 +29,8 @@ func Redirects(t *scan.Tree, given []site.Redirect, log *finding.Log) []Redirect
 		}
 	}
 	var redirects []Redirect
-	for i, g := range given {
+	var suggester finding.Suggester
+	for _, g := range given {
 		from, ok := site.ParsePage(g.From)
 		switch {
 		case !ok:
@@ -37,12 +38,7 @@ func Redirects(t *scan.Tree, given []site.Redirect, log *finding.Log) []Redirect
 		case byPage[from] != nil:
 			log.Add(g.At.Errorf(finding.BadRedirect, "%q is the live page of %s; remove this redirect", g.From, byPage[from].Slug))
 		case bySlug[g.Slug] == nil:
-			cure := "name the recipe as it is called now, or move the path to \"retired\""
-			if i-len(redirects) < finding.MaxShown {
-				if near := finding.NearMiss(g.Slug, maps.Keys(bySlug)); near != "" {
-					cure = "did you mean " + finding.Quote(near) + "?"
-				}
-			}
+			cure := suggester.Cure(g.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)
 			log.Add(g.At.Errorf(finding.BadRedirect, "no recipe with a page has the slug %s; %s", finding.Quote(g.Slug), cure))
 		default:
 			redirects = append(redirects, Redirect{from, bySlug[g.Slug]})

@@ -34,12 +34,13 @@ func (p Policy) Adjust(findings []finding.Finding) []finding.Finding {
 
 func readPolicy(o document.Fields) Policy {
 	p := Policy{severity: map[finding.Code]finding.Severity{}, ignore: map[string][]finding.Code{}}
+	codes := codeChecker{log: o.Log}
 	for v := range o.Members("severity") {
 		severity := finding.Severity(v.Text)
 		if !slices.Contains([]finding.Severity{finding.Error, finding.Warning, finding.Note, off}, severity) {
 			o.Errorf(v, finding.BadValue, `the severity of %s must be "error", "warning", "note" or "off", found %s`, finding.Quote(v.Key), v.Describe())
 		}
-		p.severity[checkCode(o, o.File.AtKey(v), v.Key, severity != finding.Error)] = severity
+		p.severity[codes.check(o.File.AtKey(v), v.Key, severity != finding.Error)] = severity
 	}
 	for v := range o.Members("ignore") {
 		if err := slug.Check(v.Key); err != nil {
@@ -48,28 +49,35 @@ func readPolicy(o document.Fields) Policy {
 		o.StringsOf(v)
 		for i := range v.Items {
 			if code := &v.Items[i]; code.Kind == document.String {
-				p.ignore[v.Key] = append(p.ignore[v.Key], checkCode(o, o.File.At(code), code.Text, true))
+				p.ignore[v.Key] = append(p.ignore[v.Key], codes.check(o.File.At(code), code.Text, true))
 			}
 		}
 	}
 	return p
 }
 
-func checkCode(o document.Fields, at finding.Place, name string, lowered bool) finding.Code {
+// A codeChecker logs the codes that a policy may not name.
+type codeChecker struct {
+	log       *finding.Log
+	suggester finding.Suggester
+}
+
+func (c *codeChecker) check(at finding.Place, name string, lowered bool) finding.Code {
 	code := finding.Code(name)
 	fatal := slices.Contains(finding.Fatal, code)
 	switch {
 	case fatal && lowered:
-		o.Log.Add(at.Errorf(finding.BadValue, "%q is an error that stops the work, so it cannot be lowered or ignored; mend the input, or exclude its directory", name))
+		c.log.Add(at.Errorf(finding.BadValue, "%q is an error that stops the work, so it cannot be lowered or ignored; mend the input, or exclude its directory", name))
 	case !fatal && !slices.Contains(finding.Adjustable, code):
-		var known []string
-		for _, code := range slices.Concat(finding.Adjustable, finding.Fatal) {
-			known = append(known, string(code))
-		}
-		if len(o.Log.Findings) > finding.MaxShown {
-			known = nil // nobody will see the suggestion
-		}
-		o.Log.Add(at.Errorf(finding.BadValue, "unknown code %s%s", finding.Quote(name), finding.Suggest(name, known)))
+		c.log.Add(at.Errorf(finding.BadValue, "unknown code %s; %s", finding.Quote(name), c.suggester.Cure(name, allCodes, "the manual lists the codes")))
 	}
 	return code
+}
+
+func allCodes(yield func(string) bool) {
+	for _, code := range slices.Concat(finding.Adjustable, finding.Fatal) {
+		if !yield(string(code)) {
+			return
+		}
+	}
 }

@@ -151,16 +151,12 @@ func (o Fields) Members(key string) iter.Seq[*Value] {
 	}
 }
 
-// Unknown logs every key that is not known, with the nearest that is.
+// Unknown logs every key that is not known, with the one that may have been meant.
 func (o Fields) Unknown(severity finding.Severity, known []string) {
-	candidates, unknown := known, 0
+	var suggester finding.Suggester
 	for i := range o.Object.Items {
 		if v := &o.Object.Items[i]; !slices.Contains(known, v.Key) {
-			unknown++
-			if unknown > finding.MaxShown {
-				candidates = nil // nobody will see the suggestion
-			}
-			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", finding.DescribeUnknown(v.Key, candidates))
+			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", suggester.UnknownKey(v.Key, known))
 			f.Severity = severity
 			o.Log.Add(f)
 		}

@@ -63,8 +63,8 @@ type instance struct {
 	name string
 	root *document.Value
 
-	finder      document.Finder
-	suggestions int // made so far, each of which compares a key with all known ones
+	finder    document.Finder
+	suggester finding.Suggester
 }
 
 func (doc *instance) find(path []string) *document.Value { return doc.finder.Find(doc.root, path...) }

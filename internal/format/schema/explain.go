@@ -127,6 +127,7 @@ func each(v *document.Value, f func(*document.Value) string) []string {
 // unknownKeys returns a violation for each member of value that the object's schema does not list.
 func (doc *instance) unknownKeys(object, value *document.Value, path []string) []Violation {
 	properties := object.Get("properties")
+	known := properties.Keys()
 	var patterns []*regexp.Regexp
 	for _, p := range object.Get("patternProperties").Keys() {
 		patterns = append(patterns, regexp.MustCompile(p)) // it has compiled once
@@ -136,14 +137,9 @@ func (doc *instance) unknownKeys(object, value *document.Value, path []string) [
 		if doc.finder.Find(properties, key) != nil || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(key) }) {
 			continue
 		}
-		var known []string
-		doc.suggestions++
-		if doc.suggestions <= finding.MaxShown {
-			known = properties.Keys()
-		}
 		all = append(all, Violation{
 			Path: append(slices.Clip(path), key), Value: &value.Items[i], Keyword: "additionalProperties",
-			Code: finding.UnknownKey, Message: finding.DescribeUnknown(key, known),
+			Code: finding.UnknownKey, Message: doc.suggester.UnknownKey(key, known),
 		})
 	}
 	return all

@@ -3,7 +3,6 @@ package diff
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
@@ -28,6 +27,8 @@ type Entry struct {
 type Index struct {
 	list    *document.List
 	Entries []*Entry
+	items   []Item
+	bySlug  map[string]*Entry
 }
 
 // Read parses an index. What keeps it from being one is a finding.
@@ -36,7 +37,7 @@ func Read(name string, data []byte) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{list: list}
+	x := &Index{list: list, bySlug: map[string]*Entry{}}
 	for first, chunk := range list.Chunks() {
 		for i := range chunk {
 			var log finding.Log
@@ -51,7 +52,8 @@ func Read(name string, data []byte) (*Index, error) {
 				return nil, log.Findings[0]
 			}
 			_, e.Page = site.Split(e.PageURL)
-			x.Entries = append(x.Entries, e)
+			x.Entries, x.items = append(x.Entries, e), append(x.items, Item{e.Slug, sum(&chunk[i])})
+			x.bySlug[e.Slug] = e
 		}
 	}
 	return x, nil
@@ -71,50 +73,67 @@ func (c Change) Moved() bool {
 	return c.Old != nil && c.New != nil && (c.Old.Page != c.New.Page || c.Old.Slug != c.New.Slug)
 }
 
-// Compare returns the changes from base to now: the removals first, then the rest in
-// the present order. A new slug is an old recipe's if a redirect or the title says so.
+// Compare returns the changes from base to now: the removals first, then the rest in the present order.
 func Compare(base, now *Index, redirects []publish.Redirect) []Change {
-	gone := map[string]*Entry{}
-	for _, e := range base.Entries {
-		gone[e.Slug] = e
+	delta := CompareItems(base.items, now.items)
+	oldSlugs := findRenames(base, now, delta, redirects)
+	renamed := map[string]bool{}
+	for _, old := range oldSlugs {
+		renamed[old] = true
 	}
-	was := map[*Entry]*Entry{}
+	for _, slug := range delta.Changed {
+		oldSlugs[slug] = slug
+	}
+
+	var changes []Change
+	for _, slug := range delta.Removed {
+		if !renamed[slug] {
+			changes = append(changes, Change{Old: base.bySlug[slug]})
+		}
+	}
 	for _, e := range now.Entries {
-		was[e] = gone[e.Slug]
-		delete(gone, e.Slug)
+		oldSlug, differs := oldSlugs[e.Slug]
+		if !differs {
+			if base.bySlug[e.Slug] == nil {
+				changes = append(changes, Change{New: e})
+			}
+			continue
+		}
+		c := Change{Old: base.bySlug[oldSlug], New: e}
+		c.Fields = compareMembers("", new(base.list.Element(c.Old.position)), new(now.list.Element(e.position)))
+		if c.Fields != nil || c.Moved() {
+			changes = append(changes, c)
+		}
 	}
+	return changes
+}
+
+// findRenames maps each added slug to the removed one that a redirect, or else the title, ties it to.
+func findRenames(base, now *Index, delta Delta, redirects []publish.Redirect) map[string]string {
 	redirectedTo := map[string]string{}
 	for _, r := range redirects {
 		redirectedTo[r.From.String()] = r.To.Slug
 	}
-	byRedirect, byTitle := map[string]*Entry{}, map[string]*Entry{}
-	for _, e := range base.Entries {
-		if gone[e.Slug] == e {
-			byRedirect[redirectedTo[e.Page]], byTitle[e.Title] = e, e
+	byRedirect, byTitle := map[string]string{}, map[string]string{}
+	for _, slug := range delta.Removed {
+		old := base.bySlug[slug]
+		if to := redirectedTo[old.Page]; to != "" && base.bySlug[to] == nil {
+			byRedirect[to] = slug
+		} else {
+			byTitle[old.Title] = slug
 		}
 	}
-
-	var changes []Change
-	for _, e := range now.Entries {
-		c := Change{Old: was[e], New: e}
-		if renamed := cmp.Or(byRedirect[e.Slug], byTitle[e.Title]); c.Old == nil && renamed != nil && gone[renamed.Slug] != nil {
-			c.Old = renamed
-			delete(gone, renamed.Slug)
-		}
-		if c.Old != nil {
-			c.Fields = compareMembers("", new(base.list.Element(c.Old.position)), new(now.list.Element(e.position)))
-		}
-		if c.Old == nil || c.Fields != nil || c.Moved() {
-			changes = append(changes, c)
+	renames := map[string]string{}
+	for _, slug := range delta.Added {
+		title := now.bySlug[slug].Title
+		if old := byRedirect[slug]; old != "" {
+			renames[slug] = old
+		} else if old := byTitle[title]; old != "" {
+			renames[slug] = old
+			delete(byTitle, title)
 		}
 	}
-	var removals []Change
-	for _, e := range base.Entries {
-		if gone[e.Slug] == e {
-			removals = append(removals, Change{Old: e})
-		}
-	}
-	return append(removals, changes...)
+	return renames
 }
 
 func compareMembers(prefix string, old, now *document.Value) (fields []Field) {

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/markdown"
@@ -10,37 +9,25 @@ import (
 
 // Table returns the changes as Markdown.
 func Table(changes []Change) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "### Changes to the index\n\n%s.\n", Summary(changes))
+	heading := fmt.Sprintf("### Changes to the index\n\n%s.\n", Summary(changes))
 	if len(changes) == 0 {
-		return b.String()
+		return heading
 	}
-	b.WriteString("\n| Recipe | Change | Old | New |\n| --- | --- | --- | --- |\n")
-	left := 0
-	row := func(slug, change, old, now string) {
-		if b.Len() > markdown.MaxSummary {
-			left++
-		} else {
-			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", cell(slug), change, cell(old), cell(now))
-		}
-	}
+	table := markdown.NewTable("Recipe", "Change", "Old", "New")
 	for _, c := range changes {
 		switch {
 		case c.New == nil:
-			row(c.Old.Slug, "removed", c.Old.Title, "")
+			table.Add(cell(c.Old.Slug), "removed", cell(c.Old.Title), "")
 		case c.Old == nil:
-			row(c.New.Slug, "added", "", c.New.Title)
+			table.Add(cell(c.New.Slug), "added", "", cell(c.New.Title))
 		case c.Moved():
-			row(c.New.Slug, "moved", c.Old.Page, c.New.Page)
+			table.Add(cell(c.New.Slug), "moved", cell(c.Old.Page), cell(c.New.Page))
 		}
 		for _, f := range c.Fields {
-			row(c.New.Slug, "changed "+cell(f.Name), f.Old, f.New)
+			table.Add(cell(c.New.Slug), "changed "+cell(f.Name), cell(f.Old), cell(f.New))
 		}
 	}
-	if left > 0 {
-		fmt.Fprintf(&b, "\nThe table leaves out %s.\n", finding.Count(left, "more row"))
-	}
-	return b.String()
+	return heading + "\n" + table.String()
 }
 
 func cell(text string) string {

@@ -3,7 +3,6 @@
 package lint
 
 import (
-	"iter"
 	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/build"
@@ -111,7 +110,7 @@ type catalogue struct {
 	facts   map[*scan.Recipe]*facts
 	log     *finding.Log
 
-	suggestions int // made so far, each of which takes a look at every name
+	suggester finding.Suggester
 }
 
 // Finish applies the rules for the catalogue, and returns all that was found.
@@ -125,19 +124,10 @@ func (l *Linter) Finish(w *settings.Workspace, built *build.Result, chosen func(
 		}
 	}
 	for _, rule := range rules {
-		c.suggestions = 0
+		c.suggester = finding.Suggester{}
 		if rule.catalogue != nil {
 			rule.catalogue(&c)
 		}
 	}
 	return l.log
-}
-
-// nearMiss is [finding.NearMiss], as often as anyone would read its answer.
-func (c *catalogue) nearMiss(typed string, known iter.Seq[string]) string {
-	c.suggestions++
-	if c.suggestions > finding.MaxShown {
-		return ""
-	}
-	return finding.NearMiss(typed, known)
 }

@@ -42,11 +42,11 @@ func noProjectRow(c *catalogue) {
 			continue
 		}
 		reported[r.Project] = true
-		cure := "add one"
+		var cure string
 		if project := c.projectIn(r.Slug); project != "" {
 			cure = fmt.Sprintf("if it is %s, add %s = %[1]q under [overrides] in %[3]s; otherwise add a row", project, r.Slug, layout.Settings)
-		} else if near := c.nearMiss(r.Project, c.overlay.Projects()); near != "" {
-			cure = fmt.Sprintf("did you mean %s? Otherwise add a row", finding.Quote(near))
+		} else {
+			cure = c.suggester.Cure(r.Project, c.overlay.Projects(), "add one")
 		}
 		c.log.Add(finding.At(r.Dir).Warnf(finding.NoProjectRow, "the project %q has no row in %s; %s", r.Project, layout.Overlay, cure))
 	}
@@ -77,7 +77,7 @@ func unusedProjectRow(c *catalogue) {
 	rows := c.overlay.File.Root.Get("projects").Items
 	for i := range rows {
 		if row := &rows[i]; !used[row.Key] && c.overlay.Has(row.Key) {
-			c.log.Add(c.overlay.File.AtKey(row).Warnf(finding.UnusedProjectRow, "no recipe is of the project %s; %s", finding.Quote(row.Key), c.renameOrRemove(row.Key, rowless)))
+			c.log.Add(c.overlay.File.AtKey(row).Warnf(finding.UnusedProjectRow, "no recipe is of the project %s; %s", finding.Quote(row.Key), c.suggester.Cure(row.Key, maps.Keys(rowless), "remove it")))
 		}
 	}
 }
@@ -89,14 +89,7 @@ func unusedOverride(c *catalogue) {
 		builtIn, _ := slug.Parse(name, nil)
 		if !slugs[name] && withIt != builtIn {
 			at := cmp.Or(c.OverrideAt[name], finding.At(layout.Source)) // a flag has no place
-			c.log.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s", name, c.renameOrRemove(name, slugs)))
+			c.log.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s", name, c.suggester.Cure(name, maps.Keys(slugs), "remove it")))
 		}
 	}
-}
-
-func (c *catalogue) renameOrRemove(name string, known map[string]bool) string {
-	if near := c.nearMiss(name, maps.Keys(known)); near != "" {
-		return fmt.Sprintf("did you mean %s?", finding.Quote(near))
-	}
-	return "remove it"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/diff"
 	"github.com/vivarium-tools/genindex/internal/genindex/output"
 )
 
@@ -25,7 +26,7 @@ func Generate(w *settings.Workspace) (Result, error) {
 	}
 	var removed []string
 	if len(written) > 0 {
-		removed = pair.Removed(r.isListed())
+		removed = diff.CompareItems(pair.RecipesOnDisk(), r.listed()).Removed
 	}
 	if err := pair.Write(written); err != nil {
 		return Result{}, err
@@ -44,13 +45,13 @@ func Generate(w *settings.Workspace) (Result, error) {
 	return result, nil
 }
 
-// isListed returns a test of whether the new index has a slug.
-func (r *run) isListed() func(slug []byte) bool {
-	slugs := make(map[string]bool, r.RecipeCount)
+// listed returns the recipes of the new index.
+func (r *run) listed() []diff.Item {
+	recipes := make([]diff.Item, 0, r.RecipeCount)
 	for recipe := range r.Tree.Listed() {
-		slugs[recipe.Slug] = true
+		recipes = append(recipes, diff.Item{Name: recipe.Slug})
 	}
-	return func(slug []byte) bool { return slugs[string(slug)] }
+	return recipes
 }
 
 // Print returns recipes.json as its output, and writes nothing.

@@ -12,19 +12,20 @@ import (
 // Comparison returns the result of comparing a branch with the original, as Markdown.
 func Comparison(slug string, result compare.Result, want contract.Verdict) string {
 	original, branch := result.Original, result.Branch.Snapshot
-	var b strings.Builder
-	fmt.Fprintf(&b, "### Branch fix for %s\n\n| | Original | Branch |\n| --- | --- | --- |\n", markdown.Code(slug))
+	table := markdown.NewTable("", "Original", "Branch")
 	row := func(name string, cell func(*contract.Snapshot) string) {
 		left := "not available"
 		if original != nil {
 			left = cell(original)
 		}
-		fmt.Fprintf(&b, "| %s | %s | %s |\n", name, left, cell(branch))
+		table.Add(name, left, cell(branch))
 	}
 	row("Verdict", func(s *contract.Snapshot) string { return string(s.Verdict) })
 	row("Exit code", func(s *contract.Snapshot) string { return fmt.Sprint(s.ExitCode) })
 	row("Image", func(s *contract.Snapshot) string { return markdown.Code(s.ImageTag) })
 
+	var b strings.Builder
+	fmt.Fprintf(&b, "### Branch fix for %s\n\n%s", markdown.Code(slug), table)
 	outcome := "was met"
 	if !branch.Verdict.Meets(want) {
 		outcome = "was **not** met"

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -77,18 +78,13 @@ func TextTable(results []suite.Result) string {
 
 // MarkdownTable returns the results for a step's summary.
 func MarkdownTable(results []suite.Result) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "### Verdicts\n\n%s.\n\n| Status | Recipe | Layer | Result |\n| --- | --- | --- | --- |\n", tally(results))
-	for i, r := range byAttention(results) {
-		if b.Len() > markdown.MaxSummary {
-			fmt.Fprintf(&b, "\nThe table leaves out %s.\n", finding.Count(len(results)-i, "more row"))
-			break
-		}
+	table := markdown.NewTable("Status", "Recipe", "Layer", "Result")
+	for _, r := range byAttention(results) {
 		status := string(r.Status)
 		if r.Status.Failed() {
 			status = "**" + status + "**"
 		}
-		fmt.Fprintf(&b, "| %s | %s | %d | %s |\n", status, markdown.Code(r.Slug), r.Layer, markdown.Code(summary(r)))
+		table.Add(status, markdown.Code(r.Slug), strconv.Itoa(r.Layer), markdown.Code(summary(r)))
 	}
-	return b.String()
+	return fmt.Sprintf("### Verdicts\n\n%s.\n\n%s", tally(results), table)
 }

@@ -5,14 +5,14 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/genindex/diff"
 	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
-// Removed returns the slugs that recipes.json has on disk, and that are not kept.
-// It only adds to a summary, so a file that cannot be read has none.
-func (p Pair) Removed(kept func(slug []byte) bool) (removed []string) {
+// RecipesOnDisk returns those that recipes.json has now. They only add to a
+// summary, so a file that cannot be read has none.
+func (p Pair) RecipesOnDisk() []diff.Item {
 	file, err := os.Open(p[0].Target)
 	if err != nil {
 		return nil
@@ -20,30 +20,19 @@ func (p Pair) Removed(kept func(slug []byte) bool) (removed []string) {
 	defer file.Close()
 
 	// As genindex writes it, a slug has a line of its own. Parsing would add a fifth to the whole run.
-	recognised := false
+	var recipes []diff.Item
 	slugs := bufio.NewScanner(io.LimitReader(file, int64(limit.Index)))
 	slugs.Buffer(make([]byte, 16<<10), 64<<10)
 	slugs.Split(splitSlugs)
 	for slugs.Scan() {
-		recognised = true
-		if !kept(slugs.Bytes()) {
-			removed = append(removed, slugs.Text())
-		}
+		recipes = append(recipes, diff.Item{Name: slugs.Text()})
 	}
-	if recognised && slugs.Err() == nil {
-		return slices.Compact(removed)
+	if recipes == nil || slugs.Err() != nil {
+		_, _ = file.Seek(0, io.SeekStart)
+		data, _ := limit.Index.ReadAll(p[0].Path, file)
+		recipes, _ = items(p[0].Path, data)
 	}
-
-	removed = nil
-	_, _ = file.Seek(0, io.SeekStart)
-	data, _ := limit.Index.ReadAll(p[0].Path, file)
-	old, _ := entries(p[0].Path, data)
-	for _, e := range old {
-		if !kept([]byte(e.name)) {
-			removed = append(removed, e.name)
-		}
-	}
-	return removed
+	return recipes
 }
 
 // splitSlugs is a [bufio.SplitFunc] whose tokens are the slugs of an index as genindex writes it.
