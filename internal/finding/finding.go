@@ -29,6 +29,21 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"` // stable; the manual lists each with its cure
 	Message  string   `json:"message"`
+
+	// Recipe is the slug of the recipe that the finding concerns, or [AllRecipes], or "".
+	// What concerns several recipes is recorded once for each, and [Sort] leaves one.
+	Recipe string `json:"-"`
+	// Key is the one that is missing, for the code missing-key.
+	Key string `json:"-"`
+}
+
+// AllRecipes is the Recipe of a finding that leaves every recipe unchecked, as a broken schema does.
+const AllRecipes = "*"
+
+// About returns f as a finding that concerns the recipe with the given slug.
+func (f Finding) About(slug string) Finding {
+	f.Recipe = slug
+	return f
 }
 
 // Error returns the finding as one line that is safe to print:
@@ -84,9 +99,10 @@ func Sort(findings []Finding) []Finding {
 			strings.Compare(string(a.Severity), string(b.Severity)),
 			strings.Compare(a.Code, b.Code),
 			strings.Compare(a.Message, b.Message),
+			strings.Compare(a.Recipe, b.Recipe),
 		)
 	})
-	findings = slices.Compact(findings)
+	findings = slices.CompactFunc(findings, func(a, b Finding) bool { return a.About("") == b.About("") })
 	if len(findings) <= MaxShown {
 		return findings
 	}

@@ -48,7 +48,9 @@ func (o Fields) Errorf(v *Value, code finding.Code, format string, args ...any) 
 // Require logs an error if key is absent. The example is a value that would do.
 func (o Fields) Require(key, example string) {
 	if v := o.Object.Get(key); v == nil {
-		o.Errorf(o.Object, finding.MissingKey, "%q is missing; add it, as in %q: %s", key, key, example)
+		f := o.File.At(o.Object).Errorf(finding.MissingKey, "%q is missing; add it, as in %q: %s", key, key, example)
+		f.Key = key
+		o.Log.Add(f)
 	} else if Absent(v) {
 		o.Errorf(v, finding.MissingKey, "%q is empty; fill it in, as in %q: %s", key, key, example)
 	}

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -38,6 +39,24 @@ func (f *File) At(v *Value) finding.Place { return f.place(int(v.offset)) }
 
 // AtKey returns the place of the key of the member v.
 func (f *File) AtKey(v *Value) finding.Place { return f.place(int(v.keyOffset)) }
+
+// A Located is the text of a value, and its place. The zero value is one that is absent.
+type Located struct {
+	Text string
+	At   finding.Place
+}
+
+// Lookup returns the value that a path of keys leads to, if it is of the given kind.
+// A file that is nil has none. The result does not keep the file in memory.
+func (f *File) Lookup(kind Kind, path ...string) Located {
+	if f == nil {
+		return Located{}
+	}
+	if v := f.Root.Find(path...); v.Is(kind) {
+		return Located{strings.Clone(v.Text), f.At(v)}
+	}
+	return Located{}
+}
 
 func (f *File) place(offset int) finding.Place {
 	if f.marks == nil {

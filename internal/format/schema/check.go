@@ -22,6 +22,7 @@ type Violation struct {
 	Keyword string          // of the schema, such as "oneOf"
 	Code    finding.Code
 	Message string
+	Key     string // the one that is missing, if any
 }
 
 // In returns v as a finding in f, the file that was checked.
@@ -30,7 +31,9 @@ func (v Violation) In(f *document.File) finding.Finding {
 	if v.Code == finding.UnknownKey {
 		at = f.AtKey(v.Value)
 	}
-	return at.Errorf(v.Code, "%s", v.Message)
+	found := at.Errorf(v.Code, "%s", v.Message)
+	found.Key = v.Key
+	return found
 }
 
 // Check returns every violation of s by doc, in an order that does not vary.
@@ -44,7 +47,7 @@ func (s *Schema) CheckAs(name string, doc *document.Value) ([]Violation, error) 
 	if s.memoAccepts(doc) {
 		return nil, nil
 	}
-	if !isAffordable(s.compiled, doc) {
+	if !s.isAffordable(s.compiled, doc) {
 		return nil, s.broken("", errTooCostly)
 	}
 	err := s.compiled.Validate(doc.Any())

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -11,69 +12,107 @@ import (
 
 var errTooCostly = errors.New("its rules multiply, so that checking a document would take more than the limit of 200 steps a value; let fewer alternatives refer to the same rules")
 
-// isAffordable reports whether validating doc takes a number of steps in proportion to its
-// size. The library cannot be stopped, so this walks the same ways before it does.
-func isAffordable(rule *jsonschema.Schema, doc *document.Value) bool {
+// isAffordable reports whether validating doc takes a number of steps in proportion to
+// its size. The library cannot be stopped, so this walks the same ways before it does.
+func (s *Schema) isAffordable(rule *jsonschema.Schema, doc *document.Value) bool {
 	values := 0
 	doc.Walk(func(*document.Value) { values++ })
-	b := budget(min(10_000+200*values, 1_000_000+10*values))
-	b.spend(rule, doc, 0)
-	return b >= 0
+	b := budget{steps: min(10_000+200*values, 1_000_000+10*values), anchors: s.anchors}
+	b.spend(rule, doc)
+	return b.steps >= 0
 }
 
 // A budget is the steps that are left.
-type budget int
+type budget struct {
+	steps   int
+	anchors []anchor
+	scope   []*jsonschema.Schema // the rules on the way to the present one, the outermost first
+}
 
-// spend takes off what applying s to v costs at most.
-func (b *budget) spend(s *jsonschema.Schema, v *document.Value, depth int) {
-	if s == nil || *b < 0 {
+// spend takes off what applying rule to v costs at most.
+func (b *budget) spend(rule *jsonschema.Schema, v *document.Value) {
+	if rule == nil || b.steps < 0 {
 		return
 	}
 	// A failure spells out the whole way to its rule, so depth has a price too.
-	*b -= budget(1 + len(v.Items) + depth/16 + (len(s.Enum)+len(s.Properties))/64)
-	depth++
-	for _, sub := range [...]*jsonschema.Schema{s.Ref, s.DynamicRef, s.RecursiveRef, s.Not, s.If, s.Then, s.Else} {
-		if sub != nil {
-			b.spend(sub, v, depth)
+	b.steps -= 1 + len(v.Items) + len(b.scope)/16 + (len(rule.Enum)+len(rule.Properties))/64
+	b.scope = append(b.scope, rule)
+	var buffer [8]*jsonschema.Schema
+	for _, sub := range sameValueRules(rule, buffer[:0]) {
+		b.spend(sub, v)
+	}
+	if rule.RecursiveRef != nil {
+		b.spend(b.recursiveTarget(rule.RecursiveRef), v)
+	}
+	if rule.DynamicRef != nil {
+		for _, target := range b.dynamicTargets(rule.DynamicRef) {
+			b.spend(target, v)
 		}
 	}
-	for _, subs := range [...][]*jsonschema.Schema{s.AllOf, s.AnyOf, s.OneOf} {
-		for _, sub := range subs {
-			b.spend(sub, v, depth)
-		}
-	}
-	for i := 0; i < len(v.Items) && *b >= 0; i++ {
+	for i := 0; i < len(v.Items) && b.steps >= 0; i++ {
 		if v.Kind == document.Object {
-			b.spendOnMember(s, v, &v.Items[i], depth)
+			b.spendOnMember(rule, v, &v.Items[i])
 		} else {
-			b.spendOnElement(s, i, &v.Items[i], depth)
+			b.spendOnElement(rule, i, &v.Items[i])
 		}
 	}
+	b.scope = b.scope[:len(b.scope)-1]
 }
 
-func (b *budget) spendOnMember(s *jsonschema.Schema, object, member *document.Value, depth int) {
-	b.spend(cmp.Or(s.Properties[member.Key], asSchema(s.AdditionalProperties), s.UnevaluatedProperties), member, depth)
-	b.spend(cmp.Or(s.DependentSchemas[member.Key], asSchema(s.Dependencies[member.Key])), object, depth)
-	b.spend(s.PropertyNames, &document.Value{}, depth)
-	for pattern, sub := range s.PatternProperties {
-		*b--
+// recursiveTarget returns the rule that a $recursiveRef to written leads to from the present scope.
+func (b *budget) recursiveTarget(written *jsonschema.Schema) *jsonschema.Schema {
+	outermost := slices.IndexFunc(b.scope, func(rule *jsonschema.Schema) bool { return rule.RecursiveAnchor })
+	if !written.RecursiveAnchor || outermost < 0 {
+		return written
+	}
+	return b.scope[outermost]
+}
+
+// dynamicTargets returns the rules that a $dynamicRef to written may lead to: the other
+// anchors of that name in the outermost file of the scope that has any, or else written.
+func (b *budget) dynamicTargets(written *jsonschema.Schema) []*jsonschema.Schema {
+	b.steps -= len(b.scope) * len(b.anchors) / 64
+	for _, outer := range b.scope {
+		var targets []*jsonschema.Schema
+		for _, a := range b.anchors {
+			if a.rule != written && a.rule.DynamicAnchor == written.DynamicAnchor && a.file == fileOf(outer) {
+				targets = append(targets, a.rule)
+			}
+		}
+		// The library takes written itself where the reference is a pointer, or its
+		// rivals are out of scope. That costs nothing more if they include it.
+		if len(targets) == 1 && targets[0].Ref == written {
+			return targets
+		} else if targets != nil {
+			return append(targets, written)
+		}
+	}
+	return []*jsonschema.Schema{written}
+}
+
+func (b *budget) spendOnMember(rule *jsonschema.Schema, object, member *document.Value) {
+	b.spend(cmp.Or(rule.Properties[member.Key], asSchema(rule.AdditionalProperties), rule.UnevaluatedProperties), member)
+	b.spend(cmp.Or(rule.DependentSchemas[member.Key], asSchema(rule.Dependencies[member.Key])), object)
+	b.spend(rule.PropertyNames, &document.Value{})
+	for pattern, sub := range rule.PatternProperties {
+		b.steps--
 		if pattern.MatchString(member.Key) {
-			b.spend(sub, member, depth)
+			b.spend(sub, member)
 		}
 	}
 }
 
-func (b *budget) spendOnElement(s *jsonschema.Schema, i int, element *document.Value, depth int) {
-	tuple, _ := s.Items.([]*jsonschema.Schema)
+func (b *budget) spendOnElement(rule *jsonschema.Schema, i int, element *document.Value) {
+	tuple, _ := rule.Items.([]*jsonschema.Schema)
 	if tuple == nil {
-		tuple = s.PrefixItems
+		tuple = rule.PrefixItems
 	}
 	if i < len(tuple) {
-		b.spend(tuple[i], element, depth)
+		b.spend(tuple[i], element)
 	} else {
-		b.spend(cmp.Or(s.Items2020, asSchema(s.Items), asSchema(s.AdditionalItems), s.UnevaluatedItems), element, depth)
+		b.spend(cmp.Or(rule.Items2020, asSchema(rule.Items), asSchema(rule.AdditionalItems), rule.UnevaluatedItems), element)
 	}
-	b.spend(s.Contains, element, depth)
+	b.spend(rule.Contains, element)
 }
 
 // asSchema returns the schema in one of the library's fields that may hold other things.

@@ -29,6 +29,11 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	one := func(code finding.Code, format string, args ...any) []Violation {
 		return []Violation{{Path: path, Value: value, Keyword: word, Code: code, Message: fmt.Sprintf(format, args...)}}
 	}
+	missing := func(key, format string, args ...any) []Violation {
+		violations := one(finding.MissingKey, format, args...)
+		violations[0].Key = key
+		return violations
+	}
 	mustBe := func(want string) []Violation {
 		return one(finding.BadValue, "%s must be %s, found %s", name, want, value.Spell())
 	}
@@ -49,7 +54,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		return mustBe(finding.Join(each(rule, (*document.Value).Spell), "or"))
 	case rule.Kind == document.String && isDependency(e.KeywordLocation):
 		at := steps(e.KeywordLocation)
-		return one(finding.MissingKey, "%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
+		return missing(rule.Text, "%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
 	case word == "exclusiveMinimum" && rule.Kind == document.Number:
 		return mustBe("more than " + rule.Text)
 	case word == "exclusiveMaximum" && rule.Kind == document.Number:
@@ -72,10 +77,12 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		var all []Violation
 		for _, key := range rule.Items {
 			if doc.finder.Find(value, key.Text) == nil {
-				all = append(all, one(finding.MissingKey, "%s is missing from %s; add it", key.Describe(), name)...)
+				all = append(all, missing(key.Text, "%s is missing from %s; add it", key.Describe(), name)...)
 			}
 		}
-		return all
+		if all != nil { // or else the path has led to another object, as under the key ""
+			return all
+		}
 	case word == "additionalProperties":
 		object := s.source(strings.TrimSuffix(e.AbsoluteKeywordLocation, "/"+word), &doc.finder)
 		if unknown := doc.unknownKeys(object, value, path); unknown != nil {

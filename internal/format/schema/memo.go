@@ -93,7 +93,7 @@ func (m *memo) shellAccepts(v *document.Value) bool {
 	if m.passed[string(m.key)] {
 		return true
 	}
-	if !isAffordable(m.shell, v) {
+	if !m.owner.isAffordable(m.shell, v) {
 		return false
 	}
 	seen, repeats := v, v.Kind != document.Object && v.Kind != document.Array
@@ -126,7 +126,7 @@ func (s *Schema) seesOnlyKeys(rule *jsonschema.Schema, v *document.Value) bool {
 	if !isOpen(asSchema(rule.AdditionalProperties)) || !isOpen(rule.Items2020) || rule.Items != nil {
 		return false
 	}
-	same := slices.Concat([]*jsonschema.Schema{rule.Ref, rule.Not, rule.If, rule.Then, rule.Else}, rule.AllOf, rule.AnyOf, rule.OneOf)
+	same := sameValueRules(rule, nil)
 	for _, key := range v.Keys() {
 		if !isOpen(rule.Properties[key]) {
 			return false

@@ -49,6 +49,7 @@ type Schema struct {
 	sources  map[string]*document.File // by URL, to look up the keyword that failed
 	values   int                       // in them
 	dynamic  bool                      // what some of its references lead to depends on the way from the top
+	anchors  []anchor                  // those that a $dynamicRef may lead to
 	memos    sync.Pool
 }
 
@@ -77,7 +78,15 @@ type Site struct {
 }
 
 // Compile compiles the schema at path. If it is broken, the error is a finding.
-func Compile(site Site, path string) (s *Schema, err error) {
+func Compile(site Site, path string) (*Schema, error) {
+	s, err := compile(site, path)
+	if f, ok := errors.AsType[finding.Finding](err); ok {
+		return nil, f.About(finding.AllRecipes)
+	}
+	return s, err
+}
+
+func compile(site Site, path string) (s *Schema, err error) {
 	data, err := site.Read(path)
 	if err != nil {
 		return nil, err
@@ -125,6 +134,12 @@ func Compile(site Site, path string) (s *Schema, err error) {
 	}()
 	if err = c.AddResource(id, source); err == nil {
 		s.compiled, err = c.Compile(id)
+	}
+	if err == nil && s.dynamic {
+		s.anchors, err = s.compileAnchors(c)
+	}
+	if err == nil {
+		err = s.findCycle()
 	}
 	if err != nil {
 		return nil, s.broken(id, err)
@@ -194,5 +209,5 @@ func (s *Schema) broken(id string, err error) error {
 			at = s.sources[id].At(v)
 		}
 	}
-	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason)
+	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason).About(finding.AllRecipes)
 }
