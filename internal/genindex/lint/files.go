@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"path"
 	"regexp"
-	"slices"
 	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/webpage"
 )
 
 func missingFile(s *subject) {
@@ -57,37 +54,20 @@ func metaTag(s *subject) {
 	if !ok || s.Preview != nil {
 		return
 	}
-	// What follows the tag cannot take it out of the head, and most pages have it early.
-	name := bytes.Index(page, []byte(contract.MetaName))
-	if end := name + bytes.IndexByte(page[max(name, 0):], '>') + 1; name >= 0 && (hasMetaTag(page[:end]) || hasMetaTag(page)) {
+	if webpage.HeadHasMeta(page, contract.MetaName, contract.Version) {
 		return
 	}
 	at := finding.At(s.Listing.Join(layout.Page))
-	if name >= 0 {
+	if name := bytes.Index(page, []byte(contract.MetaName)); name >= 0 {
 		at = document.PlaceIn(at.Path, page, name)
 	}
 	s.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }
 
-func hasMetaTag(page []byte) bool {
-	doc, err := html.Parse(bytes.NewReader(page))
-	if err != nil {
-		return false
-	}
-	for n := range doc.Descendants() {
-		if n.DataAtom == atom.Meta && n.Parent.DataAtom == atom.Head &&
-			slices.Contains(n.Attr, html.Attribute{Key: "name", Val: contract.MetaName}) &&
-			slices.Contains(n.Attr, html.Attribute{Key: "content", Val: contract.Version}) {
-			return true
-		}
-	}
-	return false
-}
-
 func unpinnedBase(s *subject) {
 	text, _ := s.text(layout.Dockerfile)
-	for _, base := range dockerfile.Bases(text) {
-		if !base.Pinned() {
+	for _, base := range dockerfile.Parse(text).Bases {
+		if !base.Pinned {
 			s.log.Add(finding.Place{Path: s.Listing.Join(layout.Dockerfile), Line: base.Line, Column: 1}.Warnf(finding.UnpinnedBase,
 				"%s changes over time, and the verdict with it; give it a version tag or a digest", finding.Quote(base.Image)))
 		}

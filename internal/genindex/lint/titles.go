@@ -12,9 +12,9 @@ import (
 var (
 	// issueTitle matches owner/repo#N at the start of a title, perhaps as code or as a link.
 	issueTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\[`*]*[\\w.-]+/[\\w.-]+#(\\d+)\\b") })
-	// issueURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla.
+	// issueURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla, with a tab such as /files.
 	issueURL = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:/(?:issues?|pull|ticket|\+?bugs?)/|[?&]id=)(\d+)/?(?:$|[?#&])`)
+		return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
 	})
 )
 
