@@ -24,10 +24,10 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/internal/*/*.go", "!**/internal/bench/**", "!**/internal/testkit/**", "!$test"]
+          files: ["**/internal/*/*.go", "!**/internal/catalogue/*.go", "!**/internal/bench/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - &format {pkg: github.com/vivarium-tools/genindex/internal/format/, desc: a lower row of the layout}
-            - &catalogue {pkg: github.com/vivarium-tools/genindex/internal/catalogue/, desc: a lower row of the layout}
+            - &catalogue {pkg: github.com/vivarium-tools/genindex/internal/catalogue, desc: a lower row of the layout}
             - &slug {pkg: github.com/vivarium-tools/genindex/slug, desc: a lower row of the layout}
             - &recipe {pkg: github.com/vivarium-tools/genindex/recipe, desc: a lower row of the layout}
             - &index {pkg: github.com/vivarium-tools/genindex/index, desc: a lower row of the layout}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 
@@ -55,8 +56,8 @@ func Generate(fsys fs.FS, opts Options) (*Result, error) {
 		return nil, err
 	}
 	built := build.Run(fsys, build.Options{Options: scan.Options{Overrides: opts.Overrides, Exclude: opts.Exclude}, URLs: urls})
-	if built.Log.Err != nil {
-		return nil, built.Log.Err
+	if err := cmp.Or(built.Log.Err, built.Tree.Err()); err != nil {
+		return nil, err
 	}
 	result := &Result{Findings: finding.Sort(built.Log.Findings)}
 	if !finding.Fails(result.Findings, opts.Strict) {

@@ -3,6 +3,7 @@ package recipe
 import (
 	"io/fs"
 	"reflect"
+	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -28,18 +29,26 @@ type Options struct {
 // Load follows only symbolic links that are relative and stay within fsys. To
 // see links at all, it needs an [fs.ReadLinkFS], as [os.DirFS] and [os.Root.FS] are.
 func Load(fsys fs.FS, opts Options) ([]Recipe, []Finding, error) {
-	t := scan.Read(fsys, scan.Options(opts), nil)
-	if t.Log.Err != nil {
-		return nil, nil, t.Log.Err
+	var mu sync.Mutex
+	views := map[*scan.Recipe]Recipe{}
+	t := scan.Read(fsys, scan.Options(opts), func(_ int, batch []*scan.Source) {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, source := range batch {
+			views[source.Recipe] = view(source)
+		}
+	})
+	if err := t.Err(); err != nil {
+		return nil, nil, err
 	}
 	recipes := make([]Recipe, 0, len(t.Recipes))
 	for r := range t.Listed() {
-		recipes = append(recipes, view(r))
+		recipes = append(recipes, views[r])
 	}
 	return recipes, finding.Sort(t.Log.Findings), nil
 }
 
-func view(from *scan.Recipe) Recipe {
+func view(from *scan.Source) Recipe {
 	r := Recipe{
 		Slug: from.Slug, Dir: from.Dir, Layer: from.Layer.Number, Project: from.Project, Issue: from.Issue, Path: from.Path,
 		Title: from.Title, Japanese: from.Japanese, Preview: (*Preview)(from.Preview),

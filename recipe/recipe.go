@@ -51,6 +51,8 @@ type Preview struct {
 //	Severity     Severity
 //	Code         string   // stable, such as "wrong-type"
 //	Message      string
+//	Recipe       string   // the slug that it concerns, "*" for all, or ""; not in JSON
+//	Key          string   // the one that is missing, for "missing-key"; not in JSON
 //
 // It is an error, and prints as "path:line:column: severity: message [code]".
 type Finding = finding.Finding

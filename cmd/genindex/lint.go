@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/genindex/lint"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 )
 
@@ -12,9 +13,11 @@ func newLintCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint [SLUG...]",
 		Short: "Find what makes a valid index false",
-		Long: `Report all that generating and "genindex validate" would, and also dead pages,
-another bug's title, leftovers of a template and the like. With slugs, or the
-directories of recipes, report on those only. Nothing is written.`,
+		Long: `Report all that generating, "genindex validate" and "genindex stage" would.
+With slugs, or the directories of recipes, report on those only. Nothing is written.
+
+It also checks that:
+` + lint.Help(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) { return pipeline.Lint(w, args) })
 		},

@@ -16,11 +16,11 @@ import (
 type Options struct {
 	scan.Options
 	URLs site.URLs
-	// Visit, if not nil, sees each recipe while it still has its source. It is called on all cores.
-	Visit func(*scan.Recipe)
+	// Visit, if not nil, sees each recipe with its source. It is called on all cores.
+	Visit func(*scan.Source)
 }
 
-// A Result is what a build has made. Its bytes mean nothing if its log has failed.
+// A Result is what a build has made. Its bytes mean nothing if its log has failed, or its tree has an error.
 type Result struct {
 	Tree    *scan.Tree
 	Overlay Overlay
@@ -50,7 +50,7 @@ func Run(fsys fs.FS, opts Options) *Result {
 	result.RecipeCount = len(listed)
 	wg.Go(func() { result.Projects, result.ProjectCount = encodeProjects(listed, result.Overlay, opts.URLs) })
 	result.Log.Merge(result.Tree.Log)
-	result.Recipes = b.finish(listed, !result.Tree.Log.Failed(), &result.Log)
+	result.Recipes = b.finish(!result.Tree.Log.Failed() && result.Tree.Err() == nil, &result.Log)
 	wg.Wait()
 	result.Log.Merge(overlayLog)
 	return result

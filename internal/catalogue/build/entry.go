@@ -27,7 +27,7 @@ func (m *members) object() document.Value {
 
 // entry returns r as the index has it, built in m's memory. The one value is
 // both validated and written, so what was checked is what is published.
-func entry(r *scan.Recipe, urls site.URLs, m members) document.Value {
+func entry(r *scan.Source, urls site.URLs, m members) document.Value {
 	m.text("slug", r.Slug)
 	m.add(document.Int("layer", int64(r.Layer.Number)))
 	m.text("project", r.Project)

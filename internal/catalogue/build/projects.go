@@ -24,9 +24,15 @@ var rowKeys = []string{"display_name", "tagline", "tagline_ja", "description", "
 
 // An Overlay is what a tree says of its projects. It is empty if the file is absent or broken.
 type Overlay struct {
-	File *document.File
+	file *document.File
 	rows map[string]row
 }
+
+// Exists reports whether the file is there, and could be read.
+func (o Overlay) Exists() bool { return o.file != nil }
+
+// At returns the place of a row that the overlay has.
+func (o Overlay) At(project string) finding.Place { return o.file.AtKey(o.rows[project].value) }
 
 // Has reports whether the overlay has a row for project.
 func (o Overlay) Has(project string) bool {
@@ -39,6 +45,7 @@ func (o Overlay) Projects() iter.Seq[string] { return maps.Keys(o.rows) }
 
 // A row is what the overlay says of one project.
 type row struct {
+	value       *document.Value
 	displayName string
 	details     members
 }
@@ -73,13 +80,13 @@ func readOverlay(fsys fs.FS, log *finding.Log) Overlay {
 		}
 		fields := o.Within(v)
 		fields.Unknown(finding.Warning, rowKeys)
-		r := row{displayName: fields.String(rowKeys[0])}
+		r := row{value: v, displayName: fields.String(rowKeys[0])}
 		for _, key := range rowKeys[1:] {
 			r.details.text(key, fields.String(key))
 		}
 		rows[v.Key] = r
 	}
-	return Overlay{File: f, rows: rows}
+	return Overlay{file: f, rows: rows}
 }
 
 // encodeProjects returns the bytes of projects.json and the number of its entries.

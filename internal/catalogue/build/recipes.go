@@ -53,6 +53,7 @@ type builder struct {
 type batch struct {
 	text     []byte // each entry follows a comma
 	rejected []rejection
+	sources  []*scan.Source // kept only if the index is judged as one document
 }
 
 type rejection struct {
@@ -60,7 +61,7 @@ type rejection struct {
 	log    finding.Log
 }
 
-func (b *builder) visit(number int, recipes []*scan.Recipe) {
+func (b *builder) visit(number int, recipes []*scan.Source) {
 	rules := b.rules()
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
@@ -76,9 +77,9 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 		if b.Visit != nil {
 			b.Visit(r)
 		}
-		if rules.entry != nil || rules.err != nil {
-			r.Source = nil
-		}
+	}
+	if rules.entry == nil && rules.err == nil {
+		out.sources = recipes
 	}
 	out.text, s.text = bytes.Clone(text), text
 	b.mu.Lock()
@@ -86,9 +87,9 @@ func (b *builder) visit(number int, recipes []*scan.Recipe) {
 	b.batches[number] = out
 }
 
-func (b *batch) validate(r *scan.Recipe, entry *document.Value, s *schema.Schema) {
+func (b *batch) validate(r *scan.Source, entry *document.Value, s *schema.Schema) {
 	if violations, err := s.CheckAs("the entry", entry); violations != nil || err != nil {
-		rejected := rejection{recipe: r}
+		rejected := rejection{recipe: r.Recipe}
 		rejected.log.OK(err)
 		reportViolations(r, s, violations, &rejected.log)
 		rejected.log.Abridge()
@@ -98,15 +99,18 @@ func (b *batch) validate(r *scan.Recipe, entry *document.Value, s *schema.Schema
 
 // finish returns the index, and logs what the schema holds against it. If broken
 // recipes were left out, it is not complete, and only its entries are judged.
-func (b *builder) finish(listed []*scan.Recipe, complete bool, log *finding.Log) [][]byte {
+func (b *builder) finish(complete bool, log *finding.Log) [][]byte {
 	rules := b.rules()
 	if !log.OK(rules.err) {
 		return nil
 	}
 	var entries []document.Value
-	if rules.entry == nil {
-		for _, r := range listed {
-			entries = append(entries, entry(r, b.URLs, nil))
+	var listed []*scan.Source
+	for number := range len(b.batches) {
+		for _, r := range b.batches[number].sources {
+			if r.Listed() {
+				entries, listed = append(entries, entry(r, b.URLs, nil)), append(listed, r)
+			}
 		}
 	}
 	violations, err := rules.index.Check(new(frame(entries)))

@@ -13,7 +13,7 @@ import (
 )
 
 // reportIndexViolations logs each violation of a whole index at the input that caused it.
-func reportIndexViolations(listed []*scan.Recipe, s *schema.Schema, violations []schema.Violation, complete bool, log *finding.Log) {
+func reportIndexViolations(listed []*scan.Source, s *schema.Schema, violations []schema.Violation, complete bool, log *finding.Log) {
 	byEntry := map[int][]schema.Violation{}
 	for _, v := range violations {
 		if len(v.Path) >= 2 {
@@ -21,7 +21,7 @@ func reportIndexViolations(listed []*scan.Recipe, s *schema.Schema, violations [
 			v.Path = v.Path[2:]
 			byEntry[i] = append(byEntry[i], v)
 		} else if complete {
-			log.Add(finding.At(treeschema.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message))
+			log.Add(finding.At(treeschema.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message).About(finding.AllRecipes))
 		}
 	}
 	for i, violations := range byEntry {
@@ -32,11 +32,11 @@ func reportIndexViolations(listed []*scan.Recipe, s *schema.Schema, violations [
 var previewFields = []string{"pull", "pull_url", "commit", "commit_url", "preview_url"}
 
 // reportViolations logs violations whose paths start within r's entry.
-func reportViolations(r *scan.Recipe, s *schema.Schema, violations []schema.Violation, log *finding.Log) {
+func reportViolations(r *scan.Source, s *schema.Schema, violations []schema.Violation, log *finding.Log) {
 	name := cmp.Or(s.Path, "the built-in schema")
 	isUnknownField := func(v schema.Violation) bool { return v.Code == finding.UnknownKey && len(v.Path) == 1 }
 	outdated := func(at finding.Place, what string) {
-		log.Add(at.Errorf(finding.SchemaOutdated, "%s predates %s; update the schema, or delete it to use the built-in one", name, what))
+		log.Add(at.Errorf(finding.SchemaOutdated, "%s predates %s; update the schema, or delete it to use the built-in one", name, what).About(r.Slug))
 	}
 	// A schema that knows no previews misses the page too, which is the same fault.
 	noPreviews := slices.ContainsFunc(violations, func(v schema.Violation) bool { return isUnknownField(v) && v.Path[0] == "preview_url" })
@@ -49,14 +49,14 @@ func reportViolations(r *scan.Recipe, s *schema.Schema, violations []schema.Viol
 		case isUnknownField(v):
 			outdated(cause(r, v), "the field "+finding.Quote(v.Path[0]))
 		default:
-			log.Add(cause(r, v).Errorf(finding.SchemaRejects, "%s rejects this recipe's entry: %s", name, v.Message))
+			log.Add(cause(r, v).Errorf(finding.SchemaRejects, "%s rejects this recipe's entry: %s", name, v.Message).About(r.Slug))
 		}
 	}
 }
 
 // cause returns the place in the inputs from which the value at fault came.
 // What an entry takes from a file keeps its position there.
-func cause(r *scan.Recipe, v schema.Violation) finding.Place {
+func cause(r *scan.Source, v schema.Violation) finding.Place {
 	path := v.Path
 	if len(path) == 0 {
 		return finding.At(r.Dir)

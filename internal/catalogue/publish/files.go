@@ -27,6 +27,19 @@ type walk struct {
 	log   *finding.Log
 }
 
+// Find returns the file with the given name.
+func Find(files []File, name string) (File, bool) {
+	for _, f := range files {
+		if f.Name == name {
+			return f, true
+		}
+	}
+	return File{}, false
+}
+
+// RecipeFiles lists what is published of a recipe's directory, and logs what cannot be.
+func RecipeFiles(recipe *tree.Dir, log *finding.Log) []File { return list(recipe, true, log) }
+
 // list returns the files in and below dir. A recipe's own build directories are left out.
 func list(dir *tree.Dir, isRecipe bool, log *finding.Log) []File {
 	w := walk{log: log}

@@ -1,12 +1,11 @@
 // Package publish says which of a tree's files are on its site, and where.
-// "genindex stage" copies them there, and "verdict run" serves them in place.
+// "genindex stage" copies them there, and "verdict" serves them in place.
 package publish
 
 import (
 	"io/fs"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
@@ -14,71 +13,65 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
+// A Plan is all that a tree puts on its site.
+type Plan struct {
+	Dirs      []Dir
+	Redirects []Redirect // those that can be served
+}
+
 // A Dir is a directory of the site, with the files in and below it.
 type Dir struct {
 	Path  string // from the top of the site
 	Files []File
 }
 
-// A Planner is shown each recipe while the tree is scanned, and then the whole.
-// The zero value is ready for use.
+// A Planner holds what a plan is made from.
 type Planner struct {
-	mu    sync.Mutex
-	files map[*scan.Recipe][]File
-	log   finding.Log
+	FS        fs.FS
+	Tree      *scan.Tree
+	Files     map[*scan.Recipe][]File // as [RecipeFiles] has listed them
+	URLs      site.URLs
+	Redirects []site.Redirect
 }
 
-// Visit lists the files of a recipe. It is safe for concurrent use.
-func (p *Planner) Visit(r *scan.Recipe) {
-	if !r.HasPage() {
-		return
-	}
-	var log finding.Log
-	files := list(r.Listing, true, &log)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.files == nil {
-		p.files = map[*scan.Recipe][]File{}
-	}
-	p.files[r] = files
-	p.log.Merge(log)
-}
-
-// Plan returns the site's directories, and what stands in the way of publishing them.
-func (p *Planner) Plan(fsys fs.FS, t *scan.Tree, urls site.URLs, redirects []site.Redirect) ([]Dir, finding.Log) {
-	var dirs []Dir
-	forward := func(dir string, to *scan.Recipe, ifNone bool) {
-		dirs = append(dirs, Dir{dir, []File{{Name: layout.Page, Content: forwarder(dir, to.Page, urls), IfNone: ifNone}}})
+// Plan returns the plan, and logs what stands in the way of publishing it.
+func (p Planner) Plan(log *finding.Log) *Plan {
+	plan := &Plan{Redirects: checkRedirects(p.Tree, p.Redirects, log)}
+	add := func(dir string, files ...File) { plan.Dirs = append(plan.Dirs, Dir{dir, files}) }
+	forward := func(dir string, to *scan.Recipe) File {
+		return File{Name: layout.Page, Content: forwarder(dir, to.Page, p.URLs)}
 	}
 	layers := map[string][]*scan.Layer{} // by project
-	for _, r := range t.Recipes {
+	for _, r := range p.Tree.Recipes {
 		if !r.HasPage() {
 			continue
 		}
-		dirs = append(dirs, Dir{r.Page.Dir(), p.files[r]})
+		add(r.Page.Dir(), p.Files[r]...)
 		if r.Japanese {
-			forward(r.JapaneseDir(), r, true)
+			standIn := forward(r.JapaneseDir(), r)
+			standIn.IfNone = true
+			add(r.JapaneseDir(), standIn)
 		}
 		if !slices.Contains(layers[r.Project], r.Layer) {
 			layers[r.Project] = append(layers[r.Project], r.Layer)
 		}
 	}
-	shared := newShared(fsys, t.Layers, &p.log)
+	shared := newShared(p.FS, p.Tree.Layers, log)
 	for _, project := range slices.Sorted(maps.Keys(layers)) {
 		if files := shared.beside(layers[project]); len(files) > 0 {
-			dirs = append(dirs, Dir{site.ProjectDir(project), files})
+			add(site.ProjectDir(project), files...)
 		}
 	}
-	for _, r := range Redirects(t, redirects, &p.log) {
-		forward(r.From.Dir(), r.To, false)
+	for _, r := range plan.Redirects {
+		files := []File{forward(r.From.Dir(), r.To)}
 		// Programs follow no forwarding page.
-		if i := slices.IndexFunc(p.files[r.To], func(f File) bool { return f.Name == layout.Snapshot }); i >= 0 {
-			last := &dirs[len(dirs)-1]
-			last.Files = append(last.Files, p.files[r.To][i])
+		if snapshot, ok := Find(p.Files[r.To], layout.Snapshot); ok {
+			files = append(files, snapshot)
 		}
+		add(r.From.Dir(), files...)
 		if r.To.Japanese {
-			forward(r.From.JapaneseDir(), r.To, false)
+			add(r.From.JapaneseDir(), forward(r.From.JapaneseDir(), r.To))
 		}
 	}
-	return dirs, p.log
+	return plan
 }

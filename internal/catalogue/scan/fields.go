@@ -44,7 +44,7 @@ var Keys = func() []string {
 }()
 
 // Given returns what recipe.json has under key, or nil for nothing, null, "" or false.
-func (r *Recipe) Given(key string) *document.Value {
+func (r *Source) Given(key string) *document.Value {
 	if r.Metadata == nil {
 		return nil
 	}
@@ -55,19 +55,11 @@ func (r *Recipe) Given(key string) *document.Value {
 }
 
 // Text returns the string that recipe.json has under key, or "".
-func (r *Recipe) Text(key string) string {
+func (r *Source) Text(key string) string {
 	if v := r.Given(key); v.Is(document.String) {
 		return v.Text
 	}
 	return ""
-}
-
-// Expected returns the verdict that r should give.
-func (r *Recipe) Expected() contract.Verdict {
-	if v := contract.Verdict(r.Text(ExpectedVerdict)); v.Valid() {
-		return v
-	}
-	return contract.Reproduced
 }
 
 func isText(o document.Fields, key string) { o.String(key) }

@@ -5,12 +5,13 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/readme"
 )
 
 // readMetadata reads recipe.json.
-func (r *Recipe) readMetadata() {
+func (r *Source) readMetadata() {
 	if !r.Listing.Has(layout.Metadata) {
 		r.log.Add(finding.At(r.Dir).Warnf(finding.NoMetadata,
 			`no recipe.json, so the language is "unknown"; add one with "schema_version" and "language"`))
@@ -35,16 +36,17 @@ func (r *Recipe) readMetadata() {
 	for _, f := range Fields {
 		f.check(o, f.Key)
 	}
+	if contract.Verdict(r.Text(ExpectedVerdict)) == contract.Unreproduced {
+		r.Expected = contract.Unreproduced
+	}
+	r.Runtime = strings.Clone(r.Text(ExpectedRuntime))
 	if r.IsFormicarium() {
 		r.readGuests(o)
 	}
 }
 
-// IsFormicarium reports whether r runs on guests, in place of an image of its own.
-func (r *Recipe) IsFormicarium() bool { return r.Text(ExpectedRuntime) == "formicarium" }
-
 // readGuests decides whether a formicarium recipe is still pending.
-func (r *Recipe) readGuests(o document.Fields) {
+func (r *Source) readGuests(o document.Fields) {
 	o.Require("guests", `[{"name": "…"}]`)
 	guests := o.Get("guests", document.Array)
 	if guests == nil {

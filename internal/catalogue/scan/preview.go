@@ -8,7 +8,7 @@ import (
 )
 
 // readPreview reads preview.json. Keys that it does not name belong to other tools.
-func (r *Recipe) readPreview() {
+func (r *Source) readPreview() {
 	p, dir := new(Preview), r.Listing
 	r.Preview = p
 

@@ -13,21 +13,32 @@ import (
 	"github.com/vivarium-tools/genindex/slug"
 )
 
-// read fills in r if its directory is a recipe. It goes on after an error, to find the others.
-func (r *Recipe) read(overrides map[string]string) {
+// read fills in r if its directory is a recipe, and returns its source, or nil if
+// there is none to be had. It goes on after an error, to find the others.
+func (r *Recipe) read(overrides map[string]string) *Source {
 	dir, err := r.Layer.Listing.OpenDir(r.Slug)
 	if !r.log.OK(err) || dir == nil {
-		return
+		if r.Err() != nil { // a directory that cannot be listed is taken for a recipe
+			r.found, r.Dir, r.Title = true, r.Layer.Listing.Join(r.Slug), r.Slug
+			r.readSlug(overrides, false)
+		}
+		return nil
 	}
 	r.reportMisnamed(dir)
 	r.found = isRecipe(dir)
 	if !r.found {
 		r.log.Add(finding.At(dir.Path).Warnf(finding.NotARecipe,
 			"skipped: it has no README.md, recipe.json or preview.json; remove it if it is a leftover"))
-		return
+		return nil
 	}
-	r.Dir, r.Source = dir.Path, &Source{Listing: dir, Readme: findReadme(dir), TitleAt: finding.At(dir.Path)}
+	r.Dir, r.RealDir = dir.Path, dir.Real
+	source := &Source{Recipe: r, Listing: dir, Readme: findReadme(dir), TitleAt: finding.At(dir.Path)}
+	source.readFiles(overrides)
+	return source
+}
 
+func (r *Source) readFiles(overrides map[string]string) {
+	dir := r.Listing
 	r.readSlug(overrides, dir.Has(layout.Preview))
 	r.readMetadata()
 	if dir.Has(layout.Roundtrip) {
@@ -72,7 +83,7 @@ func (r *Recipe) readSlug(overrides map[string]string, isPreview bool) {
 	}
 }
 
-func (r *Recipe) readTitle() {
+func (r *Source) readTitle() {
 	r.Title = r.Slug
 	if r.Readme == "" {
 		r.log.Add(finding.At(r.Dir).Warnf(finding.NoTitle,

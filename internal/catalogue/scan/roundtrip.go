@@ -8,7 +8,7 @@ import (
 
 // readRoundtrip reads roundtrip.json. Its shape is free beyond the five keys
 // checked here, so that it can grow without a new version of the index.
-func (r *Recipe) readRoundtrip() {
+func (r *Source) readRoundtrip() {
 	o, ok := readObject(r.Listing, layout.Roundtrip, &r.log)
 	if !ok {
 		return

@@ -3,7 +3,7 @@
 package scan
 
 import (
-	"fmt"
+	"cmp"
 	"io/fs"
 	"iter"
 	"slices"
@@ -21,7 +21,16 @@ const batchSize = 16
 type Tree struct {
 	Layers  []*Layer
 	Recipes []*Recipe   // sorted by layer and slug
-	Log     finding.Log // of the whole tree, its recipes included
+	Log     finding.Log // all findings, and any error that is no one recipe's
+}
+
+// Err returns the first error in reading the tree or one of its recipes, or nil.
+func (t *Tree) Err() error {
+	err := t.Log.Err
+	for _, r := range t.Recipes {
+		err = cmp.Or(err, r.Err())
+	}
+	return err
 }
 
 // Listed yields the recipes that belong in the index.
@@ -35,28 +44,11 @@ func (t *Tree) Listed() iter.Seq[*Recipe] {
 	}
 }
 
-// Select returns a test for the recipes with the given slugs. With none, it passes all.
-func (t *Tree) Select(slugs []string) (func(slug string) bool, error) {
-	var known []string
-	for _, r := range t.Recipes {
-		known = append(known, r.Slug)
-	}
-	chosen := map[string]bool{}
-	for _, slug := range slugs {
-		chosen[slug] = true
-		if !slices.Contains(known, slug) {
-			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug), finding.Suggest(slug, known))
-		}
-	}
-	return func(slug string) bool { return len(slugs) == 0 || chosen[slug] }, nil
-}
-
 // A Visitor is handed the recipes in numbered batches, on all cores, as soon as
 // they are read. Clashes between recipes are not yet known then.
-type Visitor func(number int, batch []*Recipe)
+type Visitor func(number int, batch []*Source)
 
-// Read scans the tree whose root is fsys, on all cores. The visitor may be nil.
-// What could not be read at all is in the Err of the tree's log.
+// Read scans the tree whose root is fsys, on all cores.
 func Read(fsys fs.FS, opts Options, visit Visitor) *Tree {
 	t := new(Tree)
 	if !t.Log.OK(opts.check()) {
@@ -65,22 +57,22 @@ func Read(fsys fs.FS, opts Options, visit Visitor) *Tree {
 	t.Layers = layers(fsys, opts.Exclude, &t.Log)
 	candidates := candidates(t.Layers, opts.Exclude)
 	parallel.For((len(candidates)+batchSize-1)/batchSize, func(number int) {
-		batch := make([]*Recipe, 0, batchSize)
+		batch := make([]*Source, 0, batchSize)
 		for _, r := range candidates[number*batchSize : min((number+1)*batchSize, len(candidates))] {
-			r.read(opts.Overrides)
-			if r.found {
-				batch = append(batch, r)
+			if source := r.read(opts.Overrides); source != nil {
+				batch = append(batch, source)
 			}
 		}
-		if visit != nil {
-			visit(number, batch)
-		}
+		visit(number, batch)
 	})
 
 	t.Recipes = slices.DeleteFunc(slices.Clone(candidates), func(r *Recipe) bool { return !r.found })
-	reportClashes(t.Recipes)
+	t.reportClashes()
 	for _, r := range candidates {
-		t.Log.Merge(r.log)
+		if r.found {
+			r.log.SetRecipe(r.Slug)
+		}
+		t.Log.Add(r.log.Findings...)
 	}
 	if len(t.Recipes) == 0 && !t.Log.Failed() {
 		t.Log.Add(finding.At(layout.Source).Warnf(finding.NoRecipes, "no recipes, so the index is empty; check the root and the exclusions"))
@@ -89,7 +81,8 @@ func Read(fsys fs.FS, opts Options, visit Visitor) *Tree {
 }
 
 // reportClashes finds recipes that share a slug or a page.
-func reportClashes(recipes []*Recipe) {
+func (t *Tree) reportClashes() {
+	recipes := t.Recipes
 	slugs := make(map[string]*Recipe, len(recipes))
 	pages := make(map[site.Page]*Recipe, len(recipes))
 	for _, r := range recipes {
@@ -103,8 +96,10 @@ func reportClashes(recipes []*Recipe) {
 			continue
 		}
 		if first := pages[r.Page]; first != nil {
-			r.log.Add(finding.At(r.Dir).Errorf(finding.DuplicatePage,
-				"its page_url, …/%s/, is also that of %s; rename or override one of the two", r.Page.Dir(), first.Dir))
+			clash := finding.At(r.Dir).Errorf(finding.DuplicatePage,
+				"its page_url, …/%s/, is also that of %s; rename or override one of the two", r.Page.Dir(), first.Dir)
+			r.log.Add(clash)
+			t.Log.Add(clash.About(first.Slug))
 			continue
 		}
 		pages[r.Page] = r

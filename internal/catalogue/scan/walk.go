@@ -11,6 +11,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 )
 
 var errNoTree = errors.New("not a Vivarium tree: there is no src/layer*_* directory")
@@ -30,7 +31,7 @@ func candidates(layers []*Layer, exclude []string) []*Recipe {
 		all = slices.Grow(all, len(l.Listing.Entries))
 		for _, e := range l.Listing.Entries {
 			if name := e.Name(); layout.MayBeRecipe(name) && !layout.Excluded(name, exclude) {
-				all = append(all, &Recipe{Layer: l, Slug: name})
+				all = append(all, &Recipe{Layer: l, Slug: name, Expected: contract.Reproduced})
 			}
 		}
 	}

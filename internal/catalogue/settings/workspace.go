@@ -135,6 +135,12 @@ func (w *Workspace) GitHubRepo() (string, error) {
 	return repo, nil
 }
 
+// WithoutGitHub returns w as it would be if GitHub's two variables were not set.
+func (w Workspace) WithoutGitHub() *Workspace {
+	w.getenv = func(string) string { return "" } // our own variables have been read
+	return &w
+}
+
 // URLs returns where the tree is published.
 func (w *Workspace) URLs() (site.URLs, error) {
 	repo, err := w.GitHubRepo()

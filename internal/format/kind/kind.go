@@ -105,12 +105,18 @@ func report(f *document.File, violations []schema.Violation, log *finding.Log) {
 // Decode checks data, which users know as source, against the built-in schema,
 // and stores it in into. An invalid document is a [finding.Refusal].
 func (k *Kind) Decode(source string, data []byte, into any) error {
-	var log finding.Log
-	f := k.Check(source, data, schema.Builtin(k.Schema), &log)
-	if err := log.Refuse(source + " is not a valid " + k.one); err != nil {
+	f, err := k.ParseValid(source, data)
+	if err != nil {
 		return err
 	}
 	return f.Root.Decode(into)
+}
+
+// ParseValid is [Kind.Decode] for a caller that needs the places of the values.
+func (k *Kind) ParseValid(source string, data []byte) (*document.File, error) {
+	var log finding.Log
+	f := k.Check(source, data, schema.Builtin(k.Schema), &log)
+	return f, log.Refuse(source + " is not a valid " + k.one)
 }
 
 func (k *Kind) parse(path string, data []byte) (*document.File, error) {

@@ -16,38 +16,37 @@ var facetKeys = [...]string{scan.Language, scan.Severity, scan.ExpectedRuntime}
 // maxUsual bounds the most used values that each other one is compared with.
 const maxUsual = 100
 
-func noteFacets(s *subject) {
+func facetSpelling(t *tree) {
 	for i, key := range facetKeys {
-		if text := s.Text(key); text != "" && len(text) < 256 {
-			s.facets[i] = located{strings.Clone(text), s.At(s.Metadata, key)}
+		uses := map[string]int{}
+		for _, r := range t.recipes {
+			if value := r.facets[i].Text; value != "" && len(value) < 256 {
+				uses[value]++
+			}
+		}
+		meant := findMisspellings(uses)
+		for _, r := range t.recipes {
+			facet := r.facets[i]
+			if usual := meant[facet.Text]; usual != "" {
+				t.log.Add(facet.At.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
+					key, finding.Quote(facet.Text), finding.Quote(usual), finding.Count(uses[usual], "recipe")))
+			}
 		}
 	}
 }
 
-func facetSpelling(c *catalogue) {
-	for i, key := range facetKeys {
-		uses := map[string]int{}
-		for _, f := range c.facts {
-			uses[f.facets[i].text]++
-		}
-		delete(uses, "")
-		values := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
-		meant := map[string]string{}
-		for _, value := range values {
-			for _, usual := range values[:min(len(values), maxUsual)] {
-				if meant[value] == "" && uses[usual] > uses[value] && isMisspelt(value, usual) {
-					meant[value] = usual
-				}
-			}
-		}
-		for _, f := range c.facts {
-			if facet := f.facets[i]; meant[facet.text] != "" {
-				usual := meant[facet.text]
-				c.log.Add(facet.at.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
-					key, finding.Quote(facet.text), finding.Quote(usual), finding.Count(uses[usual], "recipe")))
+// findMisspellings maps each value that is a slip for a more used one to that one.
+func findMisspellings(uses map[string]int) map[string]string {
+	values := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
+	meant := map[string]string{}
+	for _, value := range values {
+		for _, usual := range values[:min(len(values), maxUsual)] {
+			if meant[value] == "" && uses[usual] > uses[value] && isMisspelt(value, usual) {
+				meant[value] = usual
 			}
 		}
 	}
+	return meant
 }
 
 var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "_", "", ".", "")

@@ -5,129 +5,49 @@ package lint
 import (
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
-// A rule looks at one recipe's files, or at the catalogue as a whole. Rules know
-// nothing of each other. docs/findings.md describes each code.
-type rule struct {
-	recipe    func(*subject)
-	catalogue func(*catalogue)
-}
-
-var rules = []rule{
-	{recipe: missingFile},
-	{recipe: deadURL},
-	{recipe: metaTag},
-	{recipe: wrongIssue},
-	{recipe: doubtfulTitle},
-	{recipe: placeholder},
-	{recipe: unpinnedBase},
-	{recipe: snapshotMismatch, catalogue: foreignImage},
-	{recipe: noteFacets, catalogue: facetSpelling},
-	{catalogue: duplicateTitle},
-	{catalogue: noProjectRow},
-	{catalogue: unusedProjectRow},
-	{catalogue: unusedOverride},
-}
-
-// A Linter is shown each recipe while the index is built, and then the whole.
+// A Linter is shown each recipe while the catalogue is loaded, and then the whole.
 // The zero value is ready for use.
 type Linter struct {
-	mu    sync.Mutex
-	facts map[*scan.Recipe]*facts
-	log   finding.Log
+	mu       sync.Mutex
+	recipes  map[*scan.Recipe]*recipe
+	findings []finding.Finding
 }
 
-// facts are what the rules for the catalogue need of a recipe's files.
-type facts struct {
-	title  finding.Place
-	image  located // that its snapshot names
-	facets [len(facetKeys)]located
-}
-
-// A located is a value with its place.
-type located struct {
-	text string
-	at   finding.Place
-}
-
-// A subject is a recipe that is being linted.
-type subject struct {
-	*scan.Recipe
-	*facts
-	log   finding.Log
-	texts map[string][]byte
-}
-
-// Visit applies the rules for one recipe. It is safe for concurrent use.
-func (l *Linter) Visit(r *scan.Recipe) {
-	s := subject{Recipe: r, facts: &facts{title: r.TitleAt}, texts: map[string][]byte{}}
-	for _, rule := range rules {
-		if rule.recipe != nil {
-			rule.recipe(&s)
-		}
+// Visit applies the rules for one recipe. An error means that one of its files
+// could not be read. It is safe for concurrent use.
+func (l *Linter) Visit(source *scan.Source) error {
+	files := newRecipeFiles(source)
+	for _, rule := range recipeRules {
+		rule.check(files)
 	}
-	s.log.Abridge()
+	files.log.Abridge()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.facts == nil {
-		l.facts = map[*scan.Recipe]*facts{}
+	if l.recipes == nil {
+		l.recipes = map[*scan.Recipe]*recipe{}
 	}
-	l.facts[r] = s.facts
-	l.log.Merge(s.log)
+	l.recipes[source.Recipe] = files.recipe
+	l.findings = append(l.findings, files.log.Findings...)
+	return files.log.Err
 }
 
-// text returns one of the recipe's files, which is read only once, and whether that could be done.
-func (s *subject) text(name string) ([]byte, bool) {
-	text, tried := s.texts[name]
-	if !tried && s.Listing.Has(name) {
-		if data, err := s.Listing.ReadFile(name, limit.Source); s.log.OK(err) {
-			// Even that of an empty file is not nil.
-			text = document.Text(data)
-			if !s.log.OK(document.CheckNUL(s.Listing.Join(name), text)) {
-				text = nil
-			}
-		}
-		s.texts[name] = text
-	}
-	return text, text != nil
-}
-
-// A catalogue is a tree that is being linted.
-type catalogue struct {
-	*settings.Workspace
-	// recipes has those that the user has not chosen first. What several recipes
-	// share is reported at the later ones, so the chosen ones get it.
-	recipes []*scan.Recipe
-	chosen  func(slug string) bool
-	overlay build.Overlay
-	facts   map[*scan.Recipe]*facts
-	log     *finding.Log
-
-	suggester finding.Suggester
-}
-
-// Finish applies the rules for the catalogue, and returns all that was found.
-func (l *Linter) Finish(w *settings.Workspace, built *build.Result, chosen func(slug string) bool) finding.Log {
-	c := catalogue{Workspace: w, chosen: chosen, overlay: built.Overlay, facts: l.facts, log: &l.log}
-	for _, want := range []bool{false, true} {
-		for _, r := range built.Tree.Recipes {
-			if chosen(r.Slug) == want {
-				c.recipes = append(c.recipes, r)
-			}
+// Finish applies the rules for the tree, and adds all that was found to the catalogue.
+func (l *Linter) Finish(c *catalogue.Catalogue) {
+	var recipes []*recipe
+	for _, r := range c.Recipes {
+		if seen := l.recipes[r.Recipe]; seen != nil { // one that cannot be listed has not been seen
+			recipes = append(recipes, seen)
 		}
 	}
-	for _, rule := range rules {
-		c.suggester = finding.Suggester{}
-		if rule.catalogue != nil {
-			rule.catalogue(&c)
-		}
+	c.Add(l.findings...)
+	for _, rule := range treeRules {
+		t := &tree{catalogue: c, recipes: recipes}
+		rule.check(t)
+		c.Add(t.log.Findings...)
 	}
-	return l.log
 }

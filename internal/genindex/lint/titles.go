@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 var (
@@ -19,45 +19,33 @@ var (
 )
 
 // wrongIssue has nothing to say of a slug that names no issue.
-func wrongIssue(s *subject) {
-	if s.Issue == 0 {
-		return
-	}
-	other := func(form *regexp.Regexp, text string) (string, bool) {
-		m := form.FindStringSubmatch(text)
+func wrongIssue(r *recipeFiles) {
+	check := func(name string, value document.Located, form *regexp.Regexp) {
+		m := form.FindStringSubmatch(value.Text)
 		if m == nil {
-			return "", false
+			return
 		}
 		n, _ := strconv.ParseInt(m[1], 10, 64) // one that is too large is not the recipe's either
-		return m[1], n != s.Issue && (s.Preview == nil || n != s.Preview.Pull)
-	}
-	const message = "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong"
-	if n, wrong := other(issueTitle(), s.Title); wrong {
-		s.log.Add(s.TitleAt.Errorf(finding.WrongIssue, message, "the title", n, s.Issue))
-	}
-	if s.Roundtrip == nil {
-		return
-	}
-	if link := s.Roundtrip.Root.Get("upstream_issue"); link != nil {
-		if n, wrong := other(issueURL(), link.Text); wrong {
-			s.log.Add(s.Roundtrip.At(link).Errorf(finding.WrongIssue, message, `"upstream_issue"`, n, s.Issue))
+		if n != r.issue && (!r.isPreview || n != r.pull) {
+			r.log.Add(value.At.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, m[1], r.issue))
 		}
 	}
-}
-
-func doubtfulTitle(s *subject) {
-	if s.SectionTitleWarning != nil {
-		s.log.Add(*s.SectionTitleWarning)
+	if r.issue != 0 {
+		check("the title", r.title, issueTitle())
+		check(`"upstream_issue"`, r.roundtrip("upstream_issue"), issueURL())
 	}
 }
 
-func duplicateTitle(c *catalogue) {
-	titles := make(map[string]*scan.Recipe, len(c.recipes))
-	for _, r := range c.recipes {
-		if first := titles[r.Title]; first == nil {
-			titles[r.Title] = r
-		} else if first.Slug != r.Slug {
-			c.log.Add(c.facts[r].title.Warnf(finding.DuplicateTitle, "the title %s is also that of %s; give each its own", finding.Quote(r.Title), first.Dir))
+func doubtfulTitle(r *recipeFiles) { r.log.Add(r.titleDoubts()...) }
+
+func duplicateTitle(t *tree) {
+	titles := make(map[string]*recipe, len(t.recipes))
+	for _, r := range t.recipes {
+		if first := titles[r.title.Text]; first == nil {
+			titles[r.title.Text] = r
+		} else if first.slug != r.slug {
+			f := r.title.At.Warnf(finding.DuplicateTitle, "the title %s is also that of %s; give each its own", finding.Quote(r.title.Text), first.dir)
+			t.log.Add(f.About(r.slug), f.About(first.slug))
 		}
 	}
 }

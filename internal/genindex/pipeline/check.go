@@ -15,19 +15,19 @@ import (
 // Check fails unless the index files are current. Its findings name fix as the
 // command to run. With patch, its output is a diff for "git apply".
 func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
-	r, pair, err := startOutputs(w)
+	c, pair, err := startOutputs(w)
 	if err != nil {
 		return Result{}, err
 	}
-	if r.failed() {
-		return r.fail("the index cannot be built"), nil
+	if fails(c) {
+		return failure(c.AllFindings(), "the index cannot be built"), nil
 	}
 	stale, err := pair.Stale()
 	if err != nil {
 		return Result{}, err
 	}
 	if len(stale) == 0 {
-		return r.current(), nil
+		return current(c), nil
 	}
 
 	changes := make([]output.Change, len(stale))
@@ -38,13 +38,13 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 		}
 	}
 	forkCure := explainFork(*w, changes)
-	for _, c := range changes {
-		message := cmp.Or(forkCure, c.Summary+"; to fix it, run: "+fix)
-		at := finding.At(fspath.RelSlash(w.Root, c.Path))
-		r.add(at.Errorf(finding.Stale, "%s %s", filepath.Base(c.Path), message))
+	for _, change := range changes {
+		message := cmp.Or(forkCure, change.Summary+"; to fix it, run: "+fix)
+		at := finding.At(fspath.RelSlash(w.Root, change.Path))
+		c.Add(at.Errorf(finding.Stale, "%s %s", filepath.Base(change.Path), message))
 	}
 
-	result := r.fail("the index is stale")
+	result := failure(c.AllFindings(), "the index is stale")
 	if patch {
 		result.Output = output.Diff(w.Root, changes)
 		if result.Output == nil {
@@ -63,8 +63,8 @@ func explainFork(w settings.Workspace, changes []output.Change) string {
 	if envRepo == "" || envRepo == w.Repo {
 		return ""
 	}
-	r, pair, err := startOutputs(&w)
-	if err != nil || r.failed() {
+	c, pair, err := startOutputs(&w)
+	if err != nil || fails(c) {
 		return ""
 	}
 	if stale, err := pair.Stale(); err != nil || len(stale) > 0 {

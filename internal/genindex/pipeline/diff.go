@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/diff"
@@ -28,26 +28,21 @@ func Diff(w *settings.Workspace, path string, stdin io.Reader) (Result, error) {
 	if err := log.Refuse("the base is not an index, so there is nothing to compare with"); err != nil {
 		return Result{}, err
 	}
-	r, err := start(w, nil)
+	c, err := load(w, catalogue.Options{Site: true})
 	if err != nil {
 		return Result{}, err
 	}
-	if finding.Fails(r.findings, false) {
-		return r.fail("there is no index to compare"), nil
+	if c.Index.Log.Failed() {
+		return failure(c.AllFindings(), "there is no index to compare"), nil
 	}
-	now, err := diff.Read(layout.Recipes, slices.Concat(r.Recipes...))
+	now, err := diff.Read(layout.Recipes, slices.Concat(c.Index.Recipes...))
 	if err != nil {
 		return Result{}, err
 	}
 
-	redirects := publish.Redirects(r.Tree, w.Redirects, &log)
-	changes := diff.Compare(base, now, redirects)
-	r.add(log.Findings...)
-	r.add(diff.Lost(base, now, changes, redirects, w.Retired)...)
-	result := r.succeed("%s", diff.Summary(changes))
-	if r.failed() {
-		result = r.fail(result.Summary)
-	}
+	changes := diff.Compare(base, now, c.Site.Redirects)
+	c.Add(diff.Lost(base, now, changes, c.Site.Redirects, w.Retired)...)
+	result := conclude(c.AllFindings(), w.IsStrict(), diff.Summary(changes))
 	result.Output = []byte(diff.Table(changes))
 	return result, nil
 }

@@ -31,6 +31,7 @@ func example(t *testing.T, changes files) *settings.Workspace {
 		}
 		testkit.Must(t, os.RemoveAll(path))
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 			testkit.Must(t, os.Symlink(target, path))
 		} else if content != gone {
 			testkit.Write(t, path, content)
@@ -158,14 +159,19 @@ func TestLint(t *testing.T) {
 		"short names":    {languages("c", "r"), "", ""},
 		"other name":     {languages("python", "jython"), "", ""},
 		"other version ": {languages("python3", "python2"), "", ""},
+		"severity":       {join(another("abacus-1", c+`, "severity": "Bug"`), another("abacus-2", c+`, "severity": "bug"`)), "src/layer1_wasm/abacus-1/recipe.json:1:52 warning facet-spelling", `"severity"`},
+		"runtime":        {another("abacus-1", c+`, "expected_runtime": "browsr"`), "src/layer1_wasm/abacus-1/recipe.json:1:60 warning facet-spelling", `"browser" in 2`},
 		"a tie":          {join(another("abacus-1", `"language": "Zig"`), another("abacus-2", `"language": "zig"`)), "", ""},
 
-		"once each": {another("abacus-1", c+`, "serverity": 1`), "src/layer1_wasm/abacus-1/recipe.json:1:40 error unknown-key", ""},
-		"warnings":  {files{abacus + "/recipe.json": gone}, abacus + " warning no-metadata", ""},
-		"redirect":  {files{"genindex.toml": "[redirects]\n'a/b' = 'abacus-43'"}, "genindex.toml:5:1 error bad-redirect", `did you mean "abacus-42"?`},
-		"raised":    {join(title("TODO: x"), files{"genindex.toml": "[severity]\nplaceholder = 'error'"}), abacus + "/README.md:1:3 error placeholder", ""},
-		"off":       {join(page(""), files{"genindex.toml": "[severity]\nmeta-tag = 'off'"}), "", ""},
-		"ignored":   {files{abacus + "/index.html": gone, torn + "/index.html": gone, "genindex.toml": "[ignore]\ntorn-counter = ['dead-url']"}, abacus + " warning dead-url", ""},
+		"pending": {files{"src/layer3_replay/new-1/recipe.json": `{"schema_version": 1, "title": "T", ` + c + `, "expected_runtime": "formicarium", "guests": [{}]}`},
+			"src/layer3_replay/new-1/recipe.json:1:100 note pending", ""},
+		"redirect at a file": {files{"genindex.toml": "[redirects]\n'abacus/index.html' = 'abacus-42'"}, "genindex.toml:5:1 error bad-redirect", "needs a directory"},
+		"once each":          {another("abacus-1", c+`, "serverity": 1`), "src/layer1_wasm/abacus-1/recipe.json:1:40 error unknown-key", ""},
+		"warnings":           {files{abacus + "/recipe.json": gone}, abacus + " warning no-metadata", ""},
+		"redirect":           {files{"genindex.toml": "[redirects]\n'a/b' = 'abacus-43'"}, "genindex.toml:5:1 error bad-redirect", `did you mean "abacus-42"?`},
+		"raised":             {join(title("TODO: x"), files{"genindex.toml": "[severity]\nplaceholder = 'error'"}), abacus + "/README.md:1:3 error placeholder", ""},
+		"off":                {join(page(""), files{"genindex.toml": "[severity]\nmeta-tag = 'off'"}), "", ""},
+		"ignored":            {files{abacus + "/index.html": gone, torn + "/index.html": gone, "genindex.toml": "[ignore]\ntorn-counter = ['dead-url']"}, abacus + " warning dead-url", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -183,7 +189,7 @@ func TestLintChosenRecipes(t *testing.T) {
 	for _, arg := range []string{"abacus-1", filepath.Join(w.Root, "src/layer1_wasm/abacus-1/")} {
 		result, err := pipeline.Lint(w, []string{arg})
 		testkit.Must(t, err)
-		testkit.Equal(t, []string{"src/layer1_wasm/abacus-1/README.md:1:1 warning duplicate-title"}, testkit.Brief(result.Findings))
+		testkit.Equal(t, []string{abacus + "/README.md:1:1 warning duplicate-title"}, testkit.Brief(result.Findings))
 	}
 	_, err := pipeline.Lint(w, []string{"torn-countr"})
 	testkit.Contains(t, fmt.Sprint(err), `did you mean "torn-counter"`)

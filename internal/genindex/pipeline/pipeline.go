@@ -1,15 +1,13 @@
-// Package pipeline is what genindex's commands do. Each scans the tree, builds,
-// encodes and validates the index, and has an ending of its own.
+// Package pipeline is what genindex's commands do. Each loads the catalogue, and
+// has an ending of its own.
 package pipeline
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
@@ -22,45 +20,29 @@ type Result struct {
 	Output   []byte // what the command makes for standard output, if anything
 }
 
-// A run is the part of the pipeline that all commands share.
-type run struct {
-	*settings.Workspace
-	*build.Result
-	urls     site.URLs
-	findings []finding.Finding
-}
-
-// start builds the index. The visitor, which may be nil, sees each recipe with its source.
-func start(w *settings.Workspace, visit func(*scan.Recipe)) (*run, error) {
-	if err := w.NeedTree(); err != nil {
-		return nil, err
-	}
-	urls, err := w.URLs()
+// load returns the catalogue for a command that needs to have read all of it.
+func load(w *settings.Workspace, opts catalogue.Options) (*catalogue.Catalogue, error) {
+	c, err := catalogue.Load(w, opts)
 	if err != nil {
 		return nil, err
 	}
-	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls, Visit: visit})
-	return &run{Workspace: w, Result: built, urls: urls, findings: w.Adjust(built.Log.Findings)}, built.Log.Err
+	return c, c.FirstErr(c.Recipes)
 }
 
-func (r *run) add(findings ...finding.Finding) {
-	r.findings = append(r.findings, r.Adjust(findings)...)
+// fails reports whether the catalogue's findings fail a command.
+func fails(c *catalogue.Catalogue) bool { return finding.Fails(c.AllFindings(), c.IsStrict()) }
+
+func counts(c *catalogue.Catalogue) string {
+	return finding.Count(c.Index.RecipeCount, "recipe") + ", " + finding.Count(c.Index.ProjectCount, "project")
 }
 
-func (r *run) failed() bool { return finding.Fails(r.findings, r.IsStrict()) }
-
-func (r *run) counts() string {
-	return finding.Count(r.RecipeCount, "recipe") + ", " + finding.Count(r.ProjectCount, "project")
+func success(c *catalogue.Catalogue, format string, args ...any) Result {
+	return Result{Findings: c.AllFindings(), Summary: fmt.Sprintf(format, args...)}
 }
 
-func (r *run) succeed(format string, args ...any) Result {
-	return Result{Findings: finding.Sort(r.findings), Summary: fmt.Sprintf(format, args...)}
-}
-
-// fail ends a run whose findings fail it. The outcome follows their count.
-func (r *run) fail(outcome string) Result {
+// failure is the result of a command that its findings fail. The outcome follows their count.
+func failure(findings []finding.Finding, outcome string) Result {
 	count := map[finding.Severity]int{}
-	findings := finding.Sort(r.findings)
 	for _, f := range findings {
 		count[f.Severity]++
 	}
@@ -74,4 +56,12 @@ func (r *run) fail(outcome string) Result {
 		parts[0] += " in a strict run"
 	}
 	return Result{Findings: findings, Failed: true, Summary: strings.Join(parts, ", ") + "; " + outcome}
+}
+
+// conclude returns the result of a command that has done its work, whatever it has found.
+func conclude(findings []finding.Finding, strict bool, outcome string) Result {
+	if finding.Fails(findings, strict) {
+		return failure(findings, outcome)
+	}
+	return Result{Findings: findings, Summary: outcome}
 }

@@ -90,3 +90,45 @@ func TestStageStaysInItsPlace(t *testing.T) {
 	}
 	testkit.Equal(t, nil, testkit.Names(t, outside))
 }
+
+// preview and pending are recipes that have no page.
+var (
+	preview = files{
+		"src/layer3_replay/domain.json": `{"domain": "example.com"}`, "src/layer3_replay/shown-1/recipe.json": `{"schema_version": 1, "title": "P", "language": "c"}`,
+		"src/layer3_replay/shown-1/preview.json": `{"repository": "a/b", "commit": "` + strings.Repeat("a", 40) + `"}`,
+	}
+	pending = files{"src/layer3_replay/later-1/recipe.json": `{"schema_version": 1, "title": "L", "language": "c", "expected_runtime": "formicarium", "guests": [{}]}`}
+)
+
+func TestStageLeavesOutWhatHasNoPage(t *testing.T) {
+	site := t.TempDir()
+	stage(t, example(t, join(preview, pending, files{"src/layer2_docker/_shared/own.js": ""})), site)
+	testkit.Equal(t, []string{"abacus", "quill-core", "tickd"}, testkit.Names(t, site+"/repro"))
+	testkit.Equal(t, []string{"own.js", "style.css", "verdict.js"}, testkit.Names(t, site+"/repro/abacus/_shared"))
+	testkit.Equal(t, []string{"style.css", "verdict.js"}, testkit.Names(t, site+"/repro/tickd/_shared"))
+
+	for _, slug := range []string{"later-1", "shown-1"} {
+		result := stage(t, example(t, join(preview, pending, files{"genindex.toml": "[redirects]\n'a/b' = '" + slug + "'"})), site)
+		testkit.Contains(t, fmt.Sprint(result.Failed, result.Findings), "true", "no recipe with a page")
+	}
+}
+
+func TestStageCopiesNothingIfTheSiteIsInTheWay(t *testing.T) {
+	w := example(t, files{"genindex.toml": "[redirects]\n'old/about.html' = 'abacus-42'"})
+	site := files{"repro/old/about.html": "the site's own"}.Dir(t)
+	testkit.Equal(t, []string{"genindex.toml:5:1 error bad-redirect"}, testkit.Brief(stage(t, w, site).Findings))
+	testkit.Equal(t, []string{"old"}, testkit.Names(t, site+"/repro"))
+
+	for _, obstacle := range []string{"repro/tickd", "repro/tickd/torn-counter/index.html/x"} {
+		site := files{obstacle: ""}.Dir(t)
+		_, err := pipeline.Stage(w, site, func(string) {})
+		testkit.Contains(t, fmt.Sprint(err), "cannot write")
+		testkit.Equal(t, []string{"tickd"}, testkit.Names(t, site+"/repro"))
+	}
+}
+
+func TestStageRemovesAKilledRunsFiles(t *testing.T) {
+	site := files{"repro/abacus/42/.genindex-0123456789abcdef.tmp": ""}.Dir(t)
+	stage(t, example(t, nil), site)
+	testkit.Equal(t, "README.md", testkit.Names(t, site+"/repro/abacus/42")[0])
+}

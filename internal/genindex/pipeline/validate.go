@@ -38,17 +38,16 @@ func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin 
 			checked = append(checked, fmt.Sprintf("%d %s", n, k.Noun(n)))
 		}
 	}
-	r := (run{Workspace: w, findings: report.Findings})
+	findings := finding.Sort(report.Findings)
 	switch {
 	case report.Err != nil:
-		return Result{Findings: finding.Sort(r.findings)}, report.Err
-	case checked == nil && r.findings == nil:
+		return Result{Findings: findings}, report.Err
+	case checked == nil && findings == nil:
 		return Result{}, errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`)
 	case checked == nil:
-		return r.fail("checked nothing"), nil
+		return failure(findings, "checked nothing"), nil
 	case report.Failed:
-		return r.fail("checked " + strings.Join(checked, ", ")), nil
-	default:
-		return r.succeed("valid: %s", strings.Join(checked, ", ")), nil
+		return failure(findings, "checked "+strings.Join(checked, ", ")), nil
 	}
+	return Result{Findings: findings, Summary: "valid: " + strings.Join(checked, ", ")}, nil
 }

@@ -10,34 +10,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/fspath"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 // A Tally counts the files of a site.
 type Tally struct{ Written, Current int }
-
-// CheckPlace returns an error if staging into the absolute directory dir would write into the tree's layers.
-func CheckPlace(root string, layers []*scan.Layer, dir string) error {
-	target, err := safewrite.Real(filepath.Join(dir, site.Repro))
-	if err != nil {
-		return fmt.Errorf("cannot write to %s: %w", dir, err)
-	}
-	inside := func(l *scan.Layer) bool { return fspath.Within(filepath.Join(root, l.Listing.Real), target) }
-	if slices.ContainsFunc(layers, inside) || layout.SlugOf(fspath.RelSlash(root, target)) != "" {
-		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
-	}
-	return nil
-}
 
 // Write puts the directories into the site at top, on all cores. It deletes nothing,
 // and follows no link out of the site. Progress is told how many are done.

@@ -5,14 +5,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -29,8 +27,9 @@ type area struct {
 	schemasFrom *area // itself, if it is the root of rules
 	schemas     map[*kind.Kind]func() (*schema.Schema, error)
 
-	scopes         []string // the paths in it that were named
-	own, generated []finding.Finding
+	scopes    []string             // the paths in it that were named
+	own       []finding.Finding    // of the documents in it
+	catalogue *catalogue.Catalogue // nil unless it is a tree whose inputs were named
 }
 
 func (a *area) isTree() bool { return a.rules.FS != nil && a.rules.Root == a.dir }
@@ -67,34 +66,47 @@ func (b *Batch) area(dir string, rules *settings.Workspace) *area {
 	return a
 }
 
-// generate builds the index of a tree in which something was named. On the way
-// it checks the documents of the recipes, so the same directories are recipes for both.
-func (b *Batch) generate(a *area) *build.Result {
+// load reads a tree in which something was named. On the way it checks the documents
+// of the recipes, so that validating and generating take the same directories for recipes.
+func (b *Batch) load(a *area) {
 	if !a.isTree() || !slices.ContainsFunc(a.scopes, holdsInputs) {
-		return nil
+		return
 	}
-	watched := b.Visit != nil && a.dir == b.Root
-	urls, err := a.rules.URLs()
-	if err != nil {
-		urls, _ = site.New("", "", "") // only GitHub's variables can be at fault here, and they are not the tree
+	var wanted catalogue.Options
+	if b.wantsWhole(a) {
+		wanted = *b.Whole
 	}
-	built := build.Run(a.disk, build.Options{Options: a.rules.Scan(), URLs: urls, Visit: func(r *scan.Recipe) {
+	visit := func(r *scan.Source) error {
+		s := search{batch: b, area: a, recipe: r}
+		s.found = func(in input) { s.fail(b.check(in)) }
 		if a.covers(path.Dir(r.Dir)) {
-			s := search{batch: b, area: a, recipe: r, found: b.check}
 			s.visit(r.Listing)
 		}
-		if watched {
-			b.Visit(r)
+		if wanted.Visit != nil {
+			s.fail(wanted.Visit(r))
 		}
-	}})
-	b.record(a, finding.Log{Err: built.Log.Err})
-	for _, f := range a.rules.Adjust(built.Log.Findings) {
-		if watched || a.covers(f.Path) && finding.Fails([]finding.Finding{f}, a.rules.IsStrict()) {
-			a.generated = append(a.generated, f)
+		return s.err
+	}
+	// GitHub's variables may be at fault, but they are not the tree.
+	w := a.rules
+	if _, err := w.GitHubRepo(); err != nil {
+		w = w.WithoutGitHub()
+	}
+	var err error
+	a.catalogue, err = catalogue.Load(w, catalogue.Options{Site: wanted.Site, Visit: visit})
+	if err != nil {
+		b.fail(err)
+		return
+	}
+	b.fail(a.catalogue.Err)
+	for _, r := range a.catalogue.Recipes {
+		if a.covers(r.Dir) || slices.ContainsFunc(a.scopes, func(scope string) bool { return layout.Within(r.Dir, scope) }) {
+			b.fail(r.Err)
 		}
 	}
-	return built
 }
+
+func (b *Batch) wantsWhole(a *area) bool { return b.Whole != nil && a.dir == b.Root }
 
 // holdsInputs reports whether generating reads anything at or below a path.
 func holdsInputs(scope string) bool {
@@ -106,25 +118,36 @@ func (a *area) covers(name string) bool {
 	return slices.ContainsFunc(a.scopes, func(scope string) bool { return layout.Within(scope, name) })
 }
 
-// findings returns the area's own findings, and those of generating that say something else.
-func (a *area) findings() []finding.Finding {
-	type fault struct {
-		finding.Place
-		missing string // since a file can have several faults as a whole, and an object lack several keys
+// findings returns those of the area's documents, and those of generating that say something else.
+// Unless the whole is wanted, the latter are only what would fail it, within the paths that were named.
+func (a *area) findings(whole bool) []finding.Finding {
+	own := a.rules.Adjust(a.own)
+	if a.catalogue == nil {
+		return own
 	}
-	identify := func(f finding.Finding) fault {
-		id := fault{Place: finding.Place{Path: f.Path, Line: f.Line, Column: f.Column}}
-		if f.Line == 0 {
-			id.missing = f.Code
-		} else if key, _, ok := strings.Cut(f.Message, " is missing"); ok && f.Code == string(finding.MissingKey) {
-			id.missing = key
-		}
-		return id
-	}
-	a.own = a.rules.Adjust(a.own)
 	known := map[fault]bool{}
-	for _, f := range a.own {
-		known[identify(f)] = true
+	for _, f := range own {
+		known[faultOf(f)] = true
 	}
-	return append(a.own, slices.DeleteFunc(a.generated, func(f finding.Finding) bool { return known[identify(f)] })...)
+	a.catalogue.DeleteFindings(func(f finding.Finding) bool {
+		wanted := whole || a.covers(f.Path) && finding.Fails([]finding.Finding{f}, a.rules.IsStrict())
+		return !wanted || known[faultOf(f)]
+	})
+	a.catalogue.Add(own...)
+	return a.catalogue.AllFindings()
+}
+
+// A fault is what two findings share if they are two wordings of one problem.
+type fault struct {
+	finding.Place
+	code string // only for a whole file, which can have several faults
+	key  string // since an object can lack several
+}
+
+func faultOf(f finding.Finding) fault {
+	id := fault{Place: finding.Place{Path: f.Path, Line: f.Line, Column: f.Column}, key: f.Key}
+	if f.Line == 0 {
+		id.code = f.Code
+	}
+	return id
 }

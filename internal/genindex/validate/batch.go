@@ -15,8 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -33,9 +32,9 @@ type Batch struct {
 	// path in another tree gets that tree's settings and schemas.
 	*settings.Workspace
 	Kind *kind.Kind // of documents that are not known by their names
-	// Visit, if not nil, sees each recipe of the workspace's own tree, on all cores.
-	// The findings then have all that generating says of it, not just what fails.
-	Visit func(*scan.Recipe)
+	// Whole, if not nil, asks for the catalogue of the workspace's own tree, with these options.
+	// That then holds all findings of the tree, and the report only those of other trees.
+	Whole *catalogue.Options
 
 	areas  []*area
 	inputs []input
@@ -48,11 +47,11 @@ type Batch struct {
 
 // A Report is the outcome of a batch.
 type Report struct {
-	Count    map[*kind.Kind]int // of the documents that were checked
-	Findings []finding.Finding
-	Failed   bool
-	Built    *build.Result // of the workspace's own tree, if that was built
-	Err      error         // names all that could not be read
+	Count     map[*kind.Kind]int // of the documents that were checked
+	Findings  []finding.Finding
+	Failed    bool
+	Catalogue *catalogue.Catalogue // if the whole was asked for, and could be read
+	Err       error                // names all that could not be read
 }
 
 // An input is a document to check.
@@ -89,10 +88,11 @@ func (b *Batch) Add(arg string) error {
 	k := cmp.Or(kind.Of(path.Base(name)), b.Kind)
 	switch {
 	case err != nil:
-		b.record(a, failure(err))
+		b.fail(b.record(a, failure(err)))
 	case dir != nil:
 		s := search{batch: b, area: a, found: func(in input) { b.inputs = append(b.inputs, in) }}
 		s.visit(dir)
+		b.fail(s.err)
 		for _, root := range s.trees {
 			err = cmp.Or(err, b.Add(root))
 		}
@@ -127,15 +127,16 @@ func (b *Batch) Check() Report {
 	b.claimed, b.count = map[string]bool{}, map[*kind.Kind]int{}
 	r := Report{Count: b.count}
 	for _, a := range b.areas {
-		built := b.generate(a)
-		if a.dir == b.Root {
-			r.Built = built
-		}
+		b.load(a)
 	}
-	parallel.For(len(b.inputs), func(i int) { b.check(b.inputs[i]) })
+	parallel.For(len(b.inputs), func(i int) { b.fail(b.check(b.inputs[i])) })
 
 	for _, a := range b.areas {
-		findings := a.findings()
+		findings := a.findings(b.wantsWhole(a))
+		if b.wantsWhole(a) {
+			r.Catalogue = a.catalogue
+			continue
+		}
 		r.Failed = r.Failed || finding.Fails(findings, a.rules.IsStrict())
 		for _, f := range findings {
 			if f.Path != report.Stdin {
@@ -151,21 +152,21 @@ func (b *Batch) Check() Report {
 	return r
 }
 
-func (b *Batch) check(in input) {
+// check records the findings of a document. An error means that it could not be read.
+func (b *Batch) check(in input) error {
 	b.mu.Lock()
 	abs := filepath.Join(in.area.dir, in.name)
 	done := b.claimed[abs]
 	b.claimed[abs] = true
 	b.mu.Unlock()
 	if done {
-		return
+		return nil
 	}
 
 	rules := in.area.schemasFrom
 	s, err := rules.schemas[in.kind]()
 	if err != nil {
-		b.record(rules, failure(err))
-		return
+		return b.record(rules, failure(err))
 	}
 	var log finding.Log
 	if in.parsed != nil {
@@ -173,7 +174,7 @@ func (b *Batch) check(in input) {
 	} else if data, err := in.read(); log.OK(err) {
 		in.kind.Check(in.name, data, s, &log)
 	}
-	b.record(in.area, log, in.kind)
+	return b.record(in.area, log, in.kind)
 }
 
 func (in input) read() ([]byte, error) {
@@ -183,17 +184,25 @@ func (in input) read() ([]byte, error) {
 	return tree.ReadFile(in.area.disk, in.name, in.kind.Limit)
 }
 
-// record takes over a log whose paths start at a, and counts what was checked for it.
-func (b *Batch) record(a *area, log finding.Log, checked ...*kind.Kind) {
+// record takes over the findings of a log whose paths start at a, counts what
+// was checked for it, and returns its error.
+func (b *Batch) record(a *area, log finding.Log, checked ...*kind.Kind) error {
 	log.Abridge()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.own = append(a.own, log.Findings...)
-	if log.Err != nil {
-		b.errs = append(b.errs, log.Err.Error())
-	}
 	for _, k := range checked {
 		b.count[k]++
+	}
+	return log.Err
+}
+
+// fail notes that something could not be read, unless err is nil.
+func (b *Batch) fail(err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if err != nil {
+		b.errs = append(b.errs, err.Error())
 	}
 }
 

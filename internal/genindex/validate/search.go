@@ -2,6 +2,7 @@ package validate
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -24,11 +25,20 @@ var foreign = []string{"node_modules", "target", "out", "dist", "build", "doc_bu
 type search struct {
 	batch  *Batch
 	area   *area
-	recipe *scan.Recipe // if the search starts at one
+	recipe *scan.Source // if the search starts at one
 	found  func(input)
 
 	seen  map[string]bool // directories, which links may lead back to
 	trees []string        // the absolute roots of other trees that it has met
+	err   error           // all that it could not read
+}
+
+func (s *search) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	} else if err != nil {
+		s.err = fmt.Errorf("%w; %w", s.err, err)
+	}
 }
 
 func (s *search) visit(dir *tree.Dir) {
@@ -92,7 +102,7 @@ func (s *search) descend(parent *tree.Dir, name string) {
 	abs := filepath.Join(s.area.dir, parent.Join(name))
 	switch {
 	case err != nil:
-		s.batch.record(s.area, failure(err))
+		s.fail(err)
 	case dir.Real == "." || dir.Has(".git") && (!s.area.isTree() || !layout.IsPart(dir.Path)):
 	case dir.Has(layout.Source) && s.recipe == nil && dir.Real == dir.Path && !s.batch.RootIsGiven() && settings.IsRoot(abs):
 		s.trees = append(s.trees, abs)

@@ -5,9 +5,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
@@ -18,11 +17,9 @@ func TestServesOnlyWhatIsPublished(t *testing.T) {
 		dir + "README.md": "# T", dir + "index.html": "page", dir + "a.mjs": "", dir + "pkg/a b.wasm": "", dir + ".env": "", dir + "target/x": "",
 		dir + "node_modules/x": "", "src/layer1_x/_shared/v.js": "", "src/layer1_x/_template/x": "", "src/layer1_x/package.json": "", "genindex.toml": "",
 	}.FS()
-	var planner publish.Planner
-	tree := scan.Read(fsys, scan.Options{}, nil)
-	planner.Visit(tree.Recipes[0])
-	dirs, _ := planner.Plan(fsys, tree, site.URLs{}, nil)
-	server, err := serve.Start(fsys, dirs)
+	c, err := catalogue.Load(settings.Workspace{FS: fsys}.WithoutGitHub(), catalogue.Options{Site: true})
+	testkit.Must(t, err)
+	server, err := serve.Start(fsys, c.Site.Dirs)
 	testkit.Must(t, err)
 	defer server.Close()
 

@@ -3,13 +3,12 @@ package suite
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
@@ -21,7 +20,7 @@ import (
 type attempt struct {
 	Result
 	*run
-	recipe *scan.Recipe
+	recipe *catalogue.Recipe
 
 	outcome   runner.Outcome
 	retryable bool // something was run, which may go better next time
@@ -29,37 +28,37 @@ type attempt struct {
 
 func (a *attempt) perform(ctx context.Context) {
 	r := a.recipe
-	faults := a.faults[r.Slug]
-	if r.Broken() && faults == nil { // the error is in a file of its layer
-		faults = a.faults[""]
-	}
+	fault := r.Fault()
 	switch {
-	case faults != nil:
-		a.fail(NoVerdict, "the recipe is invalid: %v", faults[0])
+	case fault != nil:
+		a.fail(NoVerdict, "the recipe is invalid: %v", fault)
 	case r.Pending:
 		a.fail(Skipped, "it is pending")
 	case r.Preview != nil:
 		a.fail(Skipped, "a preview has no verdict")
 	case a.Layer == 1:
 		a.openPage(ctx)
-	case a.Layer == 3 && !a.Replay && (r.Listing.Has(layout.Snapshot) || !r.IsFormicarium()):
+	case a.Layer == 3 && !a.Replay && (a.has(layout.Snapshot) || !r.IsFormicarium()):
 		a.checkSnapshot()
-	case r.IsFormicarium() && !r.Listing.Has(layout.Dockerfile):
+	case r.IsFormicarium() && !a.has(layout.Dockerfile):
 		a.fail(Skipped, "it runs on its guests, and has no Dockerfile")
 	default:
 		a.runContainer(ctx)
 	}
 }
 
-// has reports whether the recipe has a file, and else leaves it without a verdict.
+// has reports whether the recipe has a file.
 func (a *attempt) has(name string) bool {
-	err := a.recipe.Listing.CheckFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		a.fail(NoVerdict, "%s is missing", a.recipe.Listing.Join(name))
-	} else if err != nil {
-		a.fail(NoVerdict, "%v", err)
+	_, ok := publish.Find(a.recipe.Files, name)
+	return ok
+}
+
+// require is has, and leaves a recipe that lacks the file without a verdict.
+func (a *attempt) require(name string) bool {
+	if !a.has(name) {
+		a.fail(NoVerdict, "%s/%s is missing", a.recipe.Dir, name)
 	}
-	return err == nil
+	return a.has(name)
 }
 
 // try runs a target, and reports whether it gave a verdict.
@@ -88,13 +87,13 @@ func (a *attempt) openPage(ctx context.Context) {
 		a.fail(NoVerdict, "%v", a.siteErr)
 		return
 	}
-	if !a.has(layout.Page) {
+	if !a.require(layout.Page) {
 		return
 	}
 	url := a.site.URL(r.Page.Dir())
 	a.try(ctx, runner.Target{
 		URL:        url,
-		Identity:   page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Text(scan.ExpectedRuntime)},
+		Identity:   page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime},
 		Screenshot: func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
 	})
 	if !a.Status.Failed() {
@@ -115,11 +114,11 @@ func (a *attempt) openPage(ctx context.Context) {
 }
 
 func (a *attempt) runContainer(ctx context.Context) {
-	if !a.has(layout.Dockerfile) {
+	if !a.require(layout.Dockerfile) {
 		return
 	}
-	r, dir := a.recipe, filepath.Join(a.workspace.Root, a.recipe.Listing.Real)
-	if !a.try(ctx, runner.Target{BuildDir: dir, Image: "localhost/verdict/" + r.Slug + ":latest", ImageTag: site.Image(a.urls.Repo(), r.Slug)}) {
+	r, dir := a.recipe, filepath.Join(a.catalogue.Root, a.recipe.RealDir)
+	if !a.try(ctx, runner.Target{BuildDir: dir, Image: "localhost/verdict/" + r.Slug + ":latest", ImageTag: site.Image(a.catalogue.URLs.Repo(), r.Slug)}) {
 		return
 	}
 	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {

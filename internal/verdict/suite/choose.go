@@ -2,7 +2,6 @@
 package suite
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -10,10 +9,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
@@ -44,28 +42,26 @@ func (s Shard) Has(slug string) bool {
 // A Suite is recipes that are ready to be run.
 type Suite struct {
 	Options
-	workspace *settings.Workspace
-	urls      site.URLs
-	tree      *scan.Tree
-	recipes   []*scan.Recipe
-	faults    map[string][]finding.Finding // the tree's errors, by the slug that they are in, or ""
+	catalogue *catalogue.Catalogue
+	recipes   []*catalogue.Recipe
 }
 
 // Choose reads the tree, and picks the recipes.
 func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
-	slugs, slugsErr := w.Slugs(opts.Names)
-	urls, urlsErr := w.URLs()
-	if err := cmp.Or(opts.check(), w.NeedTree(), slugsErr, urlsErr); err != nil {
+	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	s := &Suite{Options: opts, workspace: w, urls: urls, tree: scan.Read(w.FS, w.Scan(), nil), faults: map[string][]finding.Finding{}}
-	named, err := s.tree.Select(slugs)
-	if err = cmp.Or(s.tree.Log.Err, err); err != nil {
+	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+	if err != nil {
 		return nil, err
 	}
-	s.noteFaults(s.tree.Log.Findings)
-	for _, r := range s.tree.Recipes {
-		if named(r.Slug) && opts.Shard.Has(r.Slug) && (len(opts.Layers) == 0 || slices.Contains(opts.Layers, r.Layer.Number)) {
+	named, err := c.Select(opts.Names)
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{Options: opts, catalogue: c}
+	for _, r := range named {
+		if opts.Shard.Has(r.Slug) && (len(opts.Layers) == 0 || slices.Contains(opts.Layers, r.Layer.Number)) {
 			s.recipes = append(s.recipes, r)
 		}
 	}
@@ -91,24 +87,7 @@ func (o Options) check() error {
 }
 
 func (s *Suite) hasLayer(n int) bool {
-	return slices.ContainsFunc(s.recipes, func(r *scan.Recipe) bool { return r.Layer.Number == n && r.HasPage() })
-}
-
-// noteFaults files the errors among findings.
-func (s *Suite) noteFaults(findings []finding.Finding) {
-	recipes := map[string]bool{}
-	for _, r := range s.tree.Recipes {
-		recipes[r.Slug] = true
-	}
-	for _, f := range finding.Sort(findings) {
-		slug := layout.SlugOf(f.Path)
-		if !recipes[slug] {
-			slug = ""
-		}
-		if f.Severity == finding.Error {
-			s.faults[slug] = append(s.faults[slug], f)
-		}
-	}
+	return slices.ContainsFunc(s.recipes, func(r *catalogue.Recipe) bool { return r.Layer.Number == n && r.HasPage() })
 }
 
 // ErrContradicted says that some recipe is not what the catalogue says.
@@ -124,8 +103,14 @@ func (s *Suite) Conclude(results []Result) error {
 			without++
 		}
 	}
-	// An error outside all recipes, such as a link to one that dangles, may hide some.
-	if err := s.workspace.Refuse(finding.Log{Findings: s.faults[""]}, "a part of the tree could not be run"); err != nil && len(s.Names) == 0 {
+	// An error in the sources that is no recipe's, such as a link that dangles, may hide one.
+	var inSources finding.Log
+	for _, f := range s.catalogue.Findings {
+		if f.Severity == finding.Error && layout.Within(layout.Source, f.Path) {
+			inSources.Add(f)
+		}
+	}
+	if err := s.catalogue.Refuse(inSources, "a part of the tree could not be run"); err != nil && len(s.Names) == 0 {
 		return err
 	}
 	switch {

@@ -7,8 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
@@ -36,7 +35,7 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	config.Progress = nil
 	r := &run{Suite: s, runner: runner.New(config)}
 	if s.hasLayer(1) {
-		r.site, r.siteErr = s.serve()
+		r.site, r.siteErr = serve.Start(s.catalogue.FS, s.catalogue.Site.Dirs)
 		if r.siteErr == nil {
 			defer r.site.Close()
 		}
@@ -72,24 +71,12 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	return results
 }
 
-// serve lays the tree out as its site would.
-func (s *Suite) serve() (*serve.Server, error) {
-	var planner publish.Planner
-	parallel.For(len(s.tree.Recipes), func(i int) { planner.Visit(s.tree.Recipes[i]) })
-	dirs, log := planner.Plan(s.workspace.FS, s.tree, s.urls, s.workspace.Redirects)
-	s.noteFaults(log.Findings)
-	if log.Err != nil {
-		return nil, log.Err
-	}
-	return serve.Start(s.workspace.FS, dirs)
-}
-
-func newResult(r *scan.Recipe) Result {
-	return Result{Slug: r.Slug, Layer: r.Layer.Number, Title: r.Title, Expected: r.Expected()}
+func newResult(r *catalogue.Recipe) Result {
+	return Result{Slug: r.Slug, Layer: r.Layer.Number, Title: r.Title, Expected: r.Expected}
 }
 
 // runWithRetries tries a recipe until it has a verdict, or the retries are used up.
-func (r *run) runWithRetries(ctx context.Context, recipe *scan.Recipe) Result {
+func (r *run) runWithRetries(ctx context.Context, recipe *catalogue.Recipe) Result {
 	start := time.Now()
 	var firstFailure string
 	for try := 1; ; try++ {

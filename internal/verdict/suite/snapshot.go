@@ -3,9 +3,10 @@ package suite
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
@@ -14,30 +15,31 @@ import (
 
 // checkSnapshot takes a layer 3 recipe's verdict from the snapshot that is committed with it.
 func (a *attempt) checkSnapshot() {
-	if !a.has(layout.Snapshot) {
+	if !a.require(layout.Snapshot) {
 		return
 	}
-	data, err := a.recipe.Listing.ReadFile(layout.Snapshot, kind.Snapshot.Limit)
+	path := a.recipe.Dir + "/" + layout.Snapshot
+	data, err := tree.ReadFile(a.catalogue.FS, path, kind.Snapshot.Limit)
 	if err != nil {
 		a.fail(NoVerdict, "%v", err)
 		return
 	}
-	snapshot, ok := a.decode(a.recipe.Listing.Join(layout.Snapshot), data)
+	snapshot, ok := a.decode(path, data)
 	if !ok {
 		return
 	}
 	a.outcome.Log = snapshot.Stdout + snapshot.StderrTail
-	if verdict, err := a.Runner.Fixed.Judge(snapshot.ExitCode); err != nil {
+	if _, err := a.Runner.Fixed.Judge(snapshot.ExitCode); err != nil {
 		a.fail(NoVerdict, "in the snapshot, %v", err)
 	} else {
-		a.setVerdict(verdict)
+		a.setVerdict(snapshot.Verdict)
 	}
 	a.addMessage("not replayed: this is the snapshot of %s", snapshot.CapturedAt)
 }
 
 // checkDrift compares the verdict with the one that the site shows.
 func (a *attempt) checkDrift(ctx context.Context) {
-	url := a.urls.Snapshot(a.recipe.Page)
+	url := a.catalogue.URLs.Snapshot(a.recipe.Page)
 	data, err := fetch.URL(ctx, url, kind.Snapshot.Limit)
 	if errors.Is(err, fetch.ErrNotFound) {
 		a.addMessage("not yet published")
@@ -51,16 +53,24 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	}
 }
 
-// decode returns a snapshot that keeps the contract, and else marks the recipe as broken.
+// decode returns a snapshot that is valid and can be this recipe's, and else marks the recipe as broken.
 func (a *attempt) decode(source string, data []byte) (s contract.Snapshot, ok bool) {
-	err := kind.Snapshot.Decode(source, data, &s)
+	f, err := kind.Snapshot.ParseValid(source, data)
 	if refusal, isInvalid := errors.AsType[*finding.Refusal](err); isInvalid {
 		err = refusal.Findings[0]
-	} else if err == nil && (s.ExitCode == 0) != (s.Verdict == contract.Reproduced) {
-		err = fmt.Errorf("%s says %s with exit code %d", source, s.Verdict, s.ExitCode)
+	} else if err == nil {
+		err = f.Root.Decode(&s)
 	}
 	if err != nil {
 		a.fail(Broken, "%v", err)
+		return s, false
 	}
-	return s, err == nil
+	for _, mismatch := range a.catalogue.CheckSnapshot(a.Slug, catalogue.SnapshotIn(f)) {
+		if mismatch.Severity == finding.Error {
+			a.fail(Broken, "%v", mismatch)
+			return s, false
+		}
+		a.addMessage("%v", mismatch)
+	}
+	return s, true
 }

@@ -1,0 +1,60 @@
+package lint
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+)
+
+// leftover matches what a template leaves. "${{ X }}" is GitHub's, and "{{.Id}}" is Go's.
+var leftover = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^$])(\{\{[A-Z][A-Z0-9_]+\}\})|\b(TODO:)`) })
+
+// findLeftover returns the first placeholder in text and its offset, or nil.
+func findLeftover(text []byte) (found []byte, offset int) {
+	if !mayHaveLeftover(text) {
+		return nil, 0
+	}
+	m := leftover().FindSubmatchIndex(text)
+	if m == nil {
+		return nil, 0
+	}
+	offset = max(m[2], m[4])
+	return text[offset:m[1]], offset
+}
+
+func mayHaveLeftover(text []byte) bool {
+	return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("TODO:"))
+}
+
+func placeholder(r *recipeFiles) {
+	report := func(at finding.Place, found []byte) {
+		r.log.Add(at.Warnf(finding.Placeholder, "%s is left from the template; fill it in", finding.Quote(string(found))))
+	}
+	title := r.metadata("title")
+	if found, _ := findLeftover([]byte(title.Text)); found != nil {
+		report(title.At, found)
+	}
+	for name := range r.names {
+		isScript := path.Ext(name) == ".sh" && name[0] != '.'
+		if !isScript && name != r.readme() && name != layout.Page && name != layout.Dockerfile {
+			continue
+		}
+		text, _ := r.text(name)
+		if !mayHaveLeftover(text) {
+			continue
+		}
+		number := 0
+		for line := range bytes.Lines(document.WithLF(text)) {
+			number++
+			if found, offset := findLeftover(line); found != nil {
+				report(finding.Place{Path: r.path(name), Line: number, Column: 1 + utf8.RuneCount(line[:offset])}, found)
+			}
+		}
+	}
+}

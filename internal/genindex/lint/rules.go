@@ -1,0 +1,46 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+// A rule checks one thing. Rules know nothing of each other, of the tree's policy or of printing.
+type rule[Subject any] struct {
+	codes []finding.Code // all that it may report
+	help  string
+	check func(Subject)
+}
+
+// recipeRules look at one recipe's files.
+var recipeRules = []rule[*recipeFiles]{
+	{[]finding.Code{finding.MissingFile}, "a recipe has the files that its layer needs", missingFile},
+	{[]finding.Code{finding.DeadURL}, "a file stands behind each URL of the index", deadURL},
+	{[]finding.Code{finding.MetaTag}, "a page says that it keeps the contract", metaTag},
+	{[]finding.Code{finding.WrongIssue}, "the title and upstream_issue name the slug's issue", wrongIssue},
+	{[]finding.Code{finding.DoubtfulTitle}, "the title is not just a section's heading", doubtfulTitle},
+	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
+	{[]finding.Code{finding.UnpinnedBase}, "each base image has a version or a digest", unpinnedBase},
+}
+
+// treeRules set the recipes beside each other, and beside the tree's settings.
+var treeRules = []rule[*tree]{
+	{[]finding.Code{finding.SnapshotMismatch}, "a snapshot is the recipe's, and says what is expected", snapshotMismatch},
+	{[]finding.Code{finding.FacetSpelling}, "a language, severity or runtime is spelt one way", facetSpelling},
+	{[]finding.Code{finding.DuplicateTitle}, "no two recipes share a title", duplicateTitle},
+	{[]finding.Code{finding.NoProjectRow, finding.UnusedProjectRow}, "the overlay's rows are the projects", projectRows},
+	{[]finding.Code{finding.UnusedOverride}, "each override is of a recipe", unusedOverride},
+}
+
+// Help lists what the rules check, a line each.
+func Help() string { return helpOf(recipeRules) + helpOf(treeRules) }
+
+func helpOf[Subject any](rules []rule[Subject]) string {
+	var b strings.Builder
+	for _, r := range rules {
+		fmt.Fprintf(&b, "  %s %v\n", r.help, r.codes)
+	}
+	return b.String()
+}

@@ -1,0 +1,116 @@
+package lint
+
+import (
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
+)
+
+// This file holds what rules are given. Nothing in it is nil: what a recipe lacks reads as empty.
+
+// A recipe is what every rule knows of one.
+type recipe struct {
+	slug, dir   string
+	layer       int
+	page        site.Page
+	issue, pull int64
+	title       document.Located
+	expected    string // its expected_verdict as written
+	facets      [len(facetKeys)]document.Located
+	snapshot    catalogue.Snapshot
+
+	isPreview, isPending, isFormicarium bool
+}
+
+// recipeFiles is a recipe whose files can be read.
+type recipeFiles struct {
+	*recipe
+	log finding.Log
+
+	source *scan.Source // for the methods below, and not for rules
+	texts  map[string][]byte
+}
+
+func newRecipeFiles(s *scan.Source) *recipeFiles {
+	r := &recipeFiles{source: s, texts: map[string][]byte{}, recipe: &recipe{
+		slug: s.Slug, dir: s.Dir, layer: s.Layer.Number, page: s.Page, issue: s.Issue,
+		title:     document.Located{Text: s.Title, At: s.TitleAt},
+		isPreview: s.Preview != nil, isPending: s.Pending, isFormicarium: s.IsFormicarium(),
+	}}
+	if r.isPreview {
+		r.pull = s.Preview.Pull
+	}
+	for i, key := range facetKeys {
+		r.facets[i] = r.metadata(key)
+	}
+	if r.has(layout.Snapshot) {
+		// Validating the snapshot says what keeps it from being read.
+		data, _ := s.Listing.ReadFile(layout.Snapshot, limit.Snapshot)
+		f, _ := document.ParseJSON(r.path(layout.Snapshot), data, document.MaxDepth)
+		r.snapshot, r.expected = catalogue.SnapshotIn(f), r.metadata(scan.ExpectedVerdict).Text
+	}
+	return r
+}
+
+// path returns that of one of the recipe's files, from the root.
+func (r *recipeFiles) path(name string) string { return r.source.Listing.Join(name) }
+
+func (r *recipeFiles) has(name string) bool { return r.source.Listing.Has(name) }
+
+// names yields those of the files that are directly in the recipe's directory.
+func (r *recipeFiles) names(yield func(string) bool) {
+	for _, e := range r.source.Listing.Entries {
+		if !e.IsDir() && !yield(e.Name()) {
+			return
+		}
+	}
+}
+
+// readme returns the name of the README, or "".
+func (r *recipeFiles) readme() string { return r.source.Readme }
+
+// metadata returns a string in recipe.json.
+func (r *recipeFiles) metadata(key string) document.Located {
+	return r.source.Metadata.Lookup(document.String, key)
+}
+
+// roundtrip returns a string in roundtrip.json.
+func (r *recipeFiles) roundtrip(path ...string) document.Located {
+	return r.source.Roundtrip.Lookup(document.String, path...)
+}
+
+// titleDoubts returns what reading the README has held against the title.
+func (r *recipeFiles) titleDoubts() []finding.Finding {
+	if r.source.SectionTitleWarning == nil {
+		return nil
+	}
+	return []finding.Finding{*r.source.SectionTitleWarning}
+}
+
+// text returns one of the recipe's files, which is read only once, and whether that could be done.
+func (r *recipeFiles) text(name string) ([]byte, bool) {
+	text, tried := r.texts[name]
+	if tried || !r.has(name) {
+		return text, text != nil
+	}
+	if data, err := r.source.Listing.ReadFile(name, limit.Source); r.log.OK(err) {
+		text = document.Text(data) // even that of an empty file is not nil
+		if !r.log.OK(document.CheckNUL(r.path(name), text)) {
+			text = nil
+		}
+	}
+	r.texts[name] = text
+	return text, text != nil
+}
+
+// A tree is all recipes, with the settings that they are under.
+type tree struct {
+	catalogue *catalogue.Catalogue
+	recipes   []*recipe
+	log       finding.Log
+	suggester finding.Suggester
+}

@@ -1,0 +1,85 @@
+package stage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/parallel"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
+)
+
+// Check holds the plan against the built site in the absolute directory top, and adds
+// what it finds to the catalogue. An error means that the plan cannot be written there.
+func Check(c *catalogue.Catalogue, top string) error {
+	if err := checkPlace(c, top); err != nil {
+		return err
+	}
+	for _, r := range c.Recipes {
+		if _, err := os.Lstat(filepath.Join(top, r.JapaneseDir(), layout.Page)); r.HasPage() && r.Japanese && err != nil {
+			c.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
+				"the site has no %s/, so that URL forwards to the English page; have the site's build make it", r.JapaneseDir()))
+		}
+	}
+	return checkRoom(c, top)
+}
+
+// checkPlace returns an error if staging would write into the tree's layers.
+func checkPlace(c *catalogue.Catalogue, top string) error {
+	target, err := safewrite.Real(filepath.Join(top, site.Repro))
+	if err != nil {
+		return fmt.Errorf("cannot write to %s: %w", top, err)
+	}
+	inside := func(l *scan.Layer) bool { return fspath.Within(filepath.Join(c.Root, l.Listing.Real), target) }
+	if slices.ContainsFunc(c.Index.Tree.Layers, inside) || layout.SlugOf(fspath.RelSlash(c.Root, target)) != "" {
+		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", top)
+	}
+	return nil
+}
+
+// checkRoom finds what would stop the copying halfway: a file where the plan
+// needs a directory, or a directory where it needs a file.
+func checkRoom(c *catalogue.Catalogue, top string) error {
+	dirs := c.Site.Dirs
+	errs := make([]error, len(dirs))
+	parallel.For(len(dirs), func(i int) { errs[i] = findObstacle(top, dirs[i]) })
+	for i, err := range errs {
+		if err == nil {
+			continue
+		}
+		isAt := func(r publish.Redirect) bool {
+			return r.From.Dir() == dirs[i].Path || r.From.JapaneseDir() == dirs[i].Path
+		}
+		if at := slices.IndexFunc(c.Site.Redirects, isAt); at >= 0 {
+			c.Add(c.Site.Redirects[at].At.Errorf(finding.BadRedirect, "%v; remove this redirect", err))
+			errs[i] = nil
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+func findObstacle(top string, dir publish.Dir) error {
+	if _, err := os.Lstat(filepath.Join(top, dir.Path)); errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	for _, f := range dir.Files {
+		name := filepath.Join(top, dir.Path, f.Name)
+		if info, err := os.Lstat(name); errors.Is(err, syscall.ENOTDIR) {
+			return fmt.Errorf("cannot write %s: the site has a file where this needs a directory", name)
+		} else if err == nil && info.IsDir() {
+			return fmt.Errorf("cannot write %s: the site has a directory there", name)
+		}
+	}
+	return nil
+}
