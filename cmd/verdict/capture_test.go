@@ -84,7 +84,7 @@ func TestRefusals(t *testing.T) {
 		"names its own target":       {"capture", "--manifest=m", "--slug=s"},
 		"layer = 2 needs a [layer2]": {"capture", "--manifest", file(t, "m", "layer = 2")},
 		"is a directory":             {"capture", "--manifest", t.TempDir()},
-		`did you mean "box-2",`:      {"capture", "--slug=bx-3", index},
+		`did you mean "box-2"?`:      {"capture", "--slug=bx-2", index},
 		"is a preview":               {"capture", "--slug=box-3", index},
 		"--cap-add=PERFMON":          {"capture", "--slug=replay-3", index},
 		"leave out --image":          {"capture", "--slug=page-1", "--image=x", index},

@@ -49,6 +49,7 @@ func (f *flags) declareEngine(cmd *cobra.Command) {
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `PATH` of Chrome, Chromium or Edge (default: the one that is installed)")
+	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil, "let a request fail if its URL ends in `PATTERN`, where * is any text; repeatable")
 }
 
 // declareResult declares where the result of one reproduction goes.
@@ -57,4 +58,6 @@ func (f *flags) declareResult(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.screenshot, "screenshot", "", "write a PNG of the page to `FILE`")
 }
 
-func (f *flags) slugs() target.Index { return target.Index{Source: f.index, Progress: f.Progress} }
+func (f *flags) slugs() target.Index {
+	return target.Index{Source: f.index, Progress: f.Progress, WithTimeout: f.WithTimeout}
+}

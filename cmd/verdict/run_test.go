@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
 )
 
 func recipeTree(t *testing.T) string {
@@ -158,7 +158,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 func checkReportPage(t *testing.T, path string) {
 	bin := t.TempDir()
 	confineBrowser(t, bin)
-	b, err := browser.Start(t.Context(), bin+"/google-chrome")
+	b, err := chromium.Start(t.Context(), bin+"/google-chrome")
 	testkit.Must(t, err)
 	defer b.Close()
 	tab, err := b.NewTab(t.Context())
@@ -167,14 +167,14 @@ func checkReportPage(t *testing.T, path string) {
 	testkit.Must(t, tab.Navigate(t.Context(), "file://"+path))
 	var seen string
 	eventually(t, func() bool {
-		seen, _ = browser.Evaluate[string](t.Context(), tab, `document.readyState !== "complete" ? "" : [
+		seen, _ = tab.Evaluate(t.Context(), `document.readyState !== "complete" ? "" : [
 			document.querySelector("h1").textContent, document.querySelector("article b").textContent,
 			document.querySelectorAll("script, i").length + " injected", [...document.images].filter((i) => i.naturalWidth).length + " pictures",
 			document.body.textContent].join("; ")`)
 		return seen != ""
 	})
 	testkit.Contains(t, seen, "3 bugs may be fixed upstream; abacus-2; 0 injected; 4 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
-	testkit.Equal(t, nil, tab.ConsoleErrors())
+	testkit.Equal(t, nil, tab.Journal().ConsoleErrors())
 }
 
 func TestRunChooses(t *testing.T) {

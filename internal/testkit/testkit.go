@@ -39,6 +39,18 @@ func Need(t testing.TB, program string) string {
 	return path
 }
 
+// NodeModule returns the directory of an npm package in NODE_PATH, or skips the test.
+func NodeModule(t testing.TB, name string) string {
+	t.Helper()
+	for _, dir := range filepath.SplitList(os.Getenv("NODE_PATH")) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name)
+		}
+	}
+	Skip(t, "npm's %s is in no directory of NODE_PATH", name)
+	return ""
+}
+
 // Repo returns the absolute path of a file in this repository.
 func Repo(name string) string {
 	_, file, _, _ := runtime.Caller(0)

@@ -7,7 +7,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/slug"
 )
 
 // off is the severity of a code that is not reported.
@@ -43,9 +42,7 @@ func readPolicy(o document.Fields) Policy {
 		p.severity[codes.check(o.File.AtKey(v), v.Key, severity != finding.Error)] = severity
 	}
 	for v := range o.Members("ignore") {
-		if err := slug.Check(v.Key); err != nil {
-			o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
-		}
+		checkSlugKey(o, v)
 		o.StringsOf(v)
 		for i := range v.Items {
 			if code := &v.Items[i]; code.Kind == document.String {

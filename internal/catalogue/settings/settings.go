@@ -38,6 +38,8 @@ type FileOnly struct {
 	Policy
 	Redirects []site.Redirect
 	Retired   []string // paths below /repro/ that are gone on purpose
+	// AllowFailed has, by slug, patterns for the URLs that a page may ask for in vain.
+	AllowFailed map[string][]string
 
 	OverrideAt map[string]finding.Place // where each of its overrides stands
 }
@@ -74,7 +76,7 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		return Settings{}
 	}
 	o, _ := f.Fields(log) // TOML's top level is always a table
-	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired"})
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed"})
 	s := Settings{
 		Out:       o.String("out"),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
@@ -84,6 +86,11 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired")},
 	}
 	s.readOverrides(o)
+	s.AllowFailed = map[string][]string{}
+	for v := range o.Members("allow_failed") {
+		checkSlugKey(o, v)
+		s.AllowFailed[v.Key] = o.StringsOf(v)
+	}
 	for v := range o.Members("redirects") {
 		if v.Kind != document.String {
 			o.Errorf(v, finding.WrongType, "the slug for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
@@ -104,14 +111,19 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 func (s *Settings) readOverrides(o document.Fields) {
 	s.Overrides, s.OverrideAt = map[string]string{}, map[string]finding.Place{}
 	for v := range o.Members("overrides") {
-		if err := slug.Check(v.Key); err != nil {
-			o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
-		}
+		checkSlugKey(o, v)
 		if v.Kind != document.String {
 			o.Errorf(v, finding.WrongType, "the project for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
 		} else if err := slug.Check(v.Text); err != nil {
 			o.Errorf(v, finding.BadSlug, "%v", err)
 		}
 		s.Overrides[v.Key], s.OverrideAt[v.Key] = v.Text, o.File.AtKey(v)
+	}
+}
+
+// checkSlugKey logs an error unless the key of the member v is a slug.
+func checkSlugKey(o document.Fields, v *document.Value) {
+	if err := slug.Check(v.Key); err != nil {
+		o.Log.Add(o.File.AtKey(v).Errorf(finding.BadSlug, "%v", err))
 	}
 }

@@ -14,10 +14,18 @@ type Snapshot struct {
 
 // A Manifest is what manifest.toml says about running a reproduction.
 type Manifest struct {
-	Layer  int   `json:"layer"`
-	Layer1 Table `json:"layer1"`
-	Layer2 Table `json:"layer2"`
-	Layer3 Table `json:"layer3"`
+	Slug   string `json:"slug"`
+	Bug    Bug    `json:"bug"`
+	Layer  int    `json:"layer"`
+	Layer1 Table  `json:"layer1"`
+	Layer2 Table  `json:"layer2"`
+	Layer3 Table  `json:"layer3"`
+}
+
+// A Bug is a manifest's [bug].
+type Bug struct {
+	Project string `json:"project"`
+	Issue   int64  `json:"issue"`
 }
 
 // A Table is a manifest's [layerN]. Layer 1 has a page, and the others an image.

@@ -16,7 +16,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -111,7 +110,7 @@ func (q Request) takeOriginal(ctx context.Context, r *runner.Runner, entry index
 		return nil, nil, nil
 	}
 	source := cmp.Or(q.Original, entry.VerdictURL)
-	data, err := fetch.Read(ctx, source, kind.Snapshot.Limit, q.Index.Progress)
+	data, err := q.Index.Read(ctx, source, kind.Snapshot.Limit)
 	if err != nil && address.IsWeb(source) && ctx.Err() == nil {
 		q.Index.Progress(goingOn + err.Error())
 		return nil, nil, nil

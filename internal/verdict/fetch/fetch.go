@@ -62,7 +62,7 @@ func URL(ctx context.Context, url string, most limit.Size) ([]byte, error) {
 		}
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return nil, fmt.Errorf("cannot download %s: %w", url, context.Cause(ctx))
 		case <-time.After(pause << try):
 		}
 	}

@@ -3,7 +3,6 @@ package page
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,6 +11,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
 // A Report says what a page has published, and whether it keeps the contract.
@@ -23,6 +23,8 @@ type Report struct {
 	Conforms bool              `json:"conforms"`
 	Problems []Problem         `json:"problems"`
 	Result   jsontext.Value    `json:"result"` // the envelope, or nil
+	// FailedRequests are the scripts and data that did not load before the page settled.
+	FailedRequests []browser.Failure `json:"failed_requests"`
 }
 
 // A Problem is one way in which a page breaks a clause.
@@ -40,17 +42,17 @@ func (r *Report) breaks(clause int, format string, args ...any) {
 
 // A reading is what read.js returns.
 type reading struct {
-	Loaded        bool     `json:"loaded"`
-	Settled       bool     `json:"settled"`
-	Metas         []string `json:"metas"`
-	HasElement    bool     `json:"hasElement"`
-	Shown         *string  `json:"shown"` // data-verdict
-	Global        *string  `json:"global"`
-	Message       string   `json:"message"`
-	Detail        string   `json:"detail"`
-	Outline       string   `json:"outline"`  // of the envelope
-	Envelope      string   `json:"envelope"` // only if the whole was asked for
-	EnvelopeError string   `json:"envelopeError"`
+	Loaded        bool    `json:"loaded"`
+	Settled       bool    `json:"settled"`
+	Meta          *string `json:"meta"` // the content of the contract's tag
+	HasElement    bool    `json:"hasElement"`
+	Shown         *string `json:"shown"` // data-verdict
+	Global        *string `json:"global"`
+	Message       string  `json:"message"`
+	Detail        string  `json:"detail"`
+	Outline       string  `json:"outline"`  // of the envelope
+	Envelope      string  `json:"envelope"` // only if the whole was asked for
+	EnvelopeError string  `json:"envelopeError"`
 }
 
 // gaveUp reports whether the page says "unreproduced" and has no envelope,
@@ -60,17 +62,19 @@ func (r reading) gaveUp() bool {
 }
 
 // said returns the report of a page that has no verdict.
-func (r reading) said() Report { return Report{Message: r.Message, Detail: r.Detail} }
+func (r reading) said() Report {
+	return Report{Message: strings.TrimSpace(r.Message), Detail: r.Detail}
+}
 
 // judge holds a reading to the four clauses, and to the recipe that it should be of.
 func (r reading) judge(url string, want Identity) Report {
 	report := r.said()
 	report.URL = url
 
-	if len(r.Metas) == 0 {
+	if r.Meta == nil {
 		report.breaks(1, `the head has no <meta name="vivarium-contract" content="v1">`)
-	} else if !slices.Contains(r.Metas, contract.Version) {
-		report.breaks(1, `<meta name="vivarium-contract"> must have content="v1", found %s`, finding.Quote(r.Metas[0]))
+	} else if *r.Meta != contract.Version {
+		report.breaks(1, `<meta name="vivarium-contract"> must have content="v1", found %s`, finding.Quote(*r.Meta))
 	}
 
 	switch {

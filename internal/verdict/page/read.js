@@ -1,19 +1,42 @@
-// One reading of what a page publishes. The type "reading" has its fields.
+// One reading of what a page publishes, as JSON. The type "reading" has its fields.
+//
+// A page may have replaced any built-in function, as a polyfill or as its very bug.
+// So this uses little but syntax and the DOM.
 (whole) => {
+  let json = globalThis.JSON;
+  if (!/\[native code\]/.test(`${json?.stringify}`)) {
+    const frame = document.documentElement.appendChild(document.createElement("iframe"));
+    json = frame.contentWindow.JSON;
+    frame.remove();
+  }
+
+  // Cuts a string short. Half a surrogate pair is not JSON to other readers.
+  const text = (value) => {
+    if (typeof value !== "string") return "";
+    const isHigh = (c) => c >= "\uD800" && c <= "\uDBFF";
+    const isLow = (c) => c >= "\uDC00" && c <= "\uDFFF";
+    let cut = "";
+    for (let i = 0; i < value.length && i < 1 << 16; i++) {
+      if (isHigh(value[i]) && isLow(value[i + 1])) cut += value[i] + value[++i];
+      else cut += isHigh(value[i]) || isLow(value[i]) ? "\uFFFD" : value[i];
+    }
+    return cut;
+  };
+
   const element = document.getElementById("verdict");
   const shown = element?.getAttribute("data-verdict") ?? null;
   const global = globalThis.__VIVARIUM_VERDICT__ ?? null;
   const envelope = globalThis.__VIVARIUM_RESULT__;
-  // Half a surrogate pair is not JSON to other readers.
-  const text = (value) => (typeof value === "string" ? value.slice(0, 1 << 16).replace(/\p{Surrogate}/gu, "\uFFFD") : "");
+  const meta = (more) => document.head?.querySelector(`meta[name="vivarium-contract"]${more}`)?.content;
   const reading = {
-    loaded: document.readyState === "complete",
-    settled: [shown, global].some((v) => v !== null && v !== "pending"),
-    metas: Array.from(document.head?.querySelectorAll('meta[name="vivarium-contract"]') ?? [], (m) => m.content),
+    __proto__: null,
+    loaded: document.readyState === "complete" && location.href !== "about:blank",
+    settled: (shown ?? "pending") !== "pending" || (global ?? "pending") !== "pending",
+    meta: meta('[content="v1"]') ?? meta("") ?? null,
     hasElement: element !== null,
     shown,
     global: typeof global === "string" || global === null ? global : `(a value of type ${typeof global})`,
-    message: text(element?.textContent.trim()),
+    message: text(element?.textContent),
     detail: text(globalThis.__VIVARIUM_VERDICT_MESSAGE__),
   };
 
@@ -22,7 +45,7 @@
     contract: {},
     bug: { project: {}, issue: {}, upstream_url: {} },
     runtime: { name: {}, version: {}, extras: {} },
-    result: {},
+    result: { fix_candidate: { verdict: {} } },
     timing: { started_at: {}, finished_at: {}, duration_ms: {} },
     evidence: { stdout: {}, stderr: {}, exit_code: {} },
   };
@@ -30,21 +53,24 @@
     if (typeof value?.toJSON === "function") value = value.toJSON(); // as a Date has
     if (typeof value === "string") return text(value);
     if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return [];
-    const written = Object.keys(keys).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
-    return Object.fromEntries(written.map((key) => [key, outline(value[key], keys[key])]));
+    if (value instanceof [].constructor) return [];
+    const kept = { __proto__: null };
+    for (const key in value) {
+      if (typeof keys[key] === "object") kept[key] = outline(value[key], keys[key]);
+    }
+    return kept;
   };
 
   if ((reading.settled || !reading.hasElement) && envelope != null) {
     try {
-      reading.outline = JSON.stringify(outline(envelope, ruled));
-      if (reading.outline === undefined) throw new Error("it is not an object");
-      const json = whole ? JSON.stringify(envelope) : "";
-      if (json.length > 16 << 20) throw new Error("it is larger than the limit of 16 MiB");
-      reading.envelope = json;
+      reading.outline = json.stringify(outline(envelope, ruled));
+      if (reading.outline === undefined) throw "it is not an object";
+      const all = whole ? json.stringify(envelope) : "";
+      if (all.length > 16 << 20) throw "it is larger than the limit of 16 MiB";
+      reading.envelope = all;
     } catch (error) {
-      reading.envelopeError = String(error?.message ?? error);
+      reading.envelopeError = `${error?.message ?? error}`;
     }
   }
-  return reading;
+  return json.stringify(reading);
 }

@@ -10,6 +10,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
@@ -30,6 +34,7 @@ var readScript string
 
 var (
 	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, which means that its runtime or snapshot did not load`)
+	errNotEarned = errors.New(`the page says "unreproduced"`)
 	errPending   = errors.New("the page is still pending")
 	errUnsettled = errors.New("the page took its verdict back")
 	errNoReply   = errors.New("the page does not answer; it may be in an endless loop")
@@ -57,9 +62,10 @@ func (r reading) phase() phase {
 
 // A Watch is the wait for one page's verdict.
 type Watch struct {
-	Tab      *browser.Tab
-	URL      string
-	Identity Identity
+	Tab         browser.Tab
+	URL         string
+	Identity    Identity
+	AllowFailed []string // patterns for the URLs that may fail
 	// The page must settle by the deadline, but its grace may run a little past it.
 	Deadline   time.Time
 	ErrTimeout error
@@ -67,8 +73,24 @@ type Watch struct {
 
 // Run opens the page, and returns the first reading that conforms, or else the last of the grace.
 //
-// An error means that there is no verdict. The report then has just what the page said.
+// An error means that there is no verdict. The report then has just what the page said, and its failed requests.
 func (w Watch) Run(ctx context.Context) (Report, error) {
+	report, err := w.watch(ctx)
+	saysFixed := err == nil && report.Conforms && *report.Verdict == contract.Unreproduced
+	if saysFixed {
+		w.awaitReports(ctx)
+	}
+	report.FailedRequests = w.failures()
+	if saysFixed && len(report.FailedRequests) > 0 {
+		report, err = Report{Message: report.Message, Detail: report.Detail, FailedRequests: report.FailedRequests}, errNotEarned
+	}
+	if err != nil && ctx.Err() == nil {
+		err = withDownloads(err, report.FailedRequests)
+	}
+	return report, err
+}
+
+func (w Watch) watch(ctx context.Context) (Report, error) {
 	loading, cancel := context.WithDeadlineCause(ctx, w.Deadline, w.timedOut(errNoPage))
 	defer cancel()
 	if err := w.Tab.Navigate(loading, w.URL); err != nil {
@@ -76,7 +98,8 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 	}
 
 	var last reading
-	var graceEnd, loadedAt time.Time // zero while waiting, and while loading
+	var graceEnd time.Time  // zero while the page is waiting
+	hopefulAt := time.Now() // when the page last seemed to have, or to be getting, what it runs
 	for pause := poll / 8; ; pause = min(2*pause, poll) {
 		time.Sleep(pause)
 		r, err := w.read(ctx, false, graceEnd)
@@ -84,25 +107,25 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 			return last.said(), err
 		}
 		now := time.Now()
-		if !r.Loaded || !last.Loaded {
-			loadedAt = now
+		if !r.Loaded || !w.lacksCode() {
+			hopefulAt = now
 		}
-		changed, idle := r.phase() != last.phase(), r.phase() == waiting
+		isWaiting, hasChanged := r.phase() == waiting, r.phase() != last.phase()
 		last = r
-		if idle {
+		if isWaiting {
 			graceEnd = time.Time{}
-		} else if changed {
+		} else if hasChanged {
 			graceEnd = now.Add(min(grace, w.Deadline.Sub(now)+overtime))
 		}
-		report, traffic := r.judge(w.URL, w.Identity), w.Tab.Traffic()
+		report := r.judge(w.URL, w.Identity)
 		switch {
 		case report.Conforms || report.BelongsToOtherRecipe():
 			return w.conclude(ctx, r)
-		case idle && traffic.FailedScript != "" && traffic.InFlight == 0 && now.Sub(loadedAt) >= grace:
-			return r.said(), fmt.Errorf("%w, and its script %s did not load", errPending, traffic.FailedScript)
-		case now.After(w.Deadline) && (idle || changed):
+		case isWaiting && now.Sub(hopefulAt) >= grace:
+			return r.said(), errPending
+		case now.After(w.Deadline) && (isWaiting || hasChanged):
 			return r.said(), w.timedOut(errPending)
-		case !idle && !now.Before(graceEnd):
+		case !isWaiting && !now.Before(graceEnd):
 			return w.conclude(ctx, r)
 		}
 	}
@@ -127,8 +150,12 @@ func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, err
 	ctx, cancel := context.WithDeadlineCause(ctx, w.Deadline.Add(max(by.Sub(w.Deadline), 0)+slack), w.timedOut(errNoReply))
 	defer cancel()
 	for ; ; time.Sleep(poll) {
-		r, err := browser.Evaluate[reading](ctx, w.Tab, fmt.Sprintf("(%s)(%t)", readScript, whole))
-		fatal := cmp.Or(context.Cause(ctx), w.Tab.Lost())
+		var r reading
+		text, err := w.Tab.Evaluate(ctx, fmt.Sprintf("(%s)(%t)", readScript, whole))
+		if err == nil {
+			err = json.Unmarshal([]byte(text), &r, jsontext.AllowInvalidUTF8(true))
+		}
+		fatal := cmp.Or(context.Cause(ctx), w.Tab.Journal().Lost())
 		switch {
 		case fatal != nil || err == nil:
 			return r, fatal

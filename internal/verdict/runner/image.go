@@ -41,7 +41,7 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 	if err := engine.CheckImage(t.Image); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, r.config.Timeout, r.errTimeout())
+	ctx, cancel := r.config.WithTimeout(ctx)
 	defer cancel()
 	e, err := r.findEngine(ctx)
 	if err != nil {
@@ -89,7 +89,7 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 }
 
 func (r *Runner) findEngine(ctx context.Context) (engine.Engine, error) {
-	return r.engine.get(ctx, func(engine.Engine) bool { return true }, func() (engine.Engine, error) {
+	return r.engine.get(ctx, func() (engine.Engine, error) {
 		e, err := engine.Find(ctx, r.config.Engine)
 		if err == nil {
 			e.Sweep(ctx)

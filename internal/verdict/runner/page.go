@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -16,46 +17,65 @@ const (
 	stuckScreenshotTime = time.Second
 )
 
+// runPage opens the page in the browser that all share. If that stops answering, there is no
+// telling which page has stopped it. So each is tried again in a browser of its own.
 func (r *Runner) runPage(ctx context.Context, t Target, o *Outcome) error {
-	deadline := time.Now().Add(r.config.Timeout)
 	r.config.Progress(fmt.Sprintf("waiting for %s to settle, for at most %v", t.URL, r.config.Timeout))
-	tab, err := r.openTab(ctx, deadline)
-	if err != nil {
+	b, err := r.visit(ctx, &r.browser, t, o)
+	if err == nil || b == nil || ctx.Err() != nil || answers(b, lastAnswerTime) {
 		return err
+	}
+	r.browser.drop(b)
+	b.Close()
+
+	*o = Outcome{}
+	own := newShared[browser.Browser]()
+	b, err = r.visit(ctx, &own, t, o)
+	if b != nil {
+		b.Close()
+	}
+	return err
+}
+
+// visit judges the page in a new tab, and returns the browser if one has started.
+func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Target, o *Outcome) (browser.Browser, error) {
+	deadline := time.Now().Add(r.config.Timeout)
+	opening, cancel := context.WithDeadlineCause(ctx, deadline, r.config.ErrTimeout())
+	defer cancel()
+	b, err := in.get(opening, func() (browser.Browser, error) { return r.startBrowser(opening) })
+	if err != nil {
+		return nil, err
+	}
+	tab, err := b.NewTab(opening)
+	if err != nil {
+		return b, err
 	}
 	defer tab.Close()
 
-	report, err := page.Watch{Tab: tab, URL: t.URL, Identity: t.Identity, Deadline: deadline, ErrTimeout: r.errTimeout()}.Run(ctx)
-	o.Report, o.Console, o.Missing = &report, tab.ConsoleErrors(), tab.Traffic().Missing
+	watch := page.Watch{
+		Tab: tab, URL: t.URL, Identity: t.Identity, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
+		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
+	}
+	report, err := watch.Run(ctx)
+	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	if report.Conforms {
 		o.Verdict = *report.Verdict
+	}
+	if err == nil && len(report.FailedRequests) > 0 {
+		o.Warnings = append(o.Warnings, page.Name(report.FailedRequests)+" did not load")
 	}
 	if wanted := t.Screenshot != nil && t.Screenshot(o.Verdict); wanted && err == nil {
 		o.takeScreenshot(ctx, tab, screenshotTime)
 	} else if wanted {
 		o.takeScreenshot(ctx, tab, stuckScreenshotTime)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		o.Document, err = document.Marshal(report)
 	}
-	o.Document, err = document.Marshal(report)
-	return err
+	return b, err
 }
 
-func (r *Runner) openTab(ctx context.Context, deadline time.Time) (*browser.Tab, error) {
-	ctx, cancel := context.WithDeadlineCause(ctx, deadline, r.errTimeout())
-	defer cancel()
-	b, err := r.browser.get(ctx, (*browser.Browser).Alive, func() (*browser.Browser, error) {
-		r.Close() // one that a page has brought down
-		return browser.Start(ctx, r.config.Browser)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return b.NewTab(ctx)
-}
-
-func (o *Outcome) takeScreenshot(ctx context.Context, tab *browser.Tab, most time.Duration) {
+func (o *Outcome) takeScreenshot(ctx context.Context, tab browser.Tab, most time.Duration) {
 	ctx, cancel := context.WithTimeoutCause(ctx, most, fmt.Errorf("the page did not draw within %v", most))
 	defer cancel()
 	var err error

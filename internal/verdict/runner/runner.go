@@ -15,20 +15,22 @@ import (
 
 // A Config holds what all targets of a runner share.
 type Config struct {
-	Engine     string // its name, or "" for the first that answers
-	Pull       string // the engine's --pull, or "" for its default
-	EngineArgs []string
-	Fixed      ExitCodes
-	Browser    string        // its path, or "" for the one that is installed
-	Timeout    time.Duration // for each target
-	Progress   func(string)  // told what is about to take time; may be nil
+	Engine      string // its name, or "" for the first that answers
+	Pull        string // the engine's --pull, or "" for its default
+	EngineArgs  []string
+	Fixed       ExitCodes
+	Browser     string        // its path, or "" for the one that is installed
+	AllowFailed []string      // patterns for the URLs that any page may ask for in vain
+	Timeout     time.Duration // for each target
+	Progress    func(string)  // told what is about to take time; may be nil
 }
 
 // A Target is a reproduction to run: a page if it has a URL, else an image.
 type Target struct {
-	URL        string
-	Identity   page.Identity
-	Screenshot func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
+	URL         string
+	Identity    page.Identity
+	AllowFailed []string                    // beside those of the Config
+	Screenshot  func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
 	ImageTag string // what the snapshot calls the image, if not that
@@ -46,8 +48,7 @@ type Outcome struct {
 	Document []byte             // either of the two as a file, unless there is no verdict
 
 	Console    []string // a page's first errors
-	Missing    []string // the URLs of its own site that it asked for in vain
-	Log        string   // what a container printed, or the end of a build that failed
+	Log        string   // the end of what a build printed, and then what the container did
 	Screenshot []byte   // a PNG
 	Warnings   []string
 }
@@ -68,7 +69,7 @@ func (o Outcome) NoVerdict() error {
 type Runner struct {
 	config  Config
 	engine  shared[engine.Engine]
-	browser shared[*browser.Browser]
+	browser shared[browser.Browser]
 }
 
 // New returns a runner, which must be closed.
@@ -76,7 +77,7 @@ func New(config Config) *Runner {
 	if config.Progress == nil {
 		config.Progress = func(string) {}
 	}
-	return &Runner{config: config, engine: newShared[engine.Engine](), browser: newShared[*browser.Browser]()}
+	return &Runner{config: config, engine: newShared[engine.Engine](), browser: newShared[browser.Browser]()}
 }
 
 // Close ends the browser. No run may be under way.
@@ -102,6 +103,10 @@ func (r *Runner) Run(ctx context.Context, t Target) Outcome {
 	return o
 }
 
-func (r *Runner) errTimeout() error {
-	return fmt.Errorf("timed out after %v (--timeout)", r.config.Timeout)
+// ErrTimeout is the cause with which work ends when the time is up.
+func (c Config) ErrTimeout() error { return fmt.Errorf("timed out after %v (--timeout)", c.Timeout) }
+
+// WithTimeout returns a context that ends when the time for one target is up.
+func (c Config) WithTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, c.Timeout, c.ErrTimeout())
 }

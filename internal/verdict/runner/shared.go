@@ -6,14 +6,13 @@ import "context"
 type shared[T comparable] struct {
 	turn  chan struct{} // a lock that a context can stop waiting for
 	value T
-	err   error
 }
 
 func newShared[T comparable]() shared[T] { return shared[T]{turn: make(chan struct{}, 1)} }
 
-// get returns the value. If there is none, or usable rejects it, open makes one.
-// A failure holds for all later runs, unless it came from this one's context.
-func (s *shared[T]) get(ctx context.Context, usable func(T) bool, open func() (T, error)) (T, error) {
+// get returns the value, and has open make one if there is none. A failure is not
+// remembered, so the next run, or the next try of this one, starts afresh.
+func (s *shared[T]) get(ctx context.Context, open func() (T, error)) (T, error) {
 	var none T
 	select {
 	case s.turn <- struct{}{}:
@@ -21,13 +20,22 @@ func (s *shared[T]) get(ctx context.Context, usable func(T) bool, open func() (T
 	case <-ctx.Done():
 		return none, context.Cause(ctx)
 	}
-	if s.err != nil || s.value != none && usable(s.value) {
-		return s.value, s.err
+	if s.value != none {
+		return s.value, nil
 	}
-	var err error
-	s.value, err = open()
-	if ctx.Err() == nil {
-		s.err = err
+	value, err := open()
+	if err == nil {
+		s.value = value
 	}
-	return s.value, err
+	return value, err
+}
+
+// drop forgets a value that has turned out to be of no use, unless another has taken its place.
+func (s *shared[T]) drop(value T) {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	if s.value == value {
+		var none T
+		s.value = none
+	}
 }

@@ -65,6 +65,9 @@ func (a *attempt) require(name string) bool {
 func (a *attempt) try(ctx context.Context, t runner.Target) bool {
 	o := a.runner.Run(ctx, t)
 	a.outcome, a.retryable = o, true
+	if o.Report != nil {
+		a.FailedRequests = append(a.FailedRequests, o.Report.FailedRequests...)
+	}
 	switch {
 	case o.Err != nil:
 		a.fail(NoVerdict, "%v", o.Err)
@@ -92,9 +95,10 @@ func (a *attempt) openPage(ctx context.Context) {
 	}
 	url := a.site.URL(r.Page.Dir())
 	a.try(ctx, runner.Target{
-		URL:        url,
-		Identity:   page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime},
-		Screenshot: func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
+		URL:         url,
+		Identity:    page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime},
+		AllowFailed: a.catalogue.AllowFailed[r.Slug],
+		Screenshot:  func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
 	})
 	if !a.Status.Failed() {
 		return
@@ -102,8 +106,8 @@ func (a *attempt) openPage(ctx context.Context) {
 	if report := a.outcome.Report; report != nil && report.Detail+report.Message != "" && (a.Status == Unexpected || report.Detail != "") {
 		a.addMessage("the page says: %s", cmp.Or(report.Detail, report.Message))
 	}
-	for _, missing := range a.outcome.Missing {
-		if name, ok := strings.CutPrefix(missing, a.site.URL(site.ProjectDir(r.Project))); ok {
+	for _, failed := range a.FailedRequests {
+		if name, ok := strings.CutPrefix(failed.URL, a.site.URL(site.ProjectDir(r.Project))); ok {
 			// What is not the recipe's own is in one of its layer's shared directories.
 			if own, ok := strings.CutPrefix(name, r.Path+"/"); ok {
 				name = r.Slug + "/" + own
@@ -117,6 +121,8 @@ func (a *attempt) runContainer(ctx context.Context) {
 	if !a.require(layout.Dockerfile) {
 		return
 	}
+	limited, cancel := a.Runner.WithTimeout(ctx) // the download of the published snapshot is part of the try
+	defer cancel()
 	r, dir := a.recipe, filepath.Join(a.catalogue.Root, a.recipe.RealDir)
 	if !a.try(ctx, runner.Target{BuildDir: dir, Image: "localhost/verdict/" + r.Slug + ":latest", ImageTag: site.Image(a.catalogue.URLs.Repo(), r.Slug)}) {
 		return
@@ -130,6 +136,6 @@ func (a *attempt) runContainer(ctx context.Context) {
 		}
 	}
 	if a.Drift && a.Layer == 2 {
-		a.checkDrift(ctx)
+		a.checkDrift(limited)
 	}
 }

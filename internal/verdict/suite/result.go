@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
 // A Status says how a recipe has fared.
@@ -39,6 +40,8 @@ type Result struct {
 	Published  *contract.Verdict `json:"published"`
 	Message    string            `json:"message"`
 	DurationMS int64             `json:"duration_ms"`
+	// FailedRequests are the scripts and data that did not load before one of its pages settled.
+	FailedRequests []browser.Failure `json:"failed_requests"`
 
 	Title string `json:"-"`
 	// The evidence of a failure: the end of its log, and its files in the directory of the reports.

@@ -24,6 +24,15 @@ const publicIndex = "https://" + address.DefaultOwner + ".github.io/" + address.
 type Index struct {
 	Source   string // a file or a URL; if empty, the tree's index, else the public one
 	Progress func(string)
+	// WithTimeout bounds each download.
+	WithTimeout func(context.Context) (context.Context, context.CancelFunc)
+}
+
+// Read returns a document from a file or a URL, within the time-out.
+func (x Index) Read(ctx context.Context, source string, most limit.Size) ([]byte, error) {
+	ctx, cancel := x.WithTimeout(ctx)
+	defer cancel()
+	return fetch.Read(ctx, source, most, x.Progress)
 }
 
 // Entry returns the index's entry for a slug that can be run.
@@ -32,7 +41,7 @@ func (x Index) Entry(ctx context.Context, slug string) (index.Entry, error) {
 	if err != nil {
 		return index.Entry{}, err
 	}
-	data, err := fetch.Read(ctx, source, limit.Index, x.Progress)
+	data, err := x.Read(ctx, source, limit.Index)
 	if err != nil {
 		return index.Entry{}, fmt.Errorf("no index: %w", err)
 	}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -37,7 +39,7 @@ type Reproduction struct {
 // Resolve finds the reproduction.
 func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 	var r Reproduction
-	layer, table, err := n.find(ctx, x, &r.Identity)
+	layer, table, err := n.find(ctx, x, &r.Target)
 	r.Layer, r.Expected = layer, cmp.Or(n.Expect, table.ExpectedVerdict, contract.Reproduced)
 	switch {
 	case err != nil:
@@ -56,7 +58,7 @@ func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 	return r, nil
 }
 
-func (n Name) find(ctx context.Context, x Index, identity *page.Identity) (layer int, table contract.Table, err error) {
+func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, table contract.Table, err error) {
 	switch {
 	case n.Manifest != "" && n.Slug+n.Image != "":
 		return 0, table, errors.New("--manifest names its own target; leave out --slug and --image")
@@ -69,14 +71,25 @@ func (n Name) find(ctx context.Context, x Index, identity *page.Identity) (layer
 		if err != nil {
 			return 0, table, err
 		}
+		t.Identity, t.AllowFailed = page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}, allowedByTree(m.Slug)
 		return m.Layer, m.Table(), nil
 	case n.Slug != "":
 		e, err := x.Entry(ctx, n.Slug)
-		*identity = page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
+		t.AllowFailed = allowedByTree(n.Slug)
+		t.Identity = page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
 		image := cmp.Or(n.Image, site.Image(address.DefaultRepo, n.Slug))
 		return e.Layer, contract.Table{PageURL: e.PageURL, Image: image, ExpectedVerdict: contract.Verdict(e.ExpectedVerdict)}, err
 	case n.Image != "":
 		return 0, contract.Table{Image: n.Image}, nil
 	}
 	return 0, table, errors.New("name a target with --image, --slug or --manifest")
+}
+
+// allowedByTree returns what the tree of the current directory, if there is one, lets a recipe's page fail to load.
+func allowedByTree(slug string) []string {
+	w, err := settings.Open(settings.Flags{}, os.Getenv)
+	if err != nil {
+		return nil // a tree that cannot be used allows nothing
+	}
+	return w.AllowFailed[slug]
 }

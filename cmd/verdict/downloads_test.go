@@ -1,0 +1,270 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+// afterScript returns a page of the recipe abacus-N that runs a script, and then gives a verdict whatever has come of that.
+func afterScript(t *testing.T, n int, verdict, script string, pairs ...string) string {
+	t.Helper()
+	const helpers = `const reply = (w) => new Promise((done) => { w.onmessage = w.onerror = done; }), pause = (ms) => new Promise((done) => setTimeout(done, ms));`
+	return conforming(t, append([]string{
+		"const started", helpers + "try { " + script + " } catch {} const started",
+		`sum !== 0.3 ? "reproduced" : "unreproduced"`, strconv.Quote(verdict), "issue: 1", fmt.Sprint("issue: ", n),
+	}, pairs...)...)
+}
+
+// cdn returns the URL of another origin. A path that starts with a status gets that,
+// /once/ fails the first time, /slow never answers, and the rest is an empty script.
+func cdn(t *testing.T) string {
+	t.Helper()
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Content-Type", "text/javascript")
+		first, _, _ := strings.Cut(r.URL.Path[1:], "/")
+		status, _ := strconv.Atoi(first)
+		switch {
+		case status != 0:
+			w.WriteHeader(status)
+		case first == "once" && asked.Add(1) == 1:
+			w.WriteHeader(http.StatusServiceUnavailable)
+		case first == "slow":
+			<-r.Context().Done()
+		}
+		_, _ = io.WriteString(w, "// nothing")
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func closedPort() string {
+	server := httptest.NewServer(nil)
+	server.Close()
+	return server.URL
+}
+
+type download struct {
+	script, worker string
+	failure        string // a pattern for what makes it no verdict, or ""
+}
+
+const (
+	inWorker      = `await reply(new Worker("w.js", { type: "module" }))`
+	inClassic     = `await reply(new Worker("w.js"))`
+	underRelay    = `await navigator.serviceWorker.register("w.js"); while (!navigator.serviceWorker.controller) await pause(20); `
+	relayingProxy = `onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request));`
+)
+
+func downloads(other, closed string) map[string]download {
+	const refused = `\(\S*CONNECTION_REFUSED\)`
+	thenPost := func(script string) string { return "try { " + script + " } catch {} postMessage(1)" }
+	return map[string]download{
+		"an import":          {script: `await import("` + closed + `/runtime.js?token=secret")`, failure: `/runtime.js ` + refused},
+		"a script tag":       {script: `await new Promise((onerror) => document.head.append(Object.assign(document.createElement("script"), { src: "` + other + `/404/a.js", onerror })))`, failure: `/404/a.js \(status 404\)`},
+		"a fetch, 404":       {script: `await fetch("` + other + `/404/a.whl")`, failure: `/404/a.whl \(status 404\)`},
+		"an XHR, 503":        {script: `const x = new XMLHttpRequest(); x.open("GET", "` + strings.Replace(other, "//", "//me:secret@", 1) + `/503/a", false); x.send()`, failure: `/503/a \(status 503\)`},
+		"a worker's import":  {inWorker, thenPost(`await import("` + closed + `/runtime.js")`), `/runtime.js ` + refused},
+		"a static import":    {inWorker, `import "` + closed + `/runtime.js"`, `/runtime.js ` + refused},
+		"importScripts":      {inClassic, thenPost(`importScripts("` + other + `/404/a.js")`), `/404/a.js \(status 404\)`},
+		"a worker's worker":  {inWorker, `if (!self.name) new Worker("w.js", { type: "module", name: "inner" }).onmessage = () => postMessage(1); else { ` + thenPost(`await fetch("`+other+`/503/a")`) + " }", `/503/a \(status 503\)`},
+		"a shared worker":    {`await reply(new SharedWorker("w.js").port)`, `onconnect = (e) => fetch("` + other + `/404/a").finally(() => e.ports[0].postMessage(1))`, `/404/a \(status 404\)`},
+		"a service worker":   {underRelay, `oninstall = (e) => e.waitUntil(fetch("` + other + `/404/a")); ` + relayingProxy, `/404/a \(status 404\)`},
+		"no worker":          {script: `await reply(new Worker("absent.js"))`, failure: `/absent.js \(status 404\)`},
+		"no worker, waiting": {script: `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`, failure: `still pending, and \S+/absent.js \(status 404\)`},
+		"a sandboxed frame": {script: `document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
+			srcdoc: "<script>fetch('` + other + `/404/a').finally(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`, failure: `/404/a \(status 404\)`},
+		"then a reload": {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent \(status 404\)`},
+
+		"decoration": {script: `document.head.insertAdjacentHTML("beforeend", '<link rel=icon href=a.png><link rel=stylesheet href=a.css><img src=b.png>');
+			await fetch("a.js.map"); await new FontFace("f", "url(a.woff)").load().catch(() => {}); await pause(200)`},
+		"cancelled":          {script: `await fetch("` + other + `/slow", { signal: AbortSignal.timeout(100) })`},
+		"terminated":         {`const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate(); await pause(200)`, `fetch("` + other + `/slow"); postMessage(1); for (;;) {}`, ""},
+		"failed, then not":   {script: `await fetch("` + other + `/once/a"); await fetch("` + other + `/once/a")`},
+		"after the verdict":  {script: `queueMicrotask(async () => { await fetch("late"); })`},
+		"too wide a scope":   {`await navigator.serviceWorker.register("w.js", { scope: "/" })`, "// nothing", ""},
+		"a relayed image":    {underRelay + `await Object.assign(new Image(), { src: "a.png" }).decode()`, relayingProxy, ""},
+		"allowed by a flag":  {script: `await fetch("probe/flag.json?x=1")`},
+		"allowed by a table": {script: `await fetch("` + other + `/404/table")`},
+		"replaced built-ins": {script: `Array.from = Object.keys = Object.fromEntries = Array.prototype.some = Array.prototype.map = String.prototype.slice = JSON.stringify = () => { throw 1 }`},
+	}
+}
+
+func TestFailedDownloadIsNoFix(t *testing.T) {
+	t.Parallel()
+	root, out := recipeTree(t), t.TempDir()
+	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, ""
+	for name, c := range cases {
+		n := len(names) + 1
+		slug := fmt.Sprint("abacus-", n)
+		names[slug] = name
+		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": afterScript(t, n, "unreproduced", c.script), "w.js": c.worker})
+		if name == "allowed by a table" {
+			allowed = slug
+		}
+	}
+	testkit.Write(t, root+"/genindex.toml", "[allow_failed]\n"+allowed+" = ['http://*/404/table']")
+	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, "--timeout=2m", "--allow-failed=probe/*.json"))
+
+	report := decode[struct {
+		Recipes []struct {
+			row
+			Failed []struct{ URL, Failure string } `json:"failed_requests"`
+		}
+	}](t, testkit.Read(t, out, "report.json"))
+	testkit.Equal(t, len(cases), len(report.Recipes))
+	for _, r := range report.Recipes {
+		name := names[r.Slug]
+		if want := cases[name].failure; want == "" {
+			testkit.Equal(t, name+": unexpected []", fmt.Sprint(name, ": ", r.Status, " ", r.Failed))
+		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want+".*--allow-failed").MatchString(r.Message) {
+			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
+		}
+	}
+	if all := printed.Stdout + printed.Stderr + testkit.Read(t, out, "report.html"); strings.Contains(all, "secret") {
+		t.Errorf("a credential or a query is shown:\n%s", all)
+	}
+}
+
+func TestFailedDownloadOfOnePage(t *testing.T) {
+	t.Parallel()
+	const script = `await fetch("absent.json?secret")`
+	out := testkit.Run(t, "", 0, browsing(t, "page", serve(t, afterScript(t, 1, "reproduced", script))))
+	testkit.Contains(t, out.Stderr, "warning: http://", "/absent.json (status 404) did not load")
+	testkit.Contains(t, out.Stdout, `/absent.json",`+"\n"+`      "failure": "status 404"`)
+
+	url := serve(t, afterScript(t, 1, "unreproduced", script))
+	described := manifest(t, 1, fmt.Sprintf("page_url = %q", url))
+	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", url)).Stderr, "no verdict", "/absent.json (status 404)")
+	testkit.Run(t, "", 2, browsing(t, "capture", "--manifest", described))
+	testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", described, "--allow-failed=absent.json"))
+
+	another := manifest(t, 1, fmt.Sprintf("page_url = %q", serve(t, afterScript(t, 2, "reproduced", ""))))
+	testkit.Contains(t, testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", another)).Stderr, "bug.issue is 2", "[wrong-recipe]")
+}
+
+func TestFailedDownloadIsRetried(t *testing.T) {
+	t.Parallel()
+	root := recipeTree(t)
+	page := afterScript(t, 1, "unreproduced", `globalThis.ok = (await fetch("`+cdn(t)+`/once/a")).ok`, `= "unreproduced"`, `= ok ? "reproduced" : "unreproduced"`)
+	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page})
+	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=1")).Stdout, "reproduced; on try 2, after no verdict")
+}
+
+// pyodide serves npm's package of that name but for one file, and counts the downloads of its WebAssembly.
+func pyodide(t *testing.T, missing string) (url string, downloads *atomic.Int32) {
+	t.Helper()
+	files, downloads := http.FileServer(http.Dir(testkit.NodeModule(t, "pyodide"))), new(atomic.Int32)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		if r.URL.Path == "/"+missing {
+			http.NotFound(w, r)
+			return
+		}
+		if filepath.Ext(r.URL.Path) == ".wasm" {
+			downloads.Add(1)
+		}
+		w.Header().Set("Cache-Control", "public, max-age=31536000")
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, downloads
+}
+
+// writePyodide writes a recipe that runs Python in a module worker, and takes any failure for a fix, as real ones do.
+func writePyodide(t *testing.T, root string, n int, cdn string) {
+	t.Helper()
+	writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{
+		"index.html": afterScript(t, n, "unreproduced", `globalThis.answer = (`+inWorker+`).data`, `= "unreproduced"`, `= answer === 2 ? "reproduced" : "unreproduced"`),
+		"w.js": `try { const { loadPyodide } = await import("` + cdn + `/pyodide.mjs");
+			postMessage((await loadPyodide()).runPython("round(2.5)")) } catch { postMessage(null) }`,
+	})
+}
+
+func TestRealPyodide(t *testing.T) {
+	t.Parallel()
+	root, out := recipeTree(t), t.TempDir()
+	whole, _ := pyodide(t, "")
+	withoutWasm, _ := pyodide(t, "pyodide.asm.wasm")
+	for i, cdn := range []string{whole, closedPort(), withoutWasm} {
+		writePyodide(t, root, i+1, cdn)
+	}
+	testkit.Run(t, root, 2, browsing(t, "run", "--out", out, "--jobs=1"))
+	got := rows(t, out)
+	testkit.Equal(t, row{Slug: "abacus-1", Status: "as-expected", Verdict: "reproduced", Expected: "reproduced"}, got[0])
+	testkit.Contains(t, fmt.Sprint(got[1]), "no-verdict", "/pyodide.mjs (net::ERR_CONNECTION_REFUSED)")
+	testkit.Contains(t, fmt.Sprint(got[2]), "no-verdict", "/pyodide.asm.wasm (status 404)")
+	testkit.Equal(t, false, strings.Contains(fmt.Sprint(got), "timed out"))
+}
+
+func TestNoFalseAlarmIn200Pages(t *testing.T) {
+	t.Parallel()
+	root, other := recipeTree(t), cdn(t)
+	for n := 1; n <= 200; n++ {
+		verdict := []string{"reproduced", "unreproduced"}[n%2]
+		script := []string{"", `await import("` + other + `/a.js")`, inWorker, `fetch("` + other + `/slow")`, `queueMicrotask(() => fetch("late"))`}[n%5]
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), `, "expected_verdict": "`+verdict+`"`,
+			testkit.Files{"index.html": afterScript(t, n, verdict, script), "w.js": "postMessage(1)"})
+	}
+	out := testkit.Run(t, root, 0, browsing(t, "run", "--jobs=4"))
+	testkit.Contains(t, out.Stdout, "200 recipes: 200 as-expected")
+	testkit.Equal(t, false, strings.Contains(out.Stdout, "warning"))
+}
+
+func TestNoPageStallsAnother(t *testing.T) {
+	t.Parallel()
+	root, out := recipeTree(t), t.TempDir()
+	for n, script := range []string{`for (let i = 0; i < 30000; i++) history.replaceState(null, "", "?" + i)`, "", "for (;;) console.log(1)", "", "", ""} {
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", script)})
+	}
+	testkit.Run(t, root, 2, browsing(t, "run", "--out", out, "--jobs=2", "--timeout=15s"))
+	for _, r := range rows(t, out) {
+		testkit.Equal(t, fmt.Sprint(r.Slug, r.Slug != "abacus-3", r.Message), fmt.Sprint(r.Slug, r.Status == "as-expected", r.Message))
+	}
+}
+
+func TestStoppedBrowserIsReplaced(t *testing.T) {
+	t.Parallel()
+	root, bin := recipeTree(t), t.TempDir()
+	confineBrowser(t, bin, "echo $$ >>"+bin+"/started")
+	var asked atomic.Int32
+	stopper := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		if asked.Add(1) == 1 {
+			started, _ := os.ReadFile(bin + "/started")
+			if pid, err := strconv.Atoi(strings.TrimSpace(string(started))); err == nil {
+				_ = syscall.Kill(pid, syscall.SIGSTOP)
+			}
+		}
+	}))
+	defer stopper.Close()
+	for n := 1; n <= 3; n++ {
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": afterScript(t, n, "reproduced", `await fetch("`+stopper.URL+`")`)})
+	}
+	out := testkit.Run(t, root, 0, browsing(t, "run", "--jobs=2", "--browser", bin+"/google-chrome"))
+	testkit.Contains(t, out.Stdout, "3 as-expected")
+	testkit.Equal(t, true, strings.Count(testkit.Read(t, bin, "started"), "\n") > 1)
+}
+
+func TestBrowserThatFailsToStartIsRetried(t *testing.T) {
+	t.Parallel()
+	root, bin := recipeTree(t), t.TempDir()
+	confineBrowser(t, bin, "mkdir "+bin+"/tried && exit 1")
+	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
+	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=2", "--browser", bin+"/google-chrome")).Stdout, "on try 2", "did not start")
+}

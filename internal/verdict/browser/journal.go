@@ -1,0 +1,97 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// maxErrors bounds the console errors that are kept. The first ones explain the rest.
+const maxErrors = 20
+
+// A Journal is where a driver notes what happens in one tab. It is safe for concurrent use.
+type Journal struct {
+	lost context.Context // ends, with the cause, once the tab can show no page
+	lose context.CancelCauseFunc
+
+	mu            sync.Mutex
+	consoleErrors []string
+	requests      requests
+}
+
+// NewJournal returns an empty one. The tab is lost at the latest when the browser's context ends.
+func NewJournal(browser context.Context) *Journal {
+	j := &Journal{requests: newRequests()}
+	j.lost, j.lose = context.WithCancelCause(browser)
+	return j
+}
+
+// Lose notes why the tab can show no page. The first cause stays.
+func (j *Journal) Lose(cause error) { j.lose(cause) }
+
+// Lost returns why the tab can show no page, or nil.
+func (j *Journal) Lost() error { return context.Cause(j.lost) }
+
+// Bound returns a context that also ends when the tab is lost, with that cause.
+func (j *Journal) Bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(j.lost, func() { cancel(j.Lost()) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+var urlInText = regexp.MustCompile(`https?://[^\s"'<>()]+`)
+
+// ConsoleError notes an error in the console, or an uncaught exception.
+func (j *Journal) ConsoleError(text string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(j.consoleErrors) < maxErrors {
+		j.consoleErrors = append(j.consoleErrors, fmt.Sprintf("%.500s", HideSecrets(fmt.Sprintf("%.5000s", text))))
+	}
+}
+
+// HideSecrets applies [PublicURL] to each URL in text.
+func HideSecrets(text string) string { return urlInText.ReplaceAllStringFunc(text, PublicURL) }
+
+// ConsoleErrors returns the page's first errors and uncaught exceptions.
+func (j *Journal) ConsoleErrors() []string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.consoleErrors)
+}
+
+// SignalScript is a function for a driver to run in each document before the page's own scripts.
+// It logs [Signal] at the very moment when the page settles, which polling would find too late.
+//
+//go:embed signal.js
+var SignalScript string
+
+// Signal is the text of a debug message that a driver passes to [Journal.Settled].
+const Signal = "verdict: the page has settled"
+
+// Settled notes that the page has just published a verdict.
+func (j *Journal) Settled(at time.Time) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.requests.settle(at)
+}
+
+// PublicURL returns a URL without its credentials, query and fragment, which may be secret.
+func PublicURL(link string) string {
+	if end := strings.IndexAny(link, "?#"); end >= 0 {
+		link = link[:end]
+	}
+	if scheme, rest, ok := strings.Cut(link, "://"); ok {
+		host, _, _ := strings.Cut(rest, "/")
+		link = scheme + "://" + rest[strings.LastIndexByte(host, '@')+1:]
+	}
+	return fmt.Sprintf("%.500s", link)
+}

@@ -1,0 +1,135 @@
+package browser
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/child"
+	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+)
+
+// maxTempDir leaves room for Chromium's socket, whose path may have about 100 bytes.
+const maxTempDir = 24
+
+// A Process is a browser, or a program that one needs, with a directory of its own.
+type Process struct {
+	Dir string
+	Cmd *exec.Cmd
+
+	mu     sync.Mutex
+	output []byte // the start of what it has printed
+	exited chan struct{}
+	stop   sync.Once
+}
+
+// NewProcess prepares to run a program. Its caller adds the arguments, and must stop it.
+func NewProcess(program string) (*Process, error) {
+	parent := os.TempDir()
+	if runtime.GOOS == "linux" && len(parent) > maxTempDir {
+		parent = "/tmp"
+	}
+	dir, err := owner.TempDir(parent)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{Dir: dir, Cmd: exec.Command(program), exited: make(chan struct{})}
+	p.Cmd.Env = append(os.Environ(), "TMPDIR="+dir) // what a killed browser leaves outside its profile lands here
+	p.Cmd.Stdout, p.Cmd.Stderr, p.Cmd.WaitDelay = p, p, 100*time.Millisecond
+	return p, nil
+}
+
+// UseOwnHome keeps the program from the user's home directory, where it would read settings and leave caches.
+func (p *Process) UseOwnHome() {
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+		p.Cmd.Env = append(p.Cmd.Env, name+"="+p.Dir)
+	}
+}
+
+// Start starts the program, which ends at the latest with this one.
+func (p *Process) Start() error {
+	wait, err := child.StartTied(p.Cmd)
+	if err != nil {
+		return err
+	}
+	go func() {
+		_ = wait() // whoever talks to it finds that it has gone
+		close(p.exited)
+	}()
+	return nil
+}
+
+// Write keeps the start of the program's output.
+func (p *Process) Write(data []byte) (int, error) {
+	const most = 16 << 10
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.output = append(p.output, data[:min(len(data), most-len(p.output))]...)
+	return len(data), nil
+}
+
+// Output returns the start of what the program has printed.
+func (p *Process) Output() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return string(bytes.TrimSpace(p.output))
+}
+
+// WaitUntil returns nil once ready returns true, or else why it never will.
+func (p *Process) WaitUntil(ctx context.Context, ready func() bool) error {
+	for !ready() {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-p.exited:
+			return errors.New("it has ended")
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// StartError stops a program that did not come up, and words the cause with what it has printed.
+func (p *Process) StartError(cause error) error {
+	p.Stop(0)
+	if said := p.Output(); said != "" {
+		cause = fmt.Errorf("%w; it said: %s", cause, strings.Join(strings.Fields(said[max(len(said)-500, 0):]), " "))
+	}
+	return fmt.Errorf("the browser %s did not start: %w", p.Cmd.Path, cause)
+}
+
+// Stop gives the program some time to end by itself, kills what is left of it, and removes its directory.
+func (p *Process) Stop(patience time.Duration) {
+	p.stop.Do(func() {
+		if p.Cmd.Process != nil {
+			select {
+			case <-p.exited:
+			case <-time.After(patience):
+			}
+			child.KillGroup(p.Cmd)
+			<-p.exited
+		}
+		// Retries, since a browser's helpers may still write while they exit. What stays goes with a later run.
+		for pause := 10 * time.Millisecond; os.RemoveAll(p.Dir) != nil && pause < time.Second; pause *= 2 {
+			time.Sleep(pause)
+		}
+	})
+}
+
+// FindPrograms returns those of the names and paths that are installed, in their order, each once.
+func FindPrograms(candidates ...string) (found []string) {
+	for _, name := range candidates {
+		if path, err := exec.LookPath(name); err == nil && !slices.Contains(found, path) {
+			found = append(found, path)
+		}
+	}
+	return found
+}

@@ -1,0 +1,70 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+)
+
+const (
+	// reportTime is what a busy worker gets to tell of a request's failure, once the page has settled.
+	reportTime = 250 * time.Millisecond
+	// maxNamed bounds the failures that one message names.
+	maxNamed = 3
+)
+
+// isAllowed reports whether a pattern fits the whole URL, or its end from a slash on. A * fits any text.
+func isAllowed(url string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		expression := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimPrefix(pattern, "/")), `\*`, ".*")
+		fits, _ := regexp.MatchString("(^|/)"+expression+"$", url) // only bytes that are no text are refused
+		return fits
+	})
+}
+
+// failures returns those that are not allowed. Once the page has settled, later ones no longer count.
+func (w Watch) failures() []browser.Failure {
+	return slices.DeleteFunc(w.Tab.Journal().Traffic().Failures, func(f browser.Failure) bool {
+		return f.AfterSettling || isAllowed(f.URL, w.AllowFailed)
+	})
+}
+
+// awaitReports gives the browser a moment to tell how the requests that are still open have fared.
+func (w Watch) awaitReports(ctx context.Context) {
+	end := time.Now().Add(reportTime)
+	for w.Tab.Journal().Traffic().Undecided > 0 && time.Now().Before(end) && ctx.Err() == nil {
+		time.Sleep(poll / 8)
+	}
+}
+
+// lacksCode reports whether the page cannot have what it runs: that has failed, and nothing more is on its way.
+func (w Watch) lacksCode() bool {
+	return w.Tab.Journal().Traffic().InFlight == 0 && slices.ContainsFunc(w.failures(), func(f browser.Failure) bool { return f.IsCode })
+}
+
+// withDownloads adds to the cause of no verdict the failures that may explain it.
+func withDownloads(cause error, failures []browser.Failure) error {
+	if len(failures) == 0 {
+		return cause
+	}
+	return fmt.Errorf("%w, and %s did not load; if the page expects that, let it pass with --allow-failed, or under [allow_failed] in genindex.toml",
+		cause, Name(failures))
+}
+
+// Name lists failed requests for a message.
+func Name(failures []browser.Failure) string {
+	var names []string
+	for _, f := range failures[:min(len(failures), maxNamed)] {
+		names = append(names, f.String())
+	}
+	if more := len(failures) - maxNamed; more > 0 {
+		names = append(names, fmt.Sprint(more, " more"))
+	}
+	return finding.Join(names, "and")
+}
