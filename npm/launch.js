@@ -2,6 +2,7 @@
 "use strict";
 
 const { spawn } = require("node:child_process");
+const { existsSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { name, version, optionalDependencies } = require("./package.json");
 
@@ -31,6 +32,16 @@ function locate(command) {
   return join(dirname(manifest), "bin", windows ? `${command}.exe` : command);
 }
 
+// Returns the three streams, and each descriptor that an argument names, as a shell's <(…) does.
+function descriptors(args) {
+  const stdio = ["inherit", "inherit", "inherit"];
+  for (const arg of args) {
+    const fd = Number(/(?:^|=)\/(?:dev|proc\/self)\/fd\/(\d{1,4})$/.exec(arg)?.[1]);
+    if (fd > 2 && existsSync(`/dev/fd/${fd}`)) stdio[fd] = fd;
+  }
+  return Array.from(stdio, (stream) => stream ?? "ignore");
+}
+
 module.exports = function launch(command) {
   const fail = (message) => {
     console.error(`${command}: ${message}`);
@@ -43,7 +54,7 @@ module.exports = function launch(command) {
     process.on(signal, () => windows || child?.kill(signal));
   }
   try {
-    child = spawn(locate(command), process.argv.slice(2), { stdio: "inherit" });
+    child = spawn(locate(command), process.argv.slice(2), { stdio: descriptors(process.argv) });
   } catch (error) {
     return fail(error.message);
   }

@@ -110,6 +110,14 @@ func testLauncher(t *testing.T, tarballs []string, engine string) {
 	cmd.Stdin = strings.NewReader(`{"schema_version": 1}`)
 	testkit.Contains(t, testkit.Run(t, p.docs, 1, cmd).Stdout, `"missing-key"`)
 
+	// zsh gives <(…) a low descriptor, and bash a high one.
+	for _, shell := range []string{"zsh", "bash"} {
+		cmd := p.command(engine, genindex, "diff")
+		cmd.Args = append([]string{shell, "-c", `"$@" <(/bin/cat site/public/api/recipes.json)`, shell, cmd.Path}, cmd.Args[1:]...)
+		cmd.Path = testkit.Need(t, shell)
+		testkit.Contains(t, testkit.Run(t, p.docs, 0, cmd).Stdout, "0 recipes added")
+	}
+
 	// Only verdict itself can say that it was interrupted.
 	asked := make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

@@ -31,8 +31,8 @@ func (w way) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// daemon starts a server whose socket is in a directory of its own, and reports whether Docker's client gets an answer.
-func daemon(t *testing.T, command func(dir string) *exec.Cmd) (way, bool) {
+// daemon starts a server whose socket is in a directory of its own, and returns once Docker's client gets an answer.
+func daemon(t *testing.T, command func(dir string) *exec.Cmd) way {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "vd") // a socket's path must be short
 	testkit.Must(t, err)
@@ -53,7 +53,43 @@ func daemon(t *testing.T, command func(dir string) *exec.Cmd) (way, bool) {
 		testkit.Must(t, os.RemoveAll(dir))
 	})
 	eventually(t, func() bool { return ended.Err() != nil || w.command("docker", "version").Run() == nil })
-	return w, ended.Err() == nil
+	if ended.Err() != nil {
+		testkit.Skip(t, "%s does not start here; it may need root", cmd.Path)
+	}
+	return w
+}
+
+func dockerd(t *testing.T) way {
+	t.Helper()
+	return daemon(t, func(dir string) *exec.Cmd {
+		testkit.Write(t, dir+"/daemon.json", "{}")
+		return exec.Command(testkit.Need(t, "dockerd"), "--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
+			"--data-root="+dir+"/data", "--exec-root="+dir+"/run", "--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
+	})
+}
+
+func plainPodman(t *testing.T) way {
+	t.Helper()
+	w := way{client: "podman", bin: t.TempDir()}
+	testkit.Wrap(t, w.bin, "podman", `exec "$real" "$@"`)
+	return w
+}
+
+// run runs the way's client, and returns what it has printed.
+func (w way) run(t *testing.T, args ...string) string {
+	t.Helper()
+	return strings.TrimSpace(testkit.Run(t, "", 0, w.command(w.client, args...)).Stdout)
+}
+
+// load copies one of Podman's images to the way's engine, if that has a store of its own.
+func (w way) load(t *testing.T, ref string) string {
+	t.Helper()
+	if w.command(w.client, "image", "inspect", ref).Run() != nil {
+		archive := filepath.Join(t.TempDir(), "image.tar")
+		podman(t, "save", "--output", archive, ref)
+		w.run(t, "load", "--input", archive)
+	}
+	return ref
 }
 
 // cases is an image's script. Each is chosen by $CASE.
@@ -73,6 +109,7 @@ sleep) exec sleep 600 ;;
 sleep-behind-init) exec tini -- sleep 600 ;;
 key) echo "key: not found" >&2; exit 1 ;;
 went-on) node repro.js; exit 1 ;;
+went-on-to-0) node repro.js; exit 0 ;;
 child-oom) (tail /dev/zero); exit 0 ;;
 *) echo 'time="now" level=warning msg="its own"' >&2; exit $CASE ;;
 esac
@@ -80,64 +117,39 @@ esac
 
 func TestEveryWayToAnEngine(t *testing.T) {
 	t.Parallel()
-	for name, open := range map[string]func(*testing.T) (way, bool){
-		"podman with a complaint about its settings": func(t *testing.T) (way, bool) {
+	for name, open := range map[string]func(*testing.T) way{
+		"podman with a complaint about its settings": func(t *testing.T) way {
 			w := way{client: "podman", bin: t.TempDir()}
 			testkit.Wrap(t, w.bin, "podman", `echo "time=\"$RANDOM\" level=warning msg=\"odd settings\"" >&2; exec "$real" "$@"`)
-			return w, true
+			return w
 		},
-		"the podman-docker wrapper": func(t *testing.T) (way, bool) {
+		"the podman-docker wrapper": func(t *testing.T) way {
 			w := way{client: "docker", bin: t.TempDir()}
 			testkit.Must(t, os.Symlink(testkit.Need(t, "podman-docker"), w.bin+"/docker"))
-			return w, true
+			return w
 		},
-		"Docker's client on Podman's socket": func(t *testing.T) (way, bool) {
-			w, ok := daemon(t, func(dir string) *exec.Cmd {
+		"Docker's client on Podman's socket": func(t *testing.T) way {
+			return daemon(t, func(dir string) *exec.Cmd {
 				return exec.Command(testkit.Need(t, "podman"), "system", "service", "--time=0", "unix://"+dir+"/sock")
 			})
-			if !ok {
-				t.Fatal("the service has ended")
-			}
-			return w, true
 		},
-		"dockerd": func(t *testing.T) (way, bool) {
-			return daemon(t, func(dir string) *exec.Cmd {
-				testkit.Write(t, dir+"/daemon.json", "{}")
-				return exec.Command(testkit.Need(t, "dockerd"), "--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
-					"--data-root="+dir+"/data", "--exec-root="+dir+"/run", "--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
-			})
-		},
+		"dockerd": dockerd,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if w, ok := open(t); ok {
-				testWay(t, w)
-			} else {
-				t.Log("not tried: the daemon does not start here; it needs root")
-			}
+			testWay(t, open(t))
 		})
 	}
 }
 
 func testWay(t *testing.T, w way) {
-	client := func(args ...string) string {
-		return strings.TrimSpace(testkit.Run(t, "", 0, w.command(w.client, args...)).Stdout)
-	}
-	load := func(ref string) string {
-		if w.command(w.client, "image", "inspect", ref).Run() != nil { // dockerd has a store of its own
-			archive := filepath.Join(t.TempDir(), "image.tar")
-			podman(t, "save", "--output", archive, ref)
-			client("load", "--input", archive)
-		}
-		return ref
-	}
-	ref, crlf := load(imageOf(t, "/run.sh", cases)), load(imageOf(t, "/run.sh", "#!/bin/sh\r\n"))
+	ref, crlf := w.load(t, imageOf(t, "/run.sh", cases)), w.load(t, imageOf(t, "/run.sh", "#!/bin/sh\r\n"))
 	capture := func(name string, args ...string) *exec.Cmd {
 		return w.command("verdict", append([]string{"capture", "--engine", w.client, "--image", ref, "--expect=any", "--timeout=2m", "--engine-arg=--env=CASE=" + name}, args...)...)
 	}
 	running := func() (ids []string) {
 		eventually(t, func() bool {
-			ids = strings.Fields(client("ps", "--quiet", "--filter=status=running", "--filter=ancestor="+ref))
+			ids = strings.Fields(w.run(t, "ps", "--quiet", "--filter=status=running", "--filter=ancestor="+ref))
 			return len(ids) > 0
 		})
 		return ids
@@ -156,7 +168,9 @@ func testWay(t *testing.T, w way) {
 		got := decode[contract.Snapshot](t, testkit.Run(t, "", 0, capture(name)).Stdout)
 		testkit.Equal(t, want, string(got.Verdict)+" "+got.StderrTail)
 	}
-	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on")).Stderr, "warning: a command was missing")
+	for _, name := range []string{"went-on", "went-on-to-0"} {
+		testkit.Contains(t, testkit.Run(t, "", 0, capture(name)).Stderr, "warning: a command was missing")
+	}
 	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
 	testkit.Run(t, "", 0, capture("3", "--unreproduced-exit=1,3"))
 	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
@@ -187,7 +201,7 @@ func testWay(t *testing.T, w way) {
 	writeContainer(t, root, slug, ref, "echo built and run")
 	testkit.Run(t, root, 0, w.command("verdict", "run", "--engine", w.client, "--write-snapshots", slug))
 	testkit.Contains(t, testkit.Read(t, root, "src/layer2_x", slug, "verdict.json"), "built and run")
-	testkit.Equal(t, "", client("ps", "--all", "--quiet", "--filter=ancestor="+ref))
+	testkit.Equal(t, "", w.run(t, "ps", "--all", "--quiet", "--filter=ancestor="+ref))
 }
 
 func TestEngineWarningsAreShown(t *testing.T) {

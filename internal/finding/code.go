@@ -73,6 +73,7 @@ const (
 	DuplicateTitle   Code = "duplicate-title"
 	SnapshotMismatch Code = "snapshot-mismatch"
 	UnpinnedBase     Code = "unpinned-base"
+	NoCommand        Code = "no-command"
 	NoProjectRow     Code = "no-project-row"
 	UnusedProjectRow Code = "unused-project-row"
 	UnusedOverride   Code = "unused-override"
@@ -98,7 +99,7 @@ var (
 	// Adjustable codes take any severity.
 	Adjustable = []Code{
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
-		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase,
+		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
 		NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, SharedConflict, NoTranslation,
 	}
 )

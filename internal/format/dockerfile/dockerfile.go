@@ -57,10 +57,7 @@ func Parse(text []byte) File {
 				}
 				f.Bases = append(f.Bases, Base{image, instruction.StartLine, pinned})
 			}
-			stage, fromLine = "(unnamed)", instruction.StartLine
-			if len(words) >= 3 {
-				stage = strings.ToLower(words[2])
-			}
+			stage, fromLine = stageName(words), instruction.StartLine
 			hasCommand[stage] = inherited
 		}
 	}
@@ -79,6 +76,14 @@ func parseUpToError(text []byte) (parsed *parser.Result, isWhole bool) {
 		parsed, _ = parser.Parse(bytes.NewReader(slices.Concat(lines[:above]...))) // nil if nothing is left
 	}
 	return parsed, err == nil
+}
+
+// stageName returns the name that the words of a FROM give their stage.
+func stageName(words []string) string {
+	if len(words) < 3 {
+		return "(unnamed)"
+	}
+	return strings.ToLower(words[2])
 }
 
 func wordsOf(instruction *parser.Node) (words []string) {

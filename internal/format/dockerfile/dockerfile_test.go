@@ -47,3 +47,16 @@ func TestCommandlessStage(t *testing.T) {
 		}
 	}
 }
+
+func TestSpellOutShell(t *testing.T) {
+	const start = "FROM a AS b\nSHELL [\"bash\", \"-c\"]\n"
+	for text, want := range map[string]string{
+		start + "CMD x \\\n| \"$y\"\nENV a=b": start + `CMD ["bash","-c","x | \"$y\""]` + "\n\nENV a=b",
+		start + "FROM b\nentrypoint x":        start + "FROM b\n" + `ENTRYPOINT ["bash","-c","x"]` + "\n",
+		start + "FROM c\nCMD x":               "",
+		start + `CMD ["x"]`:                   "",
+		"FROM a\nCMD x\nSHELL [\"bash\"]":     "",
+	} {
+		testkit.Equal(t, want, string(dockerfile.SpellOutShell([]byte(text))))
+	}
+}

@@ -60,12 +60,24 @@ func metaTag(r *recipeFiles) {
 	r.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }
 
-func unpinnedBase(r *recipeFiles) {
-	text, _ := r.text(layout.Dockerfile)
-	for _, base := range dockerfile.Parse(text).Bases {
+func checkDockerfile(r *recipeFiles) {
+	text, ok := r.text(layout.Dockerfile)
+	if !ok {
+		return
+	}
+	parsed := dockerfile.Parse(text)
+	at := func(line int) finding.Place {
+		return finding.Place{Path: r.path(layout.Dockerfile), Line: line, Column: 1}
+	}
+	for _, base := range parsed.Bases {
 		if !base.Pinned {
-			r.log.Add(finding.Place{Path: r.path(layout.Dockerfile), Line: base.Line, Column: 1}.Warnf(finding.UnpinnedBase,
+			r.log.Add(at(base.Line).Warnf(finding.UnpinnedBase,
 				"%s changes over time, and the verdict with it; give it a version tag or a digest", finding.Quote(base.Image)))
 		}
+	}
+	// In layer 1, a Dockerfile can only be a way to build the page.
+	if parsed.CommandlessLine > 0 && r.layer > 1 {
+		r.log.Add(at(parsed.CommandlessLine).Warnf(finding.NoCommand,
+			"the last stage has no CMD or ENTRYPOINT, so its base's command runs; add one that shows the bug"))
 	}
 }

@@ -22,7 +22,7 @@ var recipeRules = []rule[*recipeFiles]{
 	{[]finding.Code{finding.WrongIssue}, "the title and upstream_issue name the slug's issue", wrongIssue},
 	{[]finding.Code{finding.DoubtfulTitle}, "the title is not just a section's heading", doubtfulTitle},
 	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
-	{[]finding.Code{finding.UnpinnedBase}, "each base image has a version or a digest", unpinnedBase},
+	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand}, "a Dockerfile has pinned bases and a command", checkDockerfile},
 }
 
 // treeRules set the recipes beside each other, and beside the tree's settings.

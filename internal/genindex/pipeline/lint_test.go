@@ -76,7 +76,7 @@ func TestLint(t *testing.T) {
 	}
 	title := func(text string) files { return files{abacus + "/README.md": "# " + text} }
 	page := func(text string) files { return files{abacus + "/index.html": text} }
-	from := func(text string) files { return files{comma + "/Dockerfile": text} }
+	from := func(text string) files { return files{comma + "/Dockerfile": text + "\nCMD x"} }
 	snapshot := func(old, replacement string) files { return edited(comma+"/verdict.json", old, replacement) }
 	trip := func(url string) files { return edited(abacus+"/roundtrip.json", "abacus/issues/42", url) }
 	languages := func(usual, rare string) files {
@@ -144,6 +144,7 @@ func TestLint(t *testing.T) {
 		"after heredoc": {from("FROM a:1\nRUN <<EOF\nx\nEOF\nFROM b"), comma + "/Dockerfile:5:1 warning unpinned-base", ""},
 		"honest bases": {from("ARG B=alpine:3.19 GIVEN\nFROM $B AS Build\nFROM --platform=$BUILDPLATFORM build\nfrom scratch\nFROM $GIVEN\nFROM a:${W:-1}\n" +
 			"FROM x.test:5000/a:1\nFROM a:latest@sha256:0\nFROM \\\n a:1\nRUN python -c 'x \\\nfrom os'\nRUN python <<-'EOF'\nfrom os import path\n\tEOF\n"), "", ""},
+		"no command":   {files{comma + "/Dockerfile": "FROM a:1\nCMD x\nFROM b:1"}, comma + "/Dockerfile:3:1 warning no-command", ""},
 		"other escape": {from("# escape=`\nFROM `\n a:1\nRUN x `\nfrom y\n"), "", ""},
 
 		"invented project": {another("abacus-empty-dtype-60000", c), "src/layer1_wasm/abacus-empty-dtype-60000 warning no-project-row", `add abacus-empty-dtype-60000 = "abacus"`},
@@ -201,7 +202,7 @@ func TestLintVivarium(t *testing.T) {
 	list, _ := os.ReadFile(filepath.Join(testkit.Vivarium(t), "../vivarium-files.txt")) // a whole checkout needs none
 	for name := range strings.FieldsSeq(string(list)) {
 		if _, err := os.Stat(filepath.Join(root, name)); err != nil {
-			testkit.Write(t, filepath.Join(root, name), cmp.Or(files{"index.html": meta, "Dockerfile": "FROM node:26-slim"}[path.Base(name)], "x"))
+			testkit.Write(t, filepath.Join(root, name), cmp.Or(files{"index.html": meta, "Dockerfile": "FROM node:26-slim\nCMD x"}[path.Base(name)], "x"))
 		}
 	}
 	result, err := pipeline.Lint(open(t, settings.Flags{Root: root}), nil)

@@ -39,9 +39,10 @@ type Failure struct {
 	URL    string `json:"url"`     // without credentials or query
 	Reason string `json:"failure"` // a status or a network error
 
-	IsCode bool `json:"-"`
-	// AfterSettling says that the page's verdict cannot have come from it.
-	AfterSettling bool `json:"-"`
+	Kind Kind `json:"-"`
+	// BeganLate and FailedLate say that the page had settled by then, so that its verdict cannot have come from it.
+	BeganLate  bool `json:"-"`
+	FailedLate bool `json:"-"`
 }
 
 func (f Failure) String() string { return f.URL + " (" + f.Reason + ")" }
@@ -51,12 +52,12 @@ type Traffic struct {
 	// Blind says that the browser does not show requests, or not all of this page's.
 	Blind    bool
 	InFlight int
-	// Undecided counts the requests that count, began before the page settled, and have no answer yet.
-	Undecided int
+	// Undecided has the kinds of the requests that began before the page settled, and have no answer yet.
+	Undecided []Kind
 	Failures  []Failure // in their order
 }
 
-// maxFailures bounds those that are kept.
+// maxFailures bounds those that are kept of each kind.
 const maxFailures = 1000
 
 // A worker's events reach us by another way than the page's, and so may be overtaken
@@ -83,7 +84,7 @@ type openRequest struct {
 
 type failure struct {
 	Failure
-	fullURL string
+	request Request
 }
 
 func newRequests() requests {
@@ -97,7 +98,7 @@ func (r *requests) settle(at time.Time) {
 		request.late = false
 	}
 	for i := range r.failures {
-		r.failures[i].AfterSettling = false
+		r.failures[i].BeganLate, r.failures[i].FailedLate = false, false
 	}
 }
 
@@ -114,7 +115,7 @@ func (j *Journal) Request(id string, r Request) {
 	}
 	name := PublicURL(r.URL)
 	switch {
-	case IsIcon(name) || path.Ext(name) == ".map" || r.Relayed && j.requests.decorations[r.URL]:
+	case IsIcon(name) || path.Ext(name) == ".map":
 		r.Kind = Decoration
 	case r.Kind == Decoration:
 		j.requests.decorations[r.URL] = true
@@ -139,7 +140,7 @@ func (j *Journal) Response(id string, status int, mimeType string, at time.Time)
 		j.requests.fail(r, "it is served as HTML", at)
 	default:
 		j.requests.failures = slices.DeleteFunc(j.requests.failures, func(f failure) bool {
-			return f.fullURL == r.URL && (!r.late || f.AfterSettling) // a success after the verdict does not mend it
+			return f.request.URL == r.URL && (!r.late || f.FailedLate) // a success after the verdict does not mend it
 		})
 	}
 	r.answered = true
@@ -156,14 +157,25 @@ func (j *Journal) Failed(id, reason string, at time.Time) {
 }
 
 func (r *requests) fail(request *openRequest, reason string, at time.Time) {
-	isKnown := func(f failure) bool { return f.fullURL == request.URL }
-	if request.Kind == Decoration || len(r.failures) >= maxFailures || slices.ContainsFunc(r.failures, isKnown) {
+	isKnown := func(f failure) bool {
+		return f.request.URL == request.URL && f.Kind >= request.Kind && !f.request.Relayed
+	}
+	if slices.ContainsFunc(r.failures, isKnown) || r.count(request.Kind) >= maxFailures {
 		return
 	}
-	r.failures = append(r.failures, failure{fullURL: request.URL, Failure: Failure{
-		URL: PublicURL(request.URL), Reason: reason, IsCode: request.Kind == Code,
-		AfterSettling: request.late || r.isAfterSettling(at, failureMargin),
+	r.failures = append(r.failures, failure{request: request.Request, Failure: Failure{
+		URL: PublicURL(request.URL), Reason: reason, Kind: request.Kind,
+		BeganLate: request.late, FailedLate: request.late || r.isAfterSettling(at, failureMargin),
 	}})
+}
+
+func (r *requests) count(kind Kind) (n int) {
+	for _, f := range r.failures {
+		if f.Kind == kind {
+			n++
+		}
+	}
+	return n
 }
 
 // Finished notes that a request has ended well, or that the page has cancelled it.
@@ -197,11 +209,14 @@ func (j *Journal) Traffic() Traffic {
 	defer j.mu.Unlock()
 	t := Traffic{Blind: j.requests.blind, InFlight: len(j.requests.open)}
 	for _, r := range j.requests.open {
-		if r.Kind != Decoration && !r.late && !r.answered {
-			t.Undecided++
+		if !r.late && !r.answered {
+			t.Undecided = append(t.Undecided, r.Kind)
 		}
 	}
 	for _, f := range j.requests.failures {
+		if f.request.Relayed && j.requests.decorations[f.request.URL] {
+			f.Kind = Decoration
+		}
 		t.Failures = append(t.Failures, f.Failure)
 	}
 	return t

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -12,39 +14,95 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
+	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/verdict/child"
+	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
 	"github.com/vivarium-tools/genindex/internal/verdict/owner"
 )
 
-// Build builds the Dockerfile in dir, with the engine's cache, and returns the image's ID
-// and the end of the log. The image stays under tag, which keeps its layers in the cache.
-func (e Engine) Build(ctx context.Context, dir, tag, pull string) (id, log string, err error) {
-	scratch, err := owner.TempDir(os.TempDir())
-	if err != nil {
-		return "", "", err
-	}
-	defer os.RemoveAll(scratch)
+// A Build says what to build.
+type Build struct {
+	Dockerfile string // its directory is the context
+	Name       string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
+	Pull       string
+}
 
-	// Another run may move the tag, so the ID is what gets run.
-	idFile := filepath.Join(scratch, "id")
-	args := []string{"build", "--force-rm", "--iidfile", idFile, "--tag", tag, "--file", filepath.Join(dir, layout.Dockerfile)}
-	if e.podmanClient && pull != "" {
-		args = append(args, "--pull="+pull)
-	} else if pull == "always" { // all that Docker can say
-		args = append(args, "--pull")
+// Build builds an image with the engine's cache, and returns a reference that only this run
+// has, with the end of the log. The caller passes the reference to [Engine.Untag] when it is done.
+//
+// Another run may move Name:latest, and the ID in --iidfile is not one that every store takes.
+func (e Engine) Build(ctx context.Context, b Build) (image, log string, err error) {
+	file := b.Dockerfile
+	if spelt := e.withShellSpeltOut(file); spelt != nil {
+		dir, err := owner.TempDir(os.TempDir())
+		if err != nil {
+			return "", "", err
+		}
+		defer os.RemoveAll(dir)
+		file = filepath.Join(dir, filepath.Base(file))
+		if err := os.WriteFile(file, spelt, 0o666); err != nil {
+			return "", "", err
+		}
 	}
+	image = b.Name + ":run-" + strings.ToLower(rand.Text())
+	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
+	args = append(append(args, e.buildOptions(ctx, b.Pull)...), filepath.Dir(b.Dockerfile))
 	var said tail
-	cmd := e.command(ctx, append(args, dir)...)
+	cmd := e.command(ctx, args...)
 	cmd.Stdout, cmd.Stderr = &said, &said
 	if e.podmanClient {
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}
-	if err := cmd.Run(); err != nil {
+	if err := runTied(cmd); err != nil {
 		return "", said.String(), cmp.Or(context.Cause(ctx), fmt.Errorf("the build failed: %s", cmp.Or(LastLines(said.String()), err.Error())))
 	}
-	data, err := os.ReadFile(idFile)
-	return strings.TrimSpace(string(data)), said.String(), err
+	return image, said.String(), nil
+}
+
+// withShellSpeltOut returns what to build in place of a Dockerfile, or nil.
+// Podman runs a shell-form command with /bin/sh, whatever SHELL says.
+func (e Engine) withShellSpeltOut(file string) []byte {
+	if !e.podmanServer {
+		return nil
+	}
+	text, _ := fetch.File(file, limit.Source) // the build says why it cannot be read
+	return dockerfile.SpellOutShell(text)
+}
+
+// buildOptions returns those in which the engines differ.
+func (e Engine) buildOptions(ctx context.Context, pull string) (options []string) {
+	if e.podmanClient {
+		options = append(options, "--format=docker") // an OCI image has no place for SHELL, so RUN would ignore it
+		if pull != "" {
+			options = append(options, "--pull="+pull)
+		}
+		return options
+	}
+	if pull == "always" { // all that Docker can say
+		options = append(options, "--pull")
+	}
+	// A builder of buildx other than the daemon's keeps its result to itself. The classic builder refuses the option.
+	if help, _ := e.output(ctx, "build", "--help"); bytes.Contains(help, []byte("--load")) {
+		options = append(options, "--load")
+	}
+	return options
+}
+
+// runTied runs a client that would otherwise go on for long if this process were killed.
+func runTied(cmd *exec.Cmd) error {
+	wait, err := child.StartTied(cmd)
+	if err != nil {
+		return err
+	}
+	return wait()
+}
+
+// Untag removes a reference that [Engine.Build] has returned, also after an interrupt.
+func (e Engine) Untag(ctx context.Context, image string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
+	defer cancel()
+	_, _ = e.output(ctx, "rmi", image) // a tag that stays does no harm
 }
 
 // failBuild ends a build of Podman's. Interrupted, it would leave the step that it

@@ -89,3 +89,14 @@ func TestPreamble(t *testing.T) {
 		testkit.Equal(t, program, got.String())
 	}
 }
+
+func TestIsBareInterpreter(t *testing.T) {
+	for command, want := range map[string]bool{
+		"/bin/sh": true, "bash,-l": true, "python3": true, "docker-entrypoint.sh,node": true, "/busybox,sh": true,
+		"": false, "/run.sh": false, "sh,/run.sh": false, "sh,-c,test -x /bin/sh": false, "test,-x,/bin/sh": false, "entrypoint.sh": false,
+	} {
+		if isBareInterpreter(strings.Split(command, ",")) != want {
+			t.Errorf("%q: want %v", command, want)
+		}
+	}
+}

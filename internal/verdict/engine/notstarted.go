@@ -66,8 +66,8 @@ var missingCommand = regexp.MustCompile(`(?m)^\S+: (line )?\d+: .+: (command )?n
 
 // missingCommandWarnings returns a warning if a script has gone on past a command that it lacks.
 func missingCommandWarnings(r Result) []string {
-	if line := missingCommand.FindString(r.StderrTail); line != "" && r.ExitCode != 0 {
-		return []string{"a command was missing on the way, so the fix may be none: " + line}
+	if line := missingCommand.FindString(r.StderrTail + "\n" + r.Stdout[max(len(r.Stdout)-maxTail, 0):]); line != "" {
+		return []string{"a command was missing on the way, so the verdict may be wrong: " + line}
 	}
 	return nil
 }

@@ -73,6 +73,7 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 
 type containerInfo struct {
 	Image      string
+	Config     struct{ Entrypoint, Cmd words }
 	HostConfig struct{ Memory int64 }
 	State      containerState
 }
@@ -116,6 +117,9 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	}
 	if err := neverRan(result); err != nil {
 		return result, err
+	}
+	if result.ExitCode == 0 && result.Stdout+result.StderrTail == "" && isBareInterpreter(slices.Concat(info.Config.Entrypoint, info.Config.Cmd)) {
+		return result, errNoCommand
 	}
 	result.Digest = e.digest(ctx, info.Image, image)
 	return result, context.Cause(ctx)

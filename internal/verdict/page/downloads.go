@@ -19,8 +19,8 @@ const (
 	maxNamed = 3
 )
 
-// isAllowed reports whether a pattern fits the whole URL, or its end from a slash on. A * fits any text.
-func isAllowed(url string, patterns []string) bool {
+// IsAllowed reports whether a pattern fits the whole URL, or its end from a slash on. A * fits any text.
+func IsAllowed(url string, patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		expression := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimPrefix(pattern, "/")), `\*`, ".*")
 		fits, _ := regexp.MatchString("(^|/)"+expression+"$", url) // only bytes that are no text are refused
@@ -28,24 +28,30 @@ func isAllowed(url string, patterns []string) bool {
 	})
 }
 
-// failures returns those that are not allowed. Once the page has settled, later ones no longer count.
-func (w Watch) failures() []browser.Failure {
-	return slices.DeleteFunc(w.Tab.Journal().Traffic().Failures, func(f browser.Failure) bool {
-		return f.AfterSettling || isAllowed(f.URL, w.AllowFailed)
-	})
+// failures returns those that the page's verdict may have come from, each URL once.
+func (w Watch) failures() (failures []browser.Failure) {
+	for _, f := range w.Tab.Journal().Traffic().Failures {
+		isKnown := func(known browser.Failure) bool { return known.URL == f.URL }
+		if counts(f.Kind) && !f.FailedLate && !slices.ContainsFunc(failures, isKnown) && !IsAllowed(f.URL, w.AllowFailed) {
+			failures = append(failures, f)
+		}
+	}
+	return failures
 }
+
+func counts(kind browser.Kind) bool { return kind != browser.Decoration }
 
 // awaitReports gives the browser a moment to tell how the requests that are still open have fared.
 func (w Watch) awaitReports(ctx context.Context) {
 	end := time.Now().Add(reportTime)
-	for w.Tab.Journal().Traffic().Undecided > 0 && time.Now().Before(end) && ctx.Err() == nil {
+	for slices.ContainsFunc(w.Tab.Journal().Traffic().Undecided, counts) && time.Now().Before(end) && ctx.Err() == nil {
 		time.Sleep(poll / 8)
 	}
 }
 
 // lacksCode reports whether the page cannot have what it runs: that has failed, and nothing more is on its way.
 func (w Watch) lacksCode() bool {
-	return w.Tab.Journal().Traffic().InFlight == 0 && slices.ContainsFunc(w.failures(), func(f browser.Failure) bool { return f.IsCode })
+	return w.Tab.Journal().Traffic().InFlight == 0 && slices.ContainsFunc(w.failures(), func(f browser.Failure) bool { return f.Kind == browser.Code })
 }
 
 // withDownloads adds to the cause of no verdict the failures that may explain it.

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/xml"
 	"fmt"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
@@ -15,6 +16,7 @@ type testSuite struct {
 	Failures int        `xml:"failures,attr"`
 	Errors   int        `xml:"errors,attr"`
 	Skipped  int        `xml:"skipped,attr"`
+	Seconds  float64    `xml:"time,attr"`
 	Cases    []testCase `xml:"testcase"`
 }
 
@@ -30,15 +32,18 @@ type testCase struct {
 type remark struct {
 	Type    suite.Status `xml:"type,attr"`
 	Message string       `xml:"message,attr"`
-	Log     string       `xml:",chardata"`
+	Text    string       `xml:",chardata"` // all that GitLab shows
 }
 
 // junit writes control characters as Go would, since XML cannot hold most of them.
 func junit(results []suite.Result) ([]byte, error) {
 	s := testSuite{Name: "verdict", Tests: len(results)}
+	var totalMS int64
 	for _, r := range results {
+		totalMS += r.DurationMS
 		c := testCase{Name: finding.Escape(r.Slug), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
-		why := (&remark{r.Status, finding.Escape(r.Message), finding.EscapeLines(r.LogTail)})
+		message := finding.Escape(r.Message)
+		why := &remark{r.Status, message, strings.TrimSpace(message + "\n\n" + finding.EscapeLines(r.LogTail))}
 		switch {
 		case r.Status.ContradictsCatalogue():
 			c.Failure, s.Failures = why, s.Failures+1
@@ -49,9 +54,11 @@ func junit(results []suite.Result) ([]byte, error) {
 		}
 		s.Cases = append(s.Cases, c)
 	}
+	s.Seconds = float64(totalMS) / 1000
 	data, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
+		Seconds float64  `xml:"time,attr"`
 		Suite   testSuite
-	}{Suite: s}, "", "  ")
+	}{Seconds: s.Seconds, Suite: s}, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
 }

@@ -48,16 +48,17 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 		return err
 	}
 	spec := engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
-	if t.BuildDir != "" {
-		spec.Image, o.Log, err = e.Build(ctx, t.BuildDir, t.Image, spec.Pull)
+	if t.Dockerfile != "" {
+		spec.Image, o.Log, err = e.Build(ctx, engine.Build{Dockerfile: t.Dockerfile, Name: t.Image, Pull: spec.Pull})
 		if err != nil {
 			return err
 		}
+		defer e.Untag(ctx, spec.Image)
 		spec.Pull = "never"
 	}
 	r.config.Progress(fmt.Sprintf("running %s with %s, for at most %v", t.Image, e.Name, r.config.Timeout))
 	result, err := e.Run(ctx, spec)
-	o.Warnings, o.Log = result.Warnings, result.Stdout+result.StderrTail
+	o.Warnings, o.Log = result.Warnings, o.Log+result.Stdout+result.StderrTail
 	if err != nil {
 		return err
 	}

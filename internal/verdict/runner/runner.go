@@ -34,7 +34,8 @@ type Target struct {
 
 	Image    string
 	ImageTag string // what the snapshot calls the image, if not that
-	BuildDir string // if not empty, the image is first built from its Dockerfile
+	// Dockerfile, if not empty, is first built, and Image is then the name for the result, without a tag.
+	Dockerfile string
 }
 
 // An Outcome is one of three things: a verdict; a breach, which is a page that

@@ -124,7 +124,7 @@ func (a *attempt) runContainer(ctx context.Context) {
 	limited, cancel := a.Runner.WithTimeout(ctx) // the download of the published snapshot is part of the try
 	defer cancel()
 	r, dir := a.recipe, filepath.Join(a.catalogue.Root, a.recipe.RealDir)
-	if !a.try(ctx, runner.Target{BuildDir: dir, Image: "localhost/verdict/" + r.Slug + ":latest", ImageTag: site.Image(a.catalogue.URLs.Repo(), r.Slug)}) {
+	if !a.try(ctx, runner.Target{Dockerfile: filepath.Join(dir, layout.Dockerfile), Image: "localhost/verdict/" + r.Slug, ImageTag: site.Image(a.catalogue.URLs.Repo(), r.Slug)}) {
 		return
 	}
 	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {

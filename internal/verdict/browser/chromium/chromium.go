@@ -30,8 +30,9 @@ var flags = []string{
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-dev-shm-usage", // a container's is small
 	"--enable-features=NetworkServiceInProcess",
-	// With the last three, each fresh context starts renderers for an address bar and a next page, which nearly doubles its time.
-	"--disable-features=Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+	// A sandboxed frame in a process of its own may run before its requests are watched. With the last three,
+	// each fresh context starts renderers for an address bar and a next page, which nearly doubles its time.
+	"--disable-features=Translate,IsolateSandboxedIframes,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
 }
 
 type chromium struct {
