@@ -144,17 +144,17 @@ func TestFailedDownloadIsNoFix(t *testing.T) {
 func TestFailedDownloadOfOnePage(t *testing.T) {
 	t.Parallel()
 	const script = `await fetch("absent.json?secret")`
-	out := testkit.Run(t, "", 0, browsing(t, "page", serve(t, afterScript(t, 1, "reproduced", script))))
+	out := testkit.Run(t, "", 0, browsing(t, "page", servePage(t, afterScript(t, 1, "reproduced", script))))
 	testkit.Contains(t, out.Stderr, "warning: http://", "/absent.json (status 404) did not load")
 	testkit.Contains(t, out.Stdout, `/absent.json",`+"\n"+`      "failure": "status 404"`)
 
-	url := serve(t, afterScript(t, 1, "unreproduced", script))
+	url := servePage(t, afterScript(t, 1, "unreproduced", script))
 	described := manifest(t, 1, fmt.Sprintf("page_url = %q", url))
 	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", url)).Stderr, "no verdict", "/absent.json (status 404)")
 	testkit.Run(t, "", 2, browsing(t, "capture", "--manifest", described))
 	testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", described, "--allow-failed=absent.json"))
 
-	another := manifest(t, 1, fmt.Sprintf("page_url = %q", serve(t, afterScript(t, 2, "reproduced", ""))))
+	another := manifest(t, 1, fmt.Sprintf("page_url = %q", servePage(t, afterScript(t, 2, "reproduced", ""))))
 	testkit.Contains(t, testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", another)).Stderr, "bug.issue is 2", "[wrong-recipe]")
 }
 

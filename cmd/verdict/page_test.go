@@ -41,8 +41,8 @@ func conforming(t *testing.T, pairs ...string) string {
 const addWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x07\x01\x60\x02\x7f\x7f\x01\x7f" + "\x03\x02\x01\x00" +
 	"\x07\x07\x01\x03add\x00\x00" + "\x0a\x09\x01\x07\x00\x20\x00\x20\x01\x6a\x0b"
 
-// serve returns the URL of a site whose front page is page.
-func serve(t *testing.T, page string) string {
+// servePage returns the URL of a site whose front page is page.
+func servePage(t *testing.T, page string) string {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -93,7 +93,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 func TestPageWithWebAssembly(t *testing.T) {
 	t.Parallel()
 	// Like Vivarium's own pages, it fetches what it runs, and sets the envelope after the verdict.
-	url := serve(t, conforming(t,
+	url := servePage(t, conforming(t,
 		"const sum = 0.1 + 0.2;", `const pause = () => new Promise((wake) => setTimeout(wake, 300));
 		await pause();
 		const { instance } = await WebAssembly.instantiateStreaming(fetch("add.wasm"));
@@ -133,7 +133,7 @@ func TestPageThatConforms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir, url := t.TempDir(), serve(t, conforming(t, pairs...))
+			dir, url := t.TempDir(), servePage(t, conforming(t, pairs...))
 			testkit.Run(t, dir, 0, browsing(t, "page", url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
 			got := decode[report](t, testkit.Read(t, dir, "report.json"))
 			testkit.Equal(t, [2]string{url, "The sum is 0.30000000000000004."}, [2]string{got.URL, got.Message})
@@ -158,7 +158,7 @@ func TestPageThatBreaksAClause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			out := testkit.Run(t, "", 1, browsing(t, "page", "--expect=any", serve(t, conforming(t, c.old, c.new))))
+			out := testkit.Run(t, "", 1, browsing(t, "page", "--expect=any", servePage(t, conforming(t, c.old, c.new))))
 			got := decode[report](t, out.Stdout)
 			var codes []string
 			for _, p := range got.Problems {
@@ -175,20 +175,22 @@ func TestPageWithNoVerdict(t *testing.T) {
 	t.Parallel()
 	closed := httptest.NewServer(nil)
 	closed.Close()
-	start := func(script string) string { return serve(t, conforming(t, "const started", script+"; const started")) }
+	start := func(script string) string {
+		return servePage(t, conforming(t, "const started", script+"; const started"))
+	}
 	for name, c := range map[string]struct {
 		url, timeout string
 		mentions     []string
 	}{
-		"404":          {serve(t, "") + "absent", "5m", []string{"status 404"}},
+		"404":          {servePage(t, "") + "absent", "5m", []string{"status 404"}},
 		"sent to 404":  {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
 		"closed port":  {closed.URL, "5m", []string{"ERR_CONNECTION_REFUSED"}},
-		"no answer":    {serve(t, "") + "never", "8s", []string{"timed out after 8s"}},
+		"no answer":    {servePage(t, "") + "never", "8s", []string{"timed out after 8s"}},
 		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "#verdict says: Running…", `no \x1b[2Jruntime`}},
-		"no script":    {serve(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
+		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
-		"gave up":      {serve(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
+		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -217,7 +219,7 @@ func TestInterruptedPageLeavesNothing(t *testing.T) {
 
 func TestCaptureLayer1(t *testing.T) {
 	t.Parallel()
-	url := serve(t, conforming(t))
+	url := servePage(t, conforming(t))
 	out := testkit.Run(t, "", 0, browsing(t, "capture", "--manifest", manifest(t, 1, fmt.Sprintf("page_url = %q", url))))
 	testkit.Equal(t, true, decode[report](t, out.Stdout).Conforms)
 
@@ -231,7 +233,7 @@ func TestCaptureLayer1(t *testing.T) {
 
 func TestPageOfAnotherRecipe(t *testing.T) {
 	t.Parallel()
-	url := serve(t, conforming(t, "element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
+	url := servePage(t, conforming(t, "element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
 	for entry, mention := range map[string]string{
 		`"project": "abacus", "issue": 1, "expected_runtime": "browser"`: "",
 		`"project": "abacus", "issue": 0`:                                "",
@@ -250,7 +252,7 @@ func TestPageOfAnotherRecipe(t *testing.T) {
 
 func TestLargeEnvelope(t *testing.T) {
 	t.Parallel()
-	out := testkit.Run(t, "", 0, browsing(t, "page", serve(t, conforming(t, "{ sum }", "{ sum, many: Array(2e6).fill(123) }"))))
+	out := testkit.Run(t, "", 0, browsing(t, "page", servePage(t, conforming(t, "{ sum }", "{ sum, many: Array(2e6).fill(123) }"))))
 	testkit.Equal(t, 2_000_000, strings.Count(out.Stdout, " 123"))
 }
 
@@ -260,7 +262,7 @@ func TestClosedPipeLeavesNothing(t *testing.T) {
 	testkit.Must(t, err)
 	defer w.Close()
 	r.Close()
-	cmd := browsing(t, "page", serve(t, conforming(t)))
+	cmd := browsing(t, "page", servePage(t, conforming(t)))
 	cmd.Stdout, cmd.Stderr = w, w
 	testkit.Equal(t, 2, testkit.ExitCode(cmd.Run()))
 }
@@ -294,7 +296,7 @@ func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 	eventually(t, func() bool { return processes(fmt.Sprintf("-%d-", killed.Process.Pid)) == nil })
 	testkit.Equal(t, 2, len(testkit.Names(t, tmp)))
 
-	testkit.Run(t, "", 0, beside(serve(t, conforming(t))))
+	testkit.Run(t, "", 0, beside(servePage(t, conforming(t))))
 	testkit.Equal(t, own, testkit.Names(t, tmp))
 	testkit.Must(t, live.Process.Signal(os.Interrupt))
 	wait(2)

@@ -29,7 +29,7 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 	}))
 	defer gate.Close()
-	url := serve(t, conforming(t,
+	url := servePage(t, conforming(t,
 		"const started", fmt.Sprintf("localStorage[location.search] = 1; await fetch(%q + location.search); const started", gate.URL),
 		"{ sum }", "{ sum: localStorage.length }"))
 

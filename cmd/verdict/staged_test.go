@@ -3,17 +3,23 @@
 package main
 
 import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
 func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
@@ -44,4 +50,66 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 	for path, want := range map[string]string{"/repro/abacus/42/": "round(2.5) is 3", "/ja/repro/abacus/42/": "round(2.5) is 3", "/repro/abacus/comma/": "1,5 + 1 = 16"} {
 		testkit.Contains(t, testkit.Run(t, "", 0, browsing(t, "page", base+path, "--timeout=1m")).Stdout, want)
 	}
+}
+
+func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(40) {
+		tree, slugs := testkit.RandomTree(rand.New(rand.NewPCG(seed, 3)), 0)
+		tree["genindex.toml"] += "'old/1' = '" + slugs[0] + "'"
+		w, err := settings.Open(settings.Flags{Root: tree.Dir(t)}, os.Getenv)
+		testkit.Must(t, err)
+		built := t.TempDir()
+		_, err = pipeline.Stage(w, built, func(string) {})
+		testkit.Must(t, err)
+		c, err := catalogue.Load(w, catalogue.Options{Site: true})
+		testkit.Must(t, err)
+		visit, err := serve.Site{Catalogue: c}.StartVisit()
+		testkit.Must(t, err)
+		defer visit.Close()
+
+		// Ask for each file that was staged, and for each file of the tree at each place where it might be.
+		staged, asked := testkit.Files{}, map[string]bool{}
+		testkit.Must(t, fs.WalkDir(os.DirFS(built), ".", func(name string, e fs.DirEntry, err error) error {
+			if err == nil && !e.IsDir() {
+				staged[name], asked[name] = testkit.Read(t, built, name), true
+			}
+			return err
+		}))
+		for source := range tree {
+			if parts := strings.SplitN(source, "/", 4); parts[0] == "src" {
+				page := strings.Replace(parts[2], "-", "/", 1) + "/" + parts[3]
+				for _, name := range []string{"repro/" + page, "ja/repro/" + page, "repro/a/" + page, "repro/b/" + page, "repro/old/1/" + parts[3]} {
+					asked[name] = true
+				}
+			}
+		}
+		served := testkit.Files{}
+		for name := range asked {
+			if body, err := fetch.URL(t.Context(), strings.TrimSuffix(visit.URL(name), "/"), limit.File); err == nil {
+				served[name] = string(body)
+			}
+		}
+		testkit.Equal(t, true, len(staged) > 10)
+		testkit.Equal(t, staged, served)
+	}
+}
+
+func TestRunServesAsTheSiteIsDeployed(t *testing.T) {
+	t.Parallel()
+	root, out := recipeTree(t), t.TempDir()
+	const must = `const must = async (r) => { if (!await r) await new Promise(() => {}); }; `
+	for n, script := range []string{
+		`document.head.append(Object.assign(document.createElement("base"), { href: "/n/repro/abacus/1/" })); await must((await fetch("data/")).ok)`,
+		`await must((await fetch("data?case=2")).url.endsWith("/data/?case=2"))`,
+		`document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
+			srcdoc: "<script>fetch('data/').then(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`,
+		`await must((await fetch("/repro/abacus/4/data/")).ok)`,
+	} {
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", must+script), "data/index.html": ""})
+	}
+	testkit.Run(t, root, 0, browsing(t, "run", "--out", out, "--timeout=1m"))
+	got := rows(t, out)
+	testkit.Equal(t, "", got[0].Message+got[1].Message+got[2].Message)
+	testkit.Contains(t, got[3].Message, "warning: /repro/abacus/4/data/ will not be found once the site is deployed under /n/")
 }

@@ -67,7 +67,7 @@ func TestConsumerWorkflowOnAPage(t *testing.T) {
 	t.Parallel()
 	r := newActions(t, "")
 	confineBrowser(t, r.bin)
-	inputs := testkit.Inputs{"manifest": manifest(t, 1, fmt.Sprintf("page_url = %q", serve(t, conforming(t)))), "timeout_minutes": "1"}
+	inputs := testkit.Inputs{"manifest": manifest(t, 1, fmt.Sprintf("page_url = %q", servePage(t, conforming(t)))), "timeout_minutes": "1"}
 	r.run(t, 0, consumer, "verdict", inputs)
 	r.run(t, 0, consumer, "result", inputs)
 	testkit.Equal(t, []string{"page-report.json"}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))

@@ -38,9 +38,15 @@ type Catalogue struct {
 // A Recipe is one of a catalogue.
 type Recipe struct {
 	*scan.Recipe
-	Files    []publish.File // below its Page, if the site was asked for
+	Files    []publish.File // those of its directory that are published, if the site was asked for
 	Findings []finding.Finding
 	Err      error // why some part of it could not be read
+}
+
+// HasFile reports whether a file of r's directory is published.
+func (r *Recipe) HasFile(name string) bool {
+	_, ok := publish.Find(r.Files, name)
+	return ok
 }
 
 // Options say what is wanted beyond the index.
@@ -56,7 +62,7 @@ func Load(w *settings.Workspace, opts Options) (*Catalogue, error) {
 	if err := cmp.Or(w.NeedTree(), err); err != nil {
 		return nil, err
 	}
-	l := loader{Options: opts, files: map[*scan.Recipe][]publish.File{}, errs: map[*scan.Recipe]error{}}
+	l := loader{Options: opts, exclude: w.Exclude, files: map[*scan.Recipe][]publish.File{}, errs: map[*scan.Recipe]error{}}
 	built := build.Run(w.FS, build.Options{Options: w.Scan(), URLs: urls, Visit: l.visit})
 	if built.Tree.Log.Err != nil {
 		return nil, built.Tree.Log.Err
@@ -68,7 +74,7 @@ func Load(w *settings.Workspace, opts Options) (*Catalogue, error) {
 		c.Recipes = append(c.Recipes, &Recipe{Recipe: r, Files: l.files[r], Err: cmp.Or(r.Err(), l.errs[r])})
 	}
 	if opts.Site {
-		c.Site = publish.Planner{FS: w.FS, Tree: built.Tree, Files: l.files, URLs: urls, Redirects: w.Redirects}.Plan(&l.log)
+		c.Site = publish.Planner{FS: w.FS, Tree: built.Tree, Files: l.files, Exclude: w.Exclude, URLs: urls, Redirects: w.Redirects}.Plan(&l.log)
 	}
 	c.Err = cmp.Or(built.Log.Err, l.log.Err)
 	c.Add(slices.Concat(built.Log.Findings, l.log.Findings)...)
@@ -78,6 +84,8 @@ func Load(w *settings.Workspace, opts Options) (*Catalogue, error) {
 // A loader gathers what can be learnt of a recipe only while its source is at hand.
 type loader struct {
 	Options
+	exclude []string
+
 	mu    sync.Mutex
 	files map[*scan.Recipe][]publish.File
 	errs  map[*scan.Recipe]error
@@ -88,7 +96,7 @@ func (l *loader) visit(source *scan.Source) {
 	var files []publish.File
 	var log finding.Log
 	if l.Site && source.HasPage() {
-		files = publish.RecipeFiles(source.Listing, &log)
+		files = publish.RecipeFiles(source, l.exclude, &log)
 	}
 	if l.Visit != nil {
 		log.OK(l.Visit(source))

@@ -83,6 +83,7 @@ const (
 // Publishing.
 const (
 	LostURL        Code = "lost-url"
+	DeadReference  Code = "dead-reference"
 	BadRedirect    Code = "bad-redirect"
 	SharedConflict Code = "shared-conflict"
 	NoTranslation  Code = "no-translation"
@@ -100,6 +101,6 @@ var (
 	Adjustable = []Code{
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
 		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
-		NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, SharedConflict, NoTranslation,
+		NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
 	}
 )

@@ -13,7 +13,20 @@ import (
 )
 
 // Copy replaces the file called name, directly in dir, with what r holds. It gets mode less the umask.
-func Copy(dir *os.Root, name string, mode fs.FileMode, r io.Reader) error {
+func Copy(dir *os.Root, name string, mode fs.FileMode, r io.ReadSeeker) error {
+	for tries := 1; ; tries++ {
+		err := copyOnce(dir, name, mode, r)
+		if !errors.Is(err, fs.ErrNotExist) || tries == maxStagings {
+			return err
+		}
+		// Another run has swept the staged file.
+		if _, err := r.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+	}
+}
+
+func copyOnce(dir *os.Root, name string, mode fs.FileMode, r io.Reader) error {
 	staged := fmt.Sprintf(stagedFormat, rand.Uint64())
 	f, err := dir.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

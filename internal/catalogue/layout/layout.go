@@ -25,20 +25,23 @@ const (
 
 // Files in a recipe's directory, beside its README.
 const (
-	Metadata   = "recipe.json"
-	Roundtrip  = "roundtrip.json"
-	Preview    = "preview.json"
-	Japanese   = "i18n.ja.json"
-	Page       = "index.html"
-	Dockerfile = "Dockerfile"
-	Trace      = "trace.url"
-	Snapshot   = "verdict.json"
+	Metadata     = "recipe.json"
+	Roundtrip    = "roundtrip.json"
+	Preview      = "preview.json"
+	Japanese     = "i18n.ja.json"
+	Page         = "index.html"
+	PageSource   = "page.en.html" // if there is one, the tree's build makes Page from it
+	JapanesePage = "index.ja.html"
+	Dockerfile   = "Dockerfile"
+	Trace        = "trace.url"
+	Snapshot     = "verdict.json"
 )
 
 // Files in a layer's directory.
 const (
-	Domain = "domain.json"
-	Pin    = "formicarium.pin.json"
+	Domain   = "domain.json"
+	Pin      = "formicarium.pin.json"
+	Template = "_template"
 )
 
 // Layer returns the N of a name of the form layer<N>_*, and whether it has that form.

@@ -1,10 +1,15 @@
 package publish
 
 import (
+	"bytes"
+	"io"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -14,18 +19,23 @@ type File struct {
 	Name    string // below its directory on the site
 	Source  string // link-free, from the root
 	Content []byte
-	IfNone  bool // it only stands in, where the site has nothing of its own
 }
 
-// maxFiles bounds one directory's files, which links to links can multiply.
-const maxFiles = 100_000
-
-// A walk lists what is published of one directory.
-type walk struct {
-	files []File
-	steps int
-	log   *finding.Log
+// Open returns the file's content.
+func (f File) Open(fsys fs.FS) (io.ReadSeekCloser, error) {
+	if f.Source == "" {
+		return inMemory{bytes.NewReader(f.Content)}, nil
+	}
+	file, err := fsys.Open(f.Source)
+	if err != nil {
+		return nil, err
+	}
+	return file.(io.ReadSeekCloser), nil // as the files of a disk are
 }
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }
 
 // Find returns the file with the given name.
 func Find(files []File, name string) (File, bool) {
@@ -37,15 +47,33 @@ func Find(files []File, name string) (File, bool) {
 	return File{}, false
 }
 
-// RecipeFiles lists what is published of a recipe's directory, and logs what cannot be.
-func RecipeFiles(recipe *tree.Dir, log *finding.Log) []File { return list(recipe, true, log) }
+// maxFiles bounds one directory's files, which links to links can multiply.
+const maxFiles = 100_000
 
-// list returns the files in and below dir. A recipe's own build directories are left out.
-func list(dir *tree.Dir, isRecipe bool, log *finding.Log) []File {
-	w := walk{log: log}
+// RecipeFiles lists what is published of a recipe's directory, and logs what cannot be.
+func RecipeFiles(r *scan.Source, exclude []string, log *finding.Log) []File {
+	w := walk{layer: r.Layer.Listing, exclude: exclude, log: log}
+	return w.list(r.Listing, true)
+}
+
+// A walk lists what is published of one directory in a layer.
+type walk struct {
+	layer   *tree.Dir
+	exclude []string
+	log     *finding.Log
+
+	files []File
+	steps int
+}
+
+func (w *walk) list(dir *tree.Dir, isRecipe bool) []File {
+	if !w.mayFollow(w.layer, path.Base(dir.Path), dir.Real) {
+		return nil
+	}
+	w.files = make([]File, 0, len(dir.Entries))
 	w.visit(dir, "", isRecipe, nil)
 	if w.steps > maxFiles {
-		log.Add(finding.At(dir.Path).Errorf(finding.TooLarge, "it has more than the limit of %d files to publish; move what the page does not need", maxFiles))
+		w.log.Add(finding.At(dir.Path).Errorf(finding.TooLarge, "it has more than the limit of %d files to publish; move what the page does not need", maxFiles))
 	}
 	return w.files
 }
@@ -55,7 +83,7 @@ func (w *walk) visit(dir *tree.Dir, prefix string, isRecipe bool, above []string
 	above = append(above, dir.Real)
 	for _, e := range dir.Entries {
 		name := e.Name()
-		if name[0] == '.' || name == "node_modules" || isRecipe && (name == "target" || name == "out") {
+		if isPrivateName(name) || isRecipe && isBuildDir(name) {
 			continue
 		}
 		w.steps++
@@ -63,21 +91,65 @@ func (w *walk) visit(dir *tree.Dir, prefix string, isRecipe bool, above []string
 			return
 		}
 		source, mode, err := dir.Resolve(name)
-		at := finding.At(dir.Join(name))
 		switch {
-		case !w.log.OK(err):
-		case strings.Contains("/"+source+"/", "/.git/"):
-			w.log.Add(at.Errorf(finding.BadLink, "the symlink leads into .git, which may hold credentials; remove it"))
+		case !w.log.OK(err) || !w.mayFollow(dir, name, source):
+		case mode.IsRegular():
+			w.files = append(w.files, File{Name: prefix + name, Source: source})
 		case !mode.IsDir():
-			if w.log.OK(tree.Regular(at.Path, mode)) {
-				w.files = append(w.files, File{Name: prefix + name, Source: source})
-			}
+			w.log.OK(tree.Regular(dir.Join(name), mode))
 		case slices.ContainsFunc(above, func(a string) bool { return layout.Within(source, a) }):
-			w.log.Add(at.Errorf(finding.BadLink, "the symlink leads to a directory that it is in, so there is no end to its files; remove it"))
+			w.log.Add(finding.At(dir.Join(name)).Errorf(finding.BadLink, "the symlink leads to a directory that it is in, so there is no end to its files; remove it"))
 		default:
 			if sub, err := dir.OpenDir(name); w.log.OK(err) && sub != nil {
 				w.visit(sub, prefix+name+"/", false, above)
 			}
 		}
 	}
+}
+
+// mayFollow reports whether the entry of dir called name, which is source in truth, is
+// fit to be published. A link to what is not is an error. What a linked directory holds is just left out.
+func (w *walk) mayFollow(dir *tree.Dir, name, source string) bool {
+	isLink := path.Base(source) != name || path.Dir(source) != dir.Real
+	if !isLink && dir.Real == dir.Path {
+		return true
+	}
+	part := w.leftOutPart(source)
+	if part != "" && isLink {
+		w.log.Add(finding.At(dir.Join(name)).Errorf(finding.BadLink,
+			"the symlink leads into %s, which is never published and may be private; remove the link, or copy the file in", part))
+	}
+	return part == ""
+}
+
+// leftOutPart returns the name on a link-free path for which that is not published, or "".
+func (w *walk) leftOutPart(source string) string {
+	if below, ok := strings.CutPrefix(source, w.layer.Real+"/"); ok {
+		source = w.layer.Join(below) // the layer itself may be a link to anywhere
+	}
+	parts := strings.Split(source, "/")
+	inLayer := len(parts) > 1 && layout.IsLayerDir(parts[0]+"/"+parts[1])
+	for depth, name := range parts {
+		switch {
+		case source != "." && isPrivateName(name),
+			inLayer && (depth == 1 || depth == 2) && (name == layout.Template || layout.Excluded(name, w.exclude)),
+			inLayer && depth == 3 && layout.MayBeRecipe(parts[2]) && isBuildDir(name):
+			return name
+		}
+	}
+	return ""
+}
+
+// isPrivateName reports whether a file or directory is left out at any depth.
+func isPrivateName(name string) bool { return name[0] == '.' || name == "node_modules" }
+
+// isBuildDir reports whether one is left out directly inside a recipe.
+func isBuildDir(name string) bool { return name == "target" || name == "out" }
+
+// TypeScriptOf returns the file that a tree's build would make a script from, or "" if name is no script.
+func TypeScriptOf(name string) string {
+	if ext := path.Ext(name); ext == ".js" || ext == ".mjs" {
+		return strings.TrimSuffix(name, "js") + "ts"
+	}
+	return ""
 }

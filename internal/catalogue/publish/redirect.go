@@ -1,8 +1,6 @@
 package publish
 
 import (
-	"fmt"
-	"html"
 	"maps"
 	"strings"
 
@@ -49,26 +47,4 @@ func checkRedirects(t *scan.Tree, given []site.Redirect, log *finding.Log) []Red
 		}
 	}
 	return redirects
-}
-
-// forwarder returns a page for the site's directory dir that sends the browser on to a recipe's.
-func forwarder(dir string, to site.Page, urls site.URLs) []byte {
-	// html/template would add half to the program's size. A page's path is plain, and needs no escape.
-	return fmt.Appendf(nil, `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<title>This page has moved</title>
-<link rel="canonical" href="%[2]s">
-<script>location.replace("%[1]s" + location.search + location.hash)</script>
-<meta http-equiv="refresh" content="0; url=%[1]s">
-<p>This page is now <a href="%[1]s">%[3]s</a>.</p>
-`, relativeLink(dir, to), html.EscapeString(urls.Page(to)), to)
-}
-
-// relativeLink returns the relative link from a directory of the site to a page.
-func relativeLink(dir string, to site.Page) string {
-	if strings.HasPrefix(dir, site.Repro+"/") {
-		return "../../" + to.String() + "/"
-	}
-	return strings.Repeat("../", strings.Count(dir, "/")+1) + to.Dir() + "/"
 }

@@ -5,56 +5,80 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
+	"strconv"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
-// everywhere is layer 1's directory that the pages of all layers refer to.
-const everywhere = "_shared"
+// Layer 1's directories that the pages of other layers refer to.
+const (
+	sharedDir = "_shared" // of every layer
+	assetsDir = "_assets" // of a layer that has none of its own
+)
 
-// shared finds the files that go beside a project's recipes: those in the _* directories of its layers.
-type shared struct {
-	fsys   fs.FS
-	layers []*scan.Layer // lowest first
-	log    *finding.Log
-	known  map[string][]File // by set of layers, since most projects have the same
+// A project is what decides the files that go beside its recipes.
+type project struct {
+	layers      []*scan.Layer
+	needsAssets bool // one of its pages is in a layer without any
 }
 
-func newShared(fsys fs.FS, layers []*scan.Layer, log *finding.Log) *shared {
-	layers = slices.Clone(layers)
-	slices.SortStableFunc(layers, func(a, b *scan.Layer) int { return a.Number - b.Number })
-	return &shared{fsys: fsys, layers: layers, log: log, known: map[string][]File{}}
-}
-
-func (s *shared) beside(own []*scan.Layer) []File {
-	var paths []string
-	for _, l := range own {
-		paths = append(paths, l.Listing.Path)
+func (p project) with(r *scan.Recipe, hasHTML bool) project {
+	if !slices.Contains(p.layers, r.Layer) {
+		p.layers = append(p.layers, r.Layer)
 	}
-	key := strings.Join(paths, "/")
+	p.needsAssets = p.needsAssets || hasHTML && r.Layer.Number > 1 && !r.Layer.Listing.Has(assetsDir)
+	return p
+}
+
+// takes reports whether the project gets the shared directory of a layer that is called name.
+func (p project) takes(l *scan.Layer, name string) bool {
+	return slices.Contains(p.layers, l) || l.Number == 1 && (name == sharedDir || name == assetsDir && p.needsAssets)
+}
+
+// shared finds the files that go beside a project's recipes: those in the _* directories of the layers.
+type shared struct {
+	fsys    fs.FS
+	layers  []*scan.Layer // lowest first
+	exclude []string
+	log     *finding.Log
+	known   map[string][]File // by sort of project, since most are alike
+}
+
+func newShared(p Planner, log *finding.Log) *shared {
+	layers := slices.Clone(p.Tree.Layers)
+	slices.SortStableFunc(layers, func(a, b *scan.Layer) int { return a.Number - b.Number })
+	return &shared{fsys: p.FS, layers: layers, exclude: p.Exclude, log: log, known: map[string][]File{}}
+}
+
+func (s *shared) beside(p project) []File {
+	key := strconv.FormatBool(p.needsAssets)
+	for _, l := range p.layers {
+		key += "/" + l.Listing.Path
+	}
 	if _, ok := s.known[key]; !ok {
-		s.known[key] = s.merge(own)
+		s.known[key] = s.merge(p)
 	}
 	return s.known[key]
 }
 
-func (s *shared) merge(own []*scan.Layer) []File {
+func (s *shared) merge(p project) []File {
 	var files []File
 	taken := map[string]string{} // the source of each file, and one from below each directory
 	for _, l := range s.layers {
 		for _, e := range l.Listing.Entries {
 			name := e.Name()
-			if name[0] != '_' || name == "_template" || !slices.Contains(own, l) && (l.Number != 1 || name != everywhere) {
+			if name[0] != '_' || name == layout.Template || layout.Excluded(name, s.exclude) || !p.takes(l, name) {
 				continue
 			}
 			dir, err := l.Listing.OpenDir(name)
 			if !s.log.OK(err) || dir == nil {
 				continue
 			}
-			for _, f := range list(dir, false, s.log) {
+			w := walk{layer: l.Listing, exclude: s.exclude, log: s.log}
+			for _, f := range w.list(dir, false) {
 				f.Name = name + "/" + f.Name
 				if s.claim(f, taken) {
 					files = append(files, f)

@@ -13,8 +13,12 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
-// Repro is the site's directory of all projects and their recipes.
-const Repro = "repro"
+// Directories at the top of the site.
+const (
+	Repro    = "repro" // all projects and their recipes
+	Japanese = "ja"    // the translations, laid out as the site itself is
+	API      = "api"   // the index
+)
 
 // A Page is the place of a recipe on the site.
 type Page struct{ Project, Path string }
@@ -26,7 +30,7 @@ func (p Page) String() string { return p.Project + "/" + p.Path }
 func (p Page) Dir() string { return ProjectDir(p.Project) + "/" + p.Path }
 
 // JapaneseDir returns the directory of the page's translation, from the top of the site.
-func (p Page) JapaneseDir() string { return "ja/" + p.Dir() }
+func (p Page) JapaneseDir() string { return Japanese + "/" + p.Dir() }
 
 // ParsePage reads project/path, and reports whether both are plain names.
 func ParsePage(s string) (Page, bool) {
@@ -57,6 +61,11 @@ func Split(link string) (base, page string) {
 type Redirect struct {
 	From, Slug string
 	At         finding.Place
+}
+
+// IsOfRecipes reports whether a path from the top of the site is among the recipes or their translations.
+func IsOfRecipes(name string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(name, Japanese+"/"), Repro+"/")
 }
 
 // ProjectDir returns the directory of a project's pages, from the top of the site.
@@ -92,6 +101,12 @@ func New(repo, pagesURL, sourceURL string) (URLs, error) {
 
 // Repo returns the GitHub repository, as owner/name.
 func (u URLs) Repo() string { return u.repo }
+
+// Pages returns the URL of the top of the site, with a slash at its end.
+func (u URLs) Pages() *url.URL {
+	pages, _ := url.Parse(u.pages + "/") // New has checked it
+	return pages
+}
 
 // Project returns the URL of a project's list of recipes.
 func (u URLs) Project(project string) string { return u.pages + "/" + ProjectDir(project) + "/" }

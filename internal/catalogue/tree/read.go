@@ -25,3 +25,13 @@ func (d *Dir) ReadFile(name string, most limit.Size) ([]byte, error) {
 	defer f.Close()
 	return most.ReadAll(d.Join(name), f)
 }
+
+// ReadResolved reads a regular file whose path is known to have no links, which saves looking for them.
+func ReadResolved(fsys fs.FS, name string, most limit.Size) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return most.ReadAll(name, f)
+}

@@ -31,6 +31,12 @@ type File struct {
 // many findings does not take quadratic time.
 const markStep = 128
 
+// TextFile returns a file of any format, for its text and its places.
+func TextFile(path string, data []byte) *File { return &File{Path: path, text: Text(data)} }
+
+// AtOffset returns the place of a byte in the file's text.
+func (f *File) AtOffset(offset int) finding.Place { return f.place(offset) }
+
 // Text returns the file's content as UTF-8.
 func (f *File) Text() []byte { return f.text }
 

@@ -11,6 +11,20 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// space is what HTML takes for white space.
+const space = " \t\n\f\r"
+
+// IsWhole reports whether a page's source starts as a document does, and is not just parts for a build to put into one.
+func IsWhole(page []byte) bool {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if kind != html.TextToken && kind != html.CommentToken {
+			return kind == html.DoctypeToken || slices.Contains([]atom.Atom{atom.Html, atom.Head, atom.Meta, atom.Title}, tokens.Token().DataAtom)
+		}
+	}
+	return false
+}
+
 // HeadHasMeta reports whether a browser would find <meta name content> in the page's head.
 func HeadHasMeta(page []byte, name, content string) bool {
 	tokens := html.NewTokenizer(bytes.NewReader(page))
@@ -46,7 +60,7 @@ func holdsRawText(tag atom.Atom) bool {
 func startsBody(token html.Token) bool {
 	switch token.Type {
 	case html.TextToken:
-		return strings.Trim(token.Data, " \t\n\f\r") != ""
+		return strings.Trim(token.Data, space) != ""
 	case html.EndTagToken:
 		return token.DataAtom == atom.Body || token.DataAtom == atom.Html || token.DataAtom == atom.Br
 	case html.StartTagToken, html.SelfClosingTagToken:

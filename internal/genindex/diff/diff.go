@@ -18,6 +18,7 @@ type Entry struct {
 	Slug, Title string
 	Page        string // below /repro/, or "" for a preview
 	PageURL     string
+	JapaneseURL string
 	VerdictURL  string
 
 	position int
@@ -47,7 +48,7 @@ func Read(name string, data []byte) (*Index, error) {
 				o.Require("page_url", `"https://example.com/repro/project/123/"`)
 			}
 			text := func(key string) string { return strings.Clone(o.String(key)) }
-			e := &Entry{Slug: text("slug"), Title: text("title"), PageURL: text("page_url"), VerdictURL: text("verdict_url"), position: first + i}
+			e := &Entry{Slug: text("slug"), Title: text("title"), PageURL: text("page_url"), JapaneseURL: text("page_url_ja"), VerdictURL: text("verdict_url"), position: first + i}
 			if log.Failed() {
 				return nil, log.Findings[0]
 			}

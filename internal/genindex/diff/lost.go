@@ -4,48 +4,107 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// Lost returns a finding for each URL of base that the site would no longer serve.
-func Lost(base, now *Index, changes []Change, redirects []publish.Redirect, retired []string) []finding.Finding {
-	pages, snapshots := map[string]bool{}, map[string]bool{}
-	for _, e := range now.Entries {
-		pages[e.Page], snapshots[e.Page] = true, e.VerdictURL != ""
-	}
-	for _, r := range redirects {
-		pages[r.From.String()], snapshots[r.From.String()] = true, r.To.Layer.Number > 1
-	}
-	for _, page := range retired {
-		page = strings.Trim(page, "/")
-		pages[page], snapshots[page] = true, true
-	}
-	successor := map[*Entry]*Entry{}
-	for _, c := range changes {
-		successor[c.Old] = c.New
-	}
-
-	var findings []finding.Finding
-	for _, e := range base.Entries {
-		next := successor[e]
-		check := func(link string, served map[string]bool, nextServes bool) {
-			_, page := site.Split(link)
-			if link == "" || served[page] {
-				return
-			}
-			cure := fmt.Sprintf("if it is gone on purpose, add retired = [%q]", page)
-			if _, plain := site.ParsePage(page); plain && !pages[page] && nextServes {
-				cure = fmt.Sprintf("add %q = %q under [redirects]", page, next.Slug)
-			} else if plain && !pages[page] && next == nil {
-				cure += fmt.Sprintf(`; if it has moved, add %q = "SLUG" under [redirects]`, page)
-			}
-			findings = append(findings, finding.At(layout.Settings).Errorf(finding.LostURL, "%s would no longer be served; %s", link, cure))
+// Lost returns a finding for each URL of base that the catalogue's site would no longer serve.
+func Lost(base *Index, changes []Change, c *catalogue.Catalogue) []finding.Finding {
+	l := losses{catalogue: c, recipes: map[string]*catalogue.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{}}
+	for _, r := range c.Recipes {
+		if r.HasPage() {
+			l.recipes[r.Page.String()] = r
 		}
-		check(e.PageURL, pages, next != nil && next.PageURL != "")
-		check(e.VerdictURL, snapshots, next != nil && next.VerdictURL != "")
 	}
-	return findings
+	for _, r := range c.Site.Redirects {
+		l.recipes[r.From.String()] = l.recipes[r.To.Page.String()]
+	}
+	for _, page := range c.Retired {
+		l.retired[strings.Trim(page, "/")] = true
+	}
+	for _, change := range changes {
+		l.successors[change.Old] = change.New
+	}
+	for _, e := range base.Entries {
+		l.check(e)
+	}
+	return l.findings
+}
+
+type losses struct {
+	catalogue  *catalogue.Catalogue
+	recipes    map[string]*catalogue.Recipe // by each page that is theirs, or leads to them
+	retired    map[string]bool
+	successors map[*Entry]*Entry
+	findings   []finding.Finding
+}
+
+func (l *losses) check(old *Entry) {
+	r := l.recipes[old.Page]
+	switch {
+	case old.PageURL == "" || l.retired[old.Page]:
+	case r == nil:
+		l.checkGone(old)
+	default:
+		if !publish.HasHTML(r.Files) {
+			// Layer 3 may never have had a page, and an index does not tell.
+			l.reportMissingFile(r, old.PageURL, layout.Page, r.Layer.Number == 3)
+		}
+		if translation := site.Japanese + "/" + old.Page; !r.Japanese && !l.retired[translation] {
+			l.report(old.JapaneseURL, retire(translation))
+		}
+		// Layer 2's snapshots are made at deploy time.
+		if r.Layer.Number == 1 {
+			l.report(old.VerdictURL, retire(old.Page))
+		} else if r.Layer.Number == 3 && !r.HasFile(layout.Snapshot) {
+			l.reportMissingFile(r, old.VerdictURL, layout.Snapshot, false)
+		}
+	}
+}
+
+// checkGone reports the URLs of an entry at whose page there is nothing now.
+func (l *losses) checkGone(old *Entry) {
+	next := l.successors[old]
+	_, canRedirect := site.ParsePage(old.Page)
+	cure := func(linkOf func(*Entry) string) string {
+		switch {
+		case canRedirect && next == nil:
+			return retire(old.Page) + fmt.Sprintf(`; if it has moved, add %q = "SLUG" under [redirects]`, old.Page)
+		case canRedirect && linkOf(next) != "":
+			return fmt.Sprintf("add %q = %q under [redirects]", old.Page, next.Slug)
+		}
+		return retire(old.Page)
+	}
+	l.report(old.PageURL, cure(func(e *Entry) string { return e.PageURL }))
+	l.report(old.VerdictURL, cure(func(e *Entry) string { return e.VerdictURL }))
+	if !l.retired[site.Japanese+"/"+old.Page] {
+		l.report(old.JapaneseURL, cure(func(e *Entry) string { return e.JapaneseURL }))
+	}
+}
+
+func retire(page string) string {
+	return fmt.Sprintf("if it is gone on purpose, add retired = [%q]", page)
+}
+
+// report does nothing if the base had no such URL.
+func (l *losses) report(link, cure string) {
+	if link != "" {
+		l.findings = append(l.findings, finding.At(layout.Settings).Errorf(finding.LostURL, "%s would no longer be served; %s", link, cure))
+	}
+}
+
+// reportMissingFile does nothing if the tree's policy puts up with the recipe's dead URLs.
+func (l *losses) reportMissingFile(r *catalogue.Recipe, link, name string, isDoubtful bool) {
+	at := finding.At(r.Dir)
+	if link == "" || l.catalogue.Adjust([]finding.Finding{at.Warnf(finding.DeadURL, "")}) == nil {
+		return
+	}
+	f := at.Errorf(finding.LostURL, `%s would not be served, since there is no %s; put it back, or add %s = ["dead-url"] under [ignore]`, link, name, r.Slug)
+	if isDoubtful {
+		f.Severity = finding.Warning
+	}
+	l.findings = append(l.findings, f)
 }

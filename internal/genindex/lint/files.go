@@ -35,7 +35,7 @@ func deadURL(r *recipeFiles) {
 	if r.isPreview || r.isPending {
 		return
 	}
-	if !r.has(layout.Page) {
+	if !r.has(r.pageName()) {
 		r.log.Add(finding.At(r.dir).Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s/; add the page", layout.Page, r.page.Dir()))
 	}
 	// Layer 2's snapshots are made at deploy time.
@@ -46,16 +46,17 @@ func deadURL(r *recipeFiles) {
 }
 
 func metaTag(r *recipeFiles) {
-	page, ok := r.text(layout.Page)
-	if !ok || r.isPreview {
+	name := r.pageName()
+	page, ok := r.text(name)
+	if !ok || r.isPreview || name == layout.PageSource && !webpage.IsWhole(page) {
 		return
 	}
 	if webpage.HeadHasMeta(page, contract.MetaName, contract.Version) {
 		return
 	}
-	at := finding.At(r.path(layout.Page))
-	if name := bytes.Index(page, []byte(contract.MetaName)); name >= 0 {
-		at = document.PlaceIn(at.Path, page, name)
+	at := finding.At(r.path(name))
+	if offset := bytes.Index(page, []byte(contract.MetaName)); offset >= 0 {
+		at = document.PlaceIn(at.Path, page, offset)
 	}
 	r.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }

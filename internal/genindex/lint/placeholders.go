@@ -42,7 +42,7 @@ func placeholder(r *recipeFiles) {
 	}
 	for name := range r.names {
 		isScript := path.Ext(name) == ".sh" && name[0] != '.'
-		if !isScript && name != r.readme() && name != layout.Page && name != layout.Dockerfile {
+		if !isScript && name != r.readme() && name != r.pageName() && name != layout.Dockerfile {
 			continue
 		}
 		text, _ := r.text(name)

@@ -70,6 +70,14 @@ func (r *recipeFiles) names(yield func(string) bool) {
 	}
 }
 
+// pageName returns the file in which the author writes the page. What a build makes of it is not linted.
+func (r *recipeFiles) pageName() string {
+	if r.has(layout.PageSource) {
+		return layout.PageSource
+	}
+	return layout.Page
+}
+
 // readme returns the name of the README, or "".
 func (r *recipeFiles) readme() string { return r.source.Readme }
 

@@ -41,7 +41,7 @@ func Diff(w *settings.Workspace, path string, stdin io.Reader) (Result, error) {
 	}
 
 	changes := diff.Compare(base, now, c.Site.Redirects)
-	c.Add(diff.Lost(base, now, changes, c.Site.Redirects, w.Retired)...)
+	c.Add(diff.Lost(base, changes, c)...)
 	result := conclude(c.AllFindings(), w.IsStrict(), diff.Summary(changes))
 	result.Output = []byte(diff.Table(changes))
 	return result, nil

@@ -99,9 +99,12 @@ func TestLint(t *testing.T) {
 		"formicarium": {join(edited(comma+"/recipe.json", `"docker-snapshot"`, `"formicarium", "guests": [{"accepted": {}}]`),
 			files{comma + "/Dockerfile": gone, "src/layer2_docker/formicarium.pin.json": "{}"}), "", ""},
 
-		"no page":             {files{abacus + "/index.html": gone}, abacus + " warning dead-url", "repro/abacus/42/"},
-		"no layer 3 snapshot": {files{torn + "/verdict.json": gone}, torn + " warning dead-url", "verdict_url"},
-		"no layer 2 snapshot": {files{comma + "/verdict.json": gone}, "", ""},
+		"no page":              {files{abacus + "/index.html": gone}, abacus + " warning dead-url", "repro/abacus/42/"},
+		"not built":            {files{abacus + "/index.html": gone, abacus + "/page.en.html": meta + "{{TITLE}}"}, abacus + "/page.en.html:1:45 warning placeholder", ""},
+		"built":                {files{abacus + "/index.html": "{{TITLE}}", abacus + "/page.en.html": "<!doctype html>"}, abacus + "/page.en.html error meta-tag", ""},
+		"only parts of a page": {files{abacus + "/index.html": gone, abacus + "/page.en.html": "<section></section>"}, "", ""},
+		"no layer 3 snapshot":  {files{torn + "/verdict.json": gone}, torn + " warning dead-url", "verdict_url"},
+		"no layer 2 snapshot":  {files{comma + "/verdict.json": gone}, "", ""},
 
 		"no tag":          {page("<title>x</title>"), abacus + "/index.html error meta-tag", ""},
 		"empty page":      {page(""), abacus + "/index.html error meta-tag", ""},

@@ -17,14 +17,14 @@ func Stage(w *settings.Workspace, dir string, progress func(string)) (Result, er
 		return Result{}, err
 	}
 	top := fspath.Abs(w.WorkDir, dir)
-	if err := stage.Check(c, top); err != nil {
+	job, err := stage.Prepare(c, top)
+	if err != nil {
 		return Result{}, err
 	}
 	if fails(c) {
 		return failure(c.AllFindings(), "nothing was copied"), nil
 	}
-	dirs := c.Site.Dirs
-	tally, err := stage.Write(w.FS, dirs, top, func(done int) { progress(fmt.Sprintf("staged %d of %d directories", done, len(dirs))) })
+	tally, err := job.Write(func(done, total int) { progress(fmt.Sprintf("staged %d of %d directories", done, total)) })
 	if err != nil {
 		return Result{}, err
 	}

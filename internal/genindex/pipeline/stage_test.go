@@ -37,7 +37,7 @@ func TestStage(t *testing.T) {
 	testkit.Equal(t, []string{abacus + "/i18n.ja.json note no-translation", "src/layer2_docker/_assets/chrome.js warning shared-conflict"}, testkit.Brief(result.Findings))
 	testkit.Contains(t, result.Findings[1].Message, "src/layer1_wasm/_assets/chrome.js")
 	for dir, want := range map[string]string{
-		"abacus": "42 _assets _layer2 _shared index.html locale-comma", "quill-core": "7 _assets _shared", "tickd": "_shared torn-counter",
+		"abacus": "42 _assets _layer2 _shared index.html locale-comma", "quill-core": "7 _assets _shared", "tickd": "_assets _shared torn-counter",
 		"abacus/42": "README.md i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json", "abacus/42/pkg": "out",
 		"old/comma": "index.html verdict.json",
 	} {
@@ -69,6 +69,12 @@ func TestStageCopiesNothingFromABadTree(t *testing.T) {
 		"leads out of the root": {abacus + "/x": "-> ../../../../secret"},
 		"is absolute":           {"src/layer1_wasm/_shared/x": "-> /etc"},
 		"no end to its files":   {abacus + "/x": "-> .."},
+		"into .env":             {abacus + "/config": "-> ../../../.env", ".env": ""},
+		"into node_modules":     {abacus + "/x": "-> ../node_modules/a", "src/layer1_wasm/node_modules/a": ""},
+		"into target":           {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
+		"into _template":        {abacus + "/x": "-> ../_template/README.md"},
+		"into quill-core-7":     {abacus + "/x": "-> ../quill-core-7/README.md", "genindex.toml": "exclude = ['quill-*']"},
+		"into .secrets":         {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
 		"into .git":             {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
 		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
 		"two plain names":       {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},

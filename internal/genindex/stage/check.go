@@ -20,19 +20,24 @@ import (
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
-// Check holds the plan against the built site in the absolute directory top, and adds
-// what it finds to the catalogue. An error means that the plan cannot be written there.
-func Check(c *catalogue.Catalogue, top string) error {
+// A Job is what has to be done to a built site.
+type Job struct {
+	catalogue *catalogue.Catalogue
+	top       string // absolute
+	dirs      []publish.Dir
+	// leftovers are the files of a redirect that an earlier run wrote, and that would now pass for another bug's.
+	leftovers map[string]bool
+}
+
+// Prepare holds the plan against the built site in the absolute directory top, and adds what
+// it finds to the catalogue. It changes nothing. An error means that the plan cannot be written there.
+func Prepare(c *catalogue.Catalogue, top string) (*Job, error) {
 	if err := checkPlace(c, top); err != nil {
-		return err
+		return nil, err
 	}
-	for _, r := range c.Recipes {
-		if _, err := os.Lstat(filepath.Join(top, r.JapaneseDir(), layout.Page)); r.HasPage() && r.Japanese && err != nil {
-			c.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
-				"the site has no %s/, so that URL forwards to the English page; have the site's build make it", r.JapaneseDir()))
-		}
-	}
-	return checkRoom(c, top)
+	j := &Job{catalogue: c, top: top, leftovers: map[string]bool{}}
+	j.chooseDirs()
+	return j, cmp.Or(j.checkRoom(), j.checkPages())
 }
 
 // checkPlace returns an error if staging would write into the tree's layers.
@@ -50,10 +55,10 @@ func checkPlace(c *catalogue.Catalogue, top string) error {
 
 // checkRoom finds what would stop the copying halfway: a file where the plan
 // needs a directory, or a directory where it needs a file.
-func checkRoom(c *catalogue.Catalogue, top string) error {
-	dirs := c.Site.Dirs
+func (j *Job) checkRoom() error {
+	c, dirs := j.catalogue, j.dirs
 	errs := make([]error, len(dirs))
-	parallel.For(len(dirs), func(i int) { errs[i] = findObstacle(top, dirs[i]) })
+	parallel.For(len(dirs), func(i int) { errs[i] = findObstacle(j.top, dirs[i]) })
 	for i, err := range errs {
 		if err == nil {
 			continue

@@ -2,14 +2,16 @@
 package stage
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,9 +23,10 @@ import (
 // A Tally counts the files of a site.
 type Tally struct{ Written, Current int }
 
-// Write puts the directories into the site at top, on all cores. It deletes nothing,
-// and follows no link out of the site. Progress is told how many are done.
-func Write(fsys fs.FS, dirs []publish.Dir, top string, progress func(done int)) (Tally, error) {
+// Write does the job, on all cores. It follows no link out of the site.
+// Progress is told how many directories are done.
+func (j *Job) Write(progress func(done, total int)) (Tally, error) {
+	fsys, dirs, top := j.catalogue.FS, j.dirs, j.top
 	if err := os.MkdirAll(top, 0o777); err != nil {
 		return Tally{}, err
 	}
@@ -32,6 +35,12 @@ func Write(fsys fs.FS, dirs []publish.Dir, top string, progress func(done int)) 
 		return Tally{}, err
 	}
 	defer root.Close()
+	// A snapshot goes first: only the forwarding page beside it shows that it is a leftover.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(j.leftovers))) {
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return Tally{}, err
+		}
+	}
 
 	var mu sync.Mutex
 	var total Tally
@@ -53,7 +62,7 @@ func Write(fsys fs.FS, dirs []publish.Dir, top string, progress func(done int)) 
 		mu.Lock()
 		defer mu.Unlock()
 		total.Written, total.Current, done = total.Written+w.Written, total.Current+w.Current, done+1
-		progress(done)
+		progress(done, len(dirs))
 	})
 	return total, cmp.Or(errs...)
 }
@@ -65,9 +74,9 @@ type writer struct {
 	site *os.Root
 
 	dir   *os.Root
-	path  string // of dir
-	isNew bool   // it has made dir, so there is nothing to compare with
-	dirty bool
+	path  string   // of dir
+	isNew bool     // it has made dir, so there is nothing to compare with
+	swept []string // the directories that it has cleared of a killed run's files
 }
 
 func (w *writer) enter(dir string) (err error) {
@@ -90,38 +99,40 @@ func (w *writer) leave() {
 	if w.dir == nil {
 		return
 	}
-	if w.dirty && !w.isNew {
+	if !w.isNew && !slices.Contains(w.swept, w.path) {
+		w.swept = append(w.swept, w.path)
 		safewrite.Sweep(filepath.Join(w.site.Name(), w.path))
 	}
 	w.dir.Close()
-	w.dir, w.dirty = nil, false
+	w.dir = nil
 }
 
 func (w *writer) put(name string, f publish.File) error {
 	if err := w.enter(path.Dir(name)); err != nil {
 		return err
 	}
-	name = path.Base(name)
-	var content io.ReadSeeker = bytes.NewReader(f.Content)
+	content, err := f.Open(w.fsys)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
 	size, mode := int64(len(f.Content)), fs.FileMode(0o666)
-	if f.Source != "" {
-		file, err := w.fsys.Open(f.Source)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
+	if file, ok := content.(fs.File); ok {
 		info, err := file.Stat()
 		if err != nil {
 			return err
 		}
-		content, size = file.(io.ReadSeeker), info.Size()
+		size = info.Size()
 		if isExecutable(info.Mode()) {
 			mode = 0o777
 		}
 	}
 
+	name = path.Base(name)
 	if !w.isNew {
-		if old, err := w.dir.Lstat(name); err == nil && (f.IfNone || old.Mode().IsRegular() && old.Size() == size && isExecutable(old.Mode()) == isExecutable(mode) && w.holds(name, content)) {
+		old, err := w.dir.Lstat(name)
+		looksCurrent := err == nil && old.Mode().IsRegular() && old.Size() == size && isExecutable(old.Mode()) == isExecutable(mode)
+		if looksCurrent && w.holds(name, content) {
 			w.Current++
 			return nil
 		}
@@ -129,7 +140,7 @@ func (w *writer) put(name string, f publish.File) error {
 			return err
 		}
 	}
-	w.Written, w.dirty = w.Written+1, true
+	w.Written++
 	return safewrite.Copy(w.dir, name, mode, content)
 }
 

@@ -1,89 +1,106 @@
-// Package serve serves on loopback what a tree would publish, without copying it.
 package serve
 
 import (
-	"bytes"
-	"io"
-	"io/fs"
 	"net"
 	"net/http"
-	"path"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
-
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 )
 
-// types are those that a browser insists on. The system's table may lack them, or have them wrong.
-var types = map[string]string{
-	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".json": "application/json",
-	".js": "text/javascript; charset=utf-8", ".mjs": "text/javascript; charset=utf-8", ".wasm": "application/wasm",
-}
-
-// A Server must be closed.
+// A Server listens on loopback, and must be closed.
 type Server struct {
-	fsys   fs.FS
-	files  map[string]publish.File // by path on the site
-	host   string
+	origin string
 	server http.Server
 }
 
-// Start serves the directories of a site, whose files are in fsys.
-func Start(fsys fs.FS, dirs []publish.Dir) (*Server, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+// listen starts a server on a port, or for 0 on any.
+func listen(port int, handler http.HandlerFunc) (*Server, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{fsys: fsys, files: map[string]publish.File{}, host: listener.Addr().String()}
-	for _, dir := range dirs {
-		for _, f := range dir.Files {
-			s.files["/"+dir.Path+"/"+f.Name] = f
+	s := &Server{origin: "http://" + listener.Addr().String()}
+	s.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isLoopback(r.Host) {
+			handler(w, r)
+		} else { // a site elsewhere has pointed its own name here
+			http.Error(w, "this server answers only to localhost", http.StatusMisdirectedRequest)
 		}
-	}
-	s.server.Handler = s
+	})
 	go s.server.Serve(listener) //nolint:errcheck // it ends with Close
 	return s, nil
 }
 
-// URL returns that of a directory of the site.
-func (s *Server) URL(dir string) string { return "http://" + s.host + "/" + dir + "/" }
+func isLoopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
+}
 
 // Close stops the server.
 func (s *Server) Close() { _ = s.server.Close() }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	name := r.URL.Path
-	if strings.HasSuffix(name, "/") {
-		name += layout.Page
+// A Visit serves a site to one page, on a port of its own, and notes what that asks for.
+type Visit struct {
+	*Server
+	top string // the site's URL
+
+	mu       sync.Mutex
+	warnings []string
+	missing  []Miss
+}
+
+// A Miss is a request for a file that the site does not have.
+type Miss struct {
+	URL string
+	At  time.Time
+}
+
+// maxNoted bounds what a visit notes of each sort.
+const maxNoted = 20
+
+// StartVisit starts to serve the site.
+func (s Site) StartVisit() (*Visit, error) {
+	v := new(Visit)
+	var err error
+	v.Server, err = listen(0, func(w http.ResponseWriter, r *http.Request) {
+		at := time.Now()
+		v.note(s.serve(w, r), Miss{"http://" + r.Host + r.URL.EscapedPath(), at})
+	})
+	if err != nil {
+		return nil, err
 	}
-	f, found := s.files[name]
-	_, isDir := s.files[name+"/"+layout.Page]
-	switch {
-	case r.Host != s.host: // a site elsewhere has pointed its own name here
-		http.Error(w, "wrong host", http.StatusMisdirectedRequest)
-	case isDir:
-		http.Redirect(w, r, r.URL.EscapedPath()+"/", http.StatusMovedPermanently)
-	case !found:
-		http.NotFound(w, r)
-	default:
-		s.send(w, r, f)
+	v.top = v.origin + s.Catalogue.URLs.Pages().EscapedPath()
+	return v, nil
+}
+
+func (v *Visit) note(a answer, request Miss) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if a.warning != "" && len(v.warnings) < maxNoted && !slices.Contains(v.warnings, a.warning) {
+		v.warnings = append(v.warnings, a.warning)
+	}
+	if a.missing != "" && len(v.missing) < maxNoted {
+		v.missing = append(v.missing, request)
 	}
 }
 
-func (s *Server) send(w http.ResponseWriter, r *http.Request, f publish.File) {
-	var content io.ReadSeeker = bytes.NewReader(f.Content)
-	if f.Source != "" {
-		file, err := s.fsys.Open(f.Source)
-		if err != nil {
-			http.NotFound(w, r)
-			return
-		}
-		defer file.Close()
-		content = file.(io.ReadSeeker)
-	}
-	if t := types[path.Ext(f.Name)]; t != "" {
-		w.Header().Set("Content-Type", t)
-	}
-	http.ServeContent(w, r, f.Name, time.Time{}, content)
+// URL returns that of a directory of the site.
+func (v *Visit) URL(dir string) string { return v.top + (&url.URL{Path: dir + "/"}).EscapedPath() }
+
+// Warnings returns what the page has been served that it would not, or should not, get once it is deployed.
+func (v *Visit) Warnings() []string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.warnings)
+}
+
+// Missing returns what the page has asked for in vain.
+func (v *Visit) Missing() []Miss {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.missing)
 }

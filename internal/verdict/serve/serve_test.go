@@ -2,8 +2,12 @@ package serve_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
@@ -11,33 +15,79 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
-func TestServesOnlyWhatIsPublished(t *testing.T) {
-	const dir = "src/layer1_x/a-1/"
-	fsys := testkit.Files{
-		dir + "README.md": "# T", dir + "index.html": "page", dir + "a.mjs": "", dir + "pkg/a b.wasm": "", dir + ".env": "", dir + "target/x": "",
-		dir + "node_modules/x": "", "src/layer1_x/_shared/v.js": "", "src/layer1_x/_template/x": "", "src/layer1_x/package.json": "", "genindex.toml": "",
-	}.FS()
-	c, err := catalogue.Load(settings.Workspace{FS: fsys}.WithoutGitHub(), catalogue.Options{Site: true})
-	testkit.Must(t, err)
-	server, err := serve.Start(fsys, c.Site.Dirs)
-	testkit.Must(t, err)
-	defer server.Close()
+const dir = "src/layer1_x/a-1/"
 
-	get := func(path, host string) string {
-		req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL("repro/a")+path, nil)
-		testkit.Must(t, err)
-		req.Host = host
-		resp, err := http.DefaultClient.Do(req)
-		testkit.Must(t, err)
-		defer resp.Body.Close()
-		return fmt.Sprint(resp.StatusCode, " ", resp.Header.Get("Content-Type"))
-	}
+func tree(t *testing.T) string {
+	t.Helper()
+	return testkit.Files{
+		dir + "README.md": "# T", dir + "index.html": "page", dir + "a.mjs": "", dir + "pkg/a b.wasm": "", dir + ".env": "", dir + "target/x": "",
+		dir + "node_modules/x": "", dir + "data/index.html": "", dir + "about.html": "", dir + "raw": "<html>", dir + "repro.js": "", dir + "repro.ts": "",
+		"src/layer1_x/_shared/v.js": "", "src/layer1_x/_template/x": "", "src/layer1_x/package.json": "", "genindex.toml": "repo = 'o/site'",
+	}.Dir(t)
+}
+
+func open(root string) (*settings.Workspace, error) {
+	return settings.Open(settings.Flags{Root: root}, func(string) string { return "" })
+}
+
+func visit(t *testing.T, root string) *serve.Visit {
+	t.Helper()
+	w, err := open(root)
+	testkit.Must(t, err)
+	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+	testkit.Must(t, err)
+	v, err := serve.Site{Catalogue: c}.StartVisit()
+	testkit.Must(t, err)
+	t.Cleanup(v.Close)
+	return v
+}
+
+// ask returns the status, the headers that matter and the body of an answer, and follows no redirect.
+func ask(t *testing.T, method, url, host string) string {
+	t.Helper()
+	req, err := http.NewRequestWithContext(t.Context(), method, url, nil)
+	testkit.Must(t, err)
+	req.Host = host
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	testkit.Must(t, err)
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	testkit.Must(t, err)
+	h := resp.Header.Get
+	return fmt.Sprintf("%d %s%s; origins %s; cache %s\n%s", resp.StatusCode, h("Location"), h("Content-Type"), h("Access-Control-Allow-Origin"), h("Cache-Control"), body)
+}
+
+func get(t *testing.T, url string) string { return ask(t, http.MethodGet, url, "") }
+
+func TestServesAsGitHubPagesDoes(t *testing.T) {
+	v := visit(t, tree(t))
+	project := v.URL("repro/a")
+	testkit.Contains(t, project, "/site/repro/a/")
 	for path, want := range map[string]string{
-		"1/": "200 text/html", "1": "200 text/html", "1/a.mjs": "200 text/javascript", "1/pkg/a%20b.wasm": "200 application/wasm", "_shared/v.js": "200 text/javascript",
+		"1/": "200 text/html", "1/a.mjs": "200 text/javascript", "1/pkg/a%20b.wasm": "200 application/wasm; origins *", "_shared/v.js": "200 text/javascript",
+		"1": "301 /site/repro/a/1/", "1/data?case=2": "301 /site/repro/a/1/data/?case=2", "1/about": "200 text/html", "1/raw": "200 application/octet-stream",
 		"1/.env": "404", "1/target/x": "404", "1/node_modules/x": "404", "1/pkg/": "404", "_template/x": "404", "package.json": "404",
 		"1/../../../genindex.toml": "404", "1/..%2f..%2f..%2fgenindex.toml": "404",
 	} {
-		testkit.Contains(t, path+" "+get(path, ""), path+" "+want)
+		testkit.Contains(t, path+" "+get(t, project+path), path+" "+want)
 	}
-	testkit.Contains(t, get("1/", "example.com"), "421")
+	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "example.com"), "421")
+	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "localhost:1"), "200")
+	testkit.Contains(t, ask(t, http.MethodPost, project+"1/", ""), "405")
+	testkit.Contains(t, get(t, v.URL("api")+"recipes.json"), `"slug": "a-1"`)
+	testkit.Equal(t, nil, v.Warnings())
+}
+
+func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
+	root := tree(t)
+	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
+	v := visit(t, root)
+	for range 2 {
+		testkit.Contains(t, get(t, strings.Replace(v.URL("repro/a/1"), "/site/", "/", 1)+"a.mjs"), "200")
+		testkit.Contains(t, get(t, v.URL("repro/a/1")+"repro.js"), "200")
+	}
+	testkit.Equal(t, []string{
+		"/repro/a/1/a.mjs will not be found once the site is deployed under /site/; make the reference relative",
+		dir + "repro.js is older than repro.ts, so the page runs the old code; build the tree again",
+	}, v.Warnings())
 }

@@ -8,12 +8,12 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
 // An attempt is one try at one recipe.
@@ -38,27 +38,21 @@ func (a *attempt) perform(ctx context.Context) {
 		a.fail(Skipped, "a preview has no verdict")
 	case a.Layer == 1:
 		a.openPage(ctx)
-	case a.Layer == 3 && !a.Replay && (a.has(layout.Snapshot) || !r.IsFormicarium()):
+	case a.Layer == 3 && !a.Replay && (a.recipe.HasFile(layout.Snapshot) || !r.IsFormicarium()):
 		a.checkSnapshot()
-	case r.IsFormicarium() && !a.has(layout.Dockerfile):
+	case r.IsFormicarium() && !a.recipe.HasFile(layout.Dockerfile):
 		a.fail(Skipped, "it runs on its guests, and has no Dockerfile")
 	default:
 		a.runContainer(ctx)
 	}
 }
 
-// has reports whether the recipe has a file.
-func (a *attempt) has(name string) bool {
-	_, ok := publish.Find(a.recipe.Files, name)
-	return ok
-}
-
-// require is has, and leaves a recipe that lacks the file without a verdict.
+// require reports whether the recipe has a file, and else leaves it without a verdict.
 func (a *attempt) require(name string) bool {
-	if !a.has(name) {
+	if !a.recipe.HasFile(name) {
 		a.fail(NoVerdict, "%s/%s is missing", a.recipe.Dir, name)
 	}
-	return a.has(name)
+	return a.recipe.HasFile(name)
 }
 
 // try runs a target, and reports whether it gave a verdict.
@@ -86,20 +80,25 @@ func (a *attempt) try(ctx context.Context, t runner.Target) bool {
 
 func (a *attempt) openPage(ctx context.Context) {
 	r := a.recipe
-	if a.siteErr != nil {
-		a.fail(NoVerdict, "%v", a.siteErr)
-		return
-	}
 	if !a.require(layout.Page) {
 		return
 	}
-	url := a.site.URL(r.Page.Dir())
+	visit, err := serve.Site{Catalogue: a.catalogue}.StartVisit()
+	if err != nil {
+		a.fail(NoVerdict, "%v", err)
+		return
+	}
+	defer visit.Close()
+	url := visit.URL(r.Page.Dir())
 	a.try(ctx, runner.Target{
 		URL:         url,
 		Identity:    page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime},
 		AllowFailed: a.catalogue.AllowFailed[r.Slug],
 		Screenshot:  func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
 	})
+	for _, warning := range visit.Warnings() {
+		a.addMessage("warning: %s", warning)
+	}
 	if !a.Status.Failed() {
 		return
 	}
@@ -107,7 +106,7 @@ func (a *attempt) openPage(ctx context.Context) {
 		a.addMessage("the page says: %s", cmp.Or(report.Detail, report.Message))
 	}
 	for _, failed := range a.FailedRequests {
-		if name, ok := strings.CutPrefix(failed.URL, a.site.URL(site.ProjectDir(r.Project))); ok {
+		if name, ok := strings.CutPrefix(failed.URL, visit.URL(site.ProjectDir(r.Project))); ok {
 			// What is not the recipe's own is in one of its layer's shared directories.
 			if own, ok := strings.CutPrefix(name, r.Path+"/"); ok {
 				name = r.Slug + "/" + own

@@ -10,7 +10,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
 // Progress is the state of a run, after a recipe has started or finished.
@@ -23,9 +22,7 @@ type Progress struct {
 // A run is a suite that is under way.
 type run struct {
 	*Suite
-	runner  *runner.Runner
-	site    *serve.Server
-	siteErr error
+	runner *runner.Runner
 }
 
 // Run runs the recipes, and returns their results in the index's order. If ctx
@@ -34,12 +31,6 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 	config := s.Runner
 	config.Progress = nil
 	r := &run{Suite: s, runner: runner.New(config)}
-	if s.hasLayer(1) {
-		r.site, r.siteErr = serve.Start(s.catalogue.FS, s.catalogue.Site.Dirs)
-		if r.siteErr == nil {
-			defer r.site.Close()
-		}
-	}
 	defer r.runner.Close()
 
 	var mu sync.Mutex

@@ -1,0 +1,102 @@
+package webpage
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A Reference is a script, style sheet, image or frame that a page has the browser load.
+type Reference struct {
+	Written string
+	URL     *url.URL
+	Offset  int // of its tag in the page
+}
+
+// References returns those of the page that is served at base.
+func References(page []byte, base *url.URL) []Reference {
+	var found []Reference
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	hasBase, templates := false, 0
+	for next := 0; ; {
+		kind, offset := tokens.Next(), next
+		next += len(tokens.Raw())
+		if kind == html.ErrorToken {
+			return found
+		} else if kind == html.TextToken || kind == html.CommentToken {
+			continue
+		}
+		token := tokens.Token()
+		switch {
+		case token.DataAtom == atom.Template && kind == html.EndTagToken:
+			templates = max(templates-1, 0)
+		case token.DataAtom == atom.Template:
+			templates++
+		case templates > 0:
+		case token.DataAtom == atom.Base && !hasBase: // only the first counts
+			if u := resolve(base, attribute(token, "href")); u != nil {
+				base, hasBase = u, true
+			}
+		default:
+			for _, written := range loadedBy(token) {
+				if u := resolve(base, written); u != nil {
+					found = append(found, Reference{written, u, offset})
+				}
+			}
+		}
+	}
+}
+
+// loadedBy returns the URLs that a tag has the browser load. Some may be empty.
+func loadedBy(tag html.Token) []string {
+	switch tag.DataAtom {
+	case atom.Script, atom.Iframe, atom.Frame:
+		return []string{attribute(tag, "src")}
+	case atom.Img:
+		return append(sourceSet(attribute(tag, "srcset")), attribute(tag, "src"))
+	case atom.Source:
+		return sourceSet(attribute(tag, "srcset"))
+	case atom.Link:
+		relations := strings.Fields(strings.ToLower(attribute(tag, "rel")))
+		if slices.Contains(relations, "stylesheet") || slices.Contains(relations, "modulepreload") {
+			return []string{attribute(tag, "href")}
+		}
+	}
+	return nil
+}
+
+// sourceSet returns the URLs of "a.png 1x, b.png 2x". A URL may hold commas, but cannot end in one.
+func sourceSet(set string) (urls []string) {
+	for {
+		set = strings.TrimLeft(set, space+",")
+		end := strings.IndexAny(set+" ", space)
+		if end == 0 {
+			return urls
+		}
+		link := set[:end]
+		urls, set = append(urls, strings.TrimRight(link, ",")), set[end:]
+		if !strings.HasSuffix(link, ",") {
+			_, set, _ = strings.Cut(set, ",")
+		}
+	}
+}
+
+// asBrowsersDo mends what a browser takes and [url.Parse] does not.
+var asBrowsersDo = strings.NewReplacer("\t", "", "\n", "", "\r", "", `\`, "/")
+
+// resolve returns nil for a reference that is empty or no URL.
+func resolve(base *url.URL, written string) *url.URL {
+	written = asBrowsersDo.Replace(strings.Trim(written, space))
+	if written == "" {
+		return nil
+	}
+	u, err := base.Parse(written)
+	if err != nil {
+		u, _ = base.Parse(strings.ReplaceAll(written, "%", "%25")) // one that starts no escape stands for itself
+	}
+	return u
+}

@@ -1,0 +1,122 @@
+// Package serve serves on loopback what a tree would publish, as GitHub Pages would, without copying it.
+package serve
+
+import (
+	"cmp"
+	"io/fs"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+)
+
+// types are those that a browser insists on. The system's table may lack them, or have them wrong.
+var types = map[string]string{
+	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".json": "application/json; charset=utf-8",
+	".js": "text/javascript; charset=utf-8", ".mjs": "text/javascript; charset=utf-8", ".wasm": "application/wasm",
+}
+
+// A Site is the plan of a catalogue, and its index.
+type Site struct {
+	Catalogue *catalogue.Catalogue
+	// Replaced, if not nil, is asked first for each path from the top of the site.
+	Replaced func(name string) (publish.File, bool)
+}
+
+// An answer says what serving a request has shown.
+type answer struct {
+	missing string // the path from the top of the site, if that has no such file
+	warning string
+}
+
+func (s Site) lookup(name string) (publish.File, bool) {
+	if s.Replaced != nil {
+		if f, ok := s.Replaced(name); ok {
+			return f, true
+		}
+	}
+	switch name {
+	case site.API + "/" + layout.Recipes:
+		return publish.File{Content: slices.Concat(s.Catalogue.Index.Recipes...)}, true
+	case site.API + "/" + layout.Projects:
+		return publish.File{Content: s.Catalogue.Index.Projects}, true
+	}
+	return s.Catalogue.Site.Lookup(name)
+}
+
+// locate returns a request's path from the top of the site, which is at the path top, and whether it is on the site.
+// A page that asks for /repro/… gets it, but would not once it is deployed.
+func locate(requested, top string) (name, warning string, ok bool) {
+	if name, ok := strings.CutPrefix(requested, top); ok {
+		return name, "", true
+	}
+	name = strings.TrimPrefix(requested, "/")
+	return name, requested + " will not be found once the site is deployed under " + top + "; make the reference relative", site.IsOfRecipes(name)
+}
+
+func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		http.Error(w, "the site is static", http.StatusMethodNotAllowed)
+		return answer{}
+	}
+	name, warning, ok := locate(r.URL.Path, s.Catalogue.URLs.Pages().Path)
+	if !ok {
+		http.NotFound(w, r)
+		return answer{}
+	}
+	for _, candidate := range publish.Candidates(name) {
+		f, found := s.lookup(candidate)
+		if !found {
+			continue
+		}
+		if candidate == name+"/"+layout.Page {
+			addSlash(w, r)
+		} else {
+			s.send(w, r, candidate, f)
+		}
+		return answer{warning: cmp.Or(s.checkFresh(candidate, f), warning)}
+	}
+	http.NotFound(w, r)
+	return answer{missing: name}
+}
+
+// addSlash sends the browser on to a directory's own URL, with the query.
+func addSlash(w http.ResponseWriter, r *http.Request) {
+	target := url.URL{Path: r.URL.Path + "/", RawQuery: r.URL.RawQuery}
+	http.Redirect(w, r, target.String(), http.StatusMovedPermanently)
+}
+
+func (s Site) send(w http.ResponseWriter, r *http.Request, name string, f publish.File) {
+	content, err := f.Open(s.Catalogue.FS)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	defer content.Close()
+	ext := strings.ToLower(path.Ext(name))
+	w.Header().Set("Content-Type", cmp.Or(types[ext], mime.TypeByExtension(ext), "application/octet-stream"))
+	http.ServeContent(w, r, name, time.Time{}, content)
+}
+
+// checkFresh returns a warning if a script is older than what it is built from.
+func (s Site) checkFresh(name string, script publish.File) string {
+	source, ok := s.lookup(publish.TypeScriptOf(name))
+	if !ok {
+		return ""
+	}
+	built, builtErr := fs.Lstat(s.Catalogue.FS, script.Source)
+	edited, editedErr := fs.Lstat(s.Catalogue.FS, source.Source)
+	if builtErr != nil || editedErr != nil || !built.ModTime().Before(edited.ModTime()) {
+		return ""
+	}
+	return script.Source + " is older than " + path.Base(source.Source) + ", so the page runs the old code; build the tree again"
+}
