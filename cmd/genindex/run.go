@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,9 +9,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/fspath"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // run opens the workspace that the flags name, does the work there, and prints its result.
@@ -37,7 +33,7 @@ func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline
 	if f.quiet {
 		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
 	}
-	if err := f.printer(cmd, w).Print(result.Findings); err != nil {
+	if err := cli.NewPrinter(cmd, f.format, w.Root, w.WorkDir).Print(result.Findings); err != nil {
 		return err
 	}
 	if err != nil {
@@ -50,14 +46,4 @@ func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline
 		return cli.ErrFailed
 	}
 	return nil
-}
-
-func (f *flags) printer(cmd *cobra.Command, w *settings.Workspace) report.Printer {
-	p := report.Printer{Format: f.format, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Root: w.Root, WorkDir: w.WorkDir}
-	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
-		workspace = fspath.Abs(w.WorkDir, workspace)
-		resolved, _ := filepath.EvalSymlinks(workspace) // as the root is, if it exists
-		p.Workspace = cmp.Or(resolved, workspace)
-	}
-	return p
 }

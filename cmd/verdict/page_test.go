@@ -18,7 +18,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
-type report struct {
+type pageReport struct {
 	URL, Message, Detail string
 	Verdict              *string
 	Conforms             bool
@@ -110,7 +110,7 @@ func TestPageWithWebAssembly(t *testing.T) {
 				code = 0
 			}
 			out := testkit.Run(t, "", code, browsing(t, "page", url+"?"+c.addend, "--expect", expect))
-			got := decode[report](t, out.Stdout)
+			got := decode[pageReport](t, out.Stdout)
 			testkit.Equal(t, &c.verdict, got.Verdict)
 			testkit.Equal(t, c.sum, got.Result.Result.Sum)
 			testkit.Contains(t, out.Stdout, `"conforms": true,`+"\n"+`  "problems": [],`)
@@ -135,7 +135,7 @@ func TestPageThatConforms(t *testing.T) {
 			t.Parallel()
 			dir, url := t.TempDir(), servePage(t, conforming(t, pairs...))
 			testkit.Run(t, dir, 0, browsing(t, "page", url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
-			got := decode[report](t, testkit.Read(t, dir, "report.json"))
+			got := decode[pageReport](t, testkit.Read(t, dir, "report.json"))
 			testkit.Equal(t, [2]string{url, "The sum is 0.30000000000000004."}, [2]string{got.URL, got.Message})
 			_, err := png.Decode(strings.NewReader(testkit.Read(t, dir, "page.png")))
 			testkit.Must(t, err)
@@ -159,7 +159,7 @@ func TestPageThatBreaksAClause(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			out := testkit.Run(t, "", 1, browsing(t, "page", "--expect=any", servePage(t, conforming(t, c.old, c.new))))
-			got := decode[report](t, out.Stdout)
+			got := decode[pageReport](t, out.Stdout)
 			var codes []string
 			for _, p := range got.Problems {
 				codes = append(codes, p.Code)
@@ -221,7 +221,7 @@ func TestCaptureLayer1(t *testing.T) {
 	t.Parallel()
 	url := servePage(t, conforming(t))
 	out := testkit.Run(t, "", 0, browsing(t, "capture", "--manifest", manifest(t, 1, fmt.Sprintf("page_url = %q", url))))
-	testkit.Equal(t, true, decode[report](t, out.Stdout).Conforms)
+	testkit.Equal(t, true, decode[pageReport](t, out.Stdout).Conforms)
 
 	// The index expects the other verdict. Chromium cannot use so long a TMPDIR.
 	cmd := browsing(t, "capture", "--slug=page-1", "--index", file(t, "recipes.json", indexOf(strings.TrimSuffix(url, "/"))))
@@ -245,7 +245,7 @@ func TestPageOfAnotherRecipe(t *testing.T) {
 		out := testkit.Run(t, "", min(len(mention), 1), browsing(t, "capture", "--slug=a", "--index", index))
 		testkit.Contains(t, out.Stderr, mention, `the page's reason: why ##\[error]`)
 		testkit.Equal(t, mention != "", strings.Contains(out.Stdout, `"code": "wrong-recipe"`))
-		testkit.Equal(t, "why ##[error]", decode[report](t, out.Stdout).Detail)
+		testkit.Equal(t, "why ##[error]", decode[pageReport](t, out.Stdout).Detail)
 		testkit.Equal(t, false, strings.Contains(out.Stdout, "##["))
 	}
 }

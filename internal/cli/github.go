@@ -3,8 +3,12 @@ package cli
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // StepSummary appends Markdown to the summary of a GitHub job, if this is one.
@@ -22,4 +26,18 @@ func StepSummary(cmd *cobra.Command, markdown string) {
 	if err != nil {
 		Say(cmd, "warning: no step summary: %v", err)
 	}
+}
+
+// OnGitHub reports whether this is a job of GitHub Actions.
+func OnGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
+
+// NewPrinter returns a printer of findings whose paths start at root. Both directories are absolute.
+func NewPrinter(cmd *cobra.Command, format report.Format, root, workDir string) report.Printer {
+	p := report.Printer{Format: format, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Root: root, WorkDir: workDir}
+	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
+		workspace = fspath.Abs(workDir, workspace)
+		resolved, _ := filepath.EvalSymlinks(workspace) // as the root is, if it exists
+		p.Workspace = cmp.Or(resolved, workspace)
+	}
+	return p
 }

@@ -15,4 +15,4 @@ func IsTerminal(w io.Writer) bool {
 
 // IsShown reports whether what goes to a stream is put before a person as it
 // is: on a terminal, or in the log of a GitHub job.
-func IsShown(w io.Writer) bool { return IsTerminal(w) || os.Getenv("GITHUB_ACTIONS") == "true" }
+func IsShown(w io.Writer) bool { return IsTerminal(w) || OnGitHub() }

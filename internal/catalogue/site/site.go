@@ -126,7 +126,5 @@ func (u URLs) Source(layerDir, slug string) string {
 	return u.source + "/" + layout.Source + "/" + url.PathEscape(path.Base(layerDir)) + "/" + slug
 }
 
-// Image returns where a repository publishes the image of a recipe.
-func Image(repo, slug string) string {
-	return "ghcr.io/" + strings.ToLower(repo) + "-" + slug + ":latest"
-}
+// ImagePrefix returns what the names of a repository's images start with, unless it has a setting for that.
+func ImagePrefix(repo string) string { return "ghcr.io/" + strings.ToLower(repo) + "-" }

@@ -1,5 +1,7 @@
 package contract
 
+import "time"
+
 // A Snapshot is verdict.json: the record of one run of a container.
 type Snapshot struct {
 	Contract    string  `json:"contract"`
@@ -11,6 +13,14 @@ type Snapshot struct {
 	Stdout      string  `json:"stdout"`
 	StderrTail  string  `json:"stderr_tail"`
 }
+
+// NewSnapshot returns the record of a run that has just ended.
+func NewSnapshot(v Verdict, exitCode int64, imageTag string) Snapshot {
+	return Snapshot{Contract: Version, Verdict: v, ExitCode: exitCode, ImageTag: imageTag, CapturedAt: Now()}
+}
+
+// Now returns the present time as the contract's documents have it.
+func Now() string { return time.Now().UTC().Format(time.RFC3339) }
 
 // A Manifest is what manifest.toml says about running a reproduction.
 type Manifest struct {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
 // A Browser is a running one. It is safe for concurrent use.
@@ -49,5 +51,5 @@ var (
 
 // ErrNotLoaded says that the page at url did not load, and why.
 func ErrNotLoaded(url, reason string) error {
-	return fmt.Errorf("the page did not load: %s: %s", PublicURL(url), reason)
+	return fmt.Errorf("the page did not load: %s: %s", address.Public(url), reason)
 }

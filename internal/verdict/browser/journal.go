@@ -4,11 +4,11 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
 // maxErrors bounds the console errors that are kept. The first ones explain the rest.
@@ -47,19 +47,14 @@ func (j *Journal) Bound(ctx context.Context) (context.Context, context.CancelFun
 	}
 }
 
-var urlInText = regexp.MustCompile(`https?://[^\s"'<>()]+`)
-
 // ConsoleError notes an error in the console, or an uncaught exception.
 func (j *Journal) ConsoleError(text string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if len(j.consoleErrors) < maxErrors {
-		j.consoleErrors = append(j.consoleErrors, fmt.Sprintf("%.500s", HideSecrets(fmt.Sprintf("%.5000s", text))))
+		j.consoleErrors = append(j.consoleErrors, fmt.Sprintf("%.500s", address.HideSecrets(fmt.Sprintf("%.5000s", text))))
 	}
 }
-
-// HideSecrets applies [PublicURL] to each URL in text.
-func HideSecrets(text string) string { return urlInText.ReplaceAllStringFunc(text, PublicURL) }
 
 // ConsoleErrors returns the page's first errors and uncaught exceptions.
 func (j *Journal) ConsoleErrors() []string {
@@ -82,16 +77,4 @@ func (j *Journal) Settled(at time.Time) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.requests.settle(at)
-}
-
-// PublicURL returns a URL without its credentials, query and fragment, which may be secret.
-func PublicURL(link string) string {
-	if end := strings.IndexAny(link, "?#"); end >= 0 {
-		link = link[:end]
-	}
-	if scheme, rest, ok := strings.Cut(link, "://"); ok {
-		host, _, _ := strings.Cut(rest, "/")
-		link = scheme + "://" + rest[strings.LastIndexByte(host, '@')+1:]
-	}
-	return fmt.Sprintf("%.500s", link)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
 // A Kind says what a request is for.
@@ -113,7 +115,7 @@ func (j *Journal) Request(id string, r Request) {
 	if j.requests.open[id] != nil {
 		return
 	}
-	name := PublicURL(r.URL)
+	name := address.Public(r.URL)
 	switch {
 	case IsIcon(name) || path.Ext(name) == ".map":
 		r.Kind = Decoration
@@ -164,7 +166,7 @@ func (r *requests) fail(request *openRequest, reason string, at time.Time) {
 		return
 	}
 	r.failures = append(r.failures, failure{request: request.Request, Failure: Failure{
-		URL: PublicURL(request.URL), Reason: reason, Kind: request.Kind,
+		URL: address.Public(request.URL), Reason: reason, Kind: request.Kind,
 		BeganLate: request.late, FailedLate: request.late || r.isAfterSettling(at, failureMargin),
 	}})
 }

@@ -6,14 +6,11 @@ import (
 	"strings"
 )
 
-// digest returns the repository digest of the image with the given ID, else the ID.
+// digest returns the repository digest of the image with the given ID, or "".
 func (e Engine) digest(ctx context.Context, id, reference string) string {
 	// Without an answer, the container's own record of the ID will do.
 	info, _ := inspect[struct{ RepoDigests []string }](ctx, e, "image", id)
-	if digest := pickDigest(info.RepoDigests, reference); digest != "" || id == "" {
-		return digest
-	}
-	return "sha256:" + strings.TrimPrefix(id, "sha256:") // Podman leaves the prefix out
+	return pickDigest(info.RepoDigests, reference)
 }
 
 // pickDigest prefers the digest that reference pins, then one from its repository.

@@ -29,7 +29,8 @@ const (
 
 // An Engine is the command-line client of a container engine.
 type Engine struct {
-	Name string
+	Name    string
+	Version string // of what runs the containers, such as "Podman 4.3.1"
 
 	// Podman may stand behind the name docker, as the client or only as the server.
 	podmanClient, podmanServer bool
@@ -51,6 +52,7 @@ func Find(ctx context.Context, name string) (Engine, error) {
 			client, _, _ := strings.Cut(string(version), "\nServer")
 			e := Engine{Name: name, podmanClient: name == "podman" || strings.Contains(client, "Podman")}
 			e.podmanServer = e.podmanClient || bytes.Contains(version, []byte("Podman"))
+			e.Version = describe(string(version), e.podmanServer)
 			return e, nil
 		case ctx.Err() != nil:
 			return Engine{}, context.Cause(ctx)
@@ -61,6 +63,20 @@ func Find(ctx context.Context, name string) (Engine, error) {
 		}
 	}
 	return Engine{}, fmt.Errorf("no container engine answers: %s", strings.Join(reasons, "; "))
+}
+
+var versionLine = regexp.MustCompile(`(?m)^\s*Version:\s*(\S+)`)
+
+// describe takes the server's version, or else the client's, from what the command "version" prints.
+func describe(printed string, isPodman bool) string {
+	name := "Docker"
+	if isPodman {
+		name = "Podman"
+	}
+	if m := versionLine.FindStringSubmatch(printed[max(strings.Index(printed, "\nServer"), 0):]); m != nil {
+		return name + " " + m[1]
+	}
+	return name
 }
 
 var reference = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
@@ -89,8 +105,14 @@ func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
 
 func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([]byte, error) {
 	cmd := e.command(ctx, args...)
-	cmd.Stderr = stderr
-	out, err := cmd.Output()
+	var stdout bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, stderr
+	run := (*exec.Cmd).Run
+	if args[0] == "push" {
+		run = runTied
+	}
+	err := run(cmd)
+	out := stdout.Bytes()
 	switch {
 	case ctx.Err() != nil:
 		return out, context.Cause(ctx)

@@ -33,7 +33,8 @@ type Result struct {
 	ExitCode   int64
 	Stdout     string
 	StderrTail string
-	Digest     string // of the image, or ""
+	ImageID    string
+	Digest     string // of the image in its repository, else its ID
 	Warnings   []string
 }
 
@@ -121,7 +122,8 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	if result.ExitCode == 0 && result.Stdout+result.StderrTail == "" && isBareInterpreter(slices.Concat(info.Config.Entrypoint, info.Config.Cmd)) {
 		return result, errNoCommand
 	}
-	result.Digest = e.digest(ctx, info.Image, image)
+	result.ImageID = "sha256:" + strings.TrimPrefix(info.Image, "sha256:") // Podman leaves the prefix out
+	result.Digest = cmp.Or(e.digest(ctx, info.Image, image), result.ImageID)
 	return result, context.Cause(ctx)
 }
 

@@ -10,14 +10,15 @@ import (
 )
 
 type testSuite struct {
-	XMLName  xml.Name   `xml:"testsuite"`
-	Name     string     `xml:"name,attr"`
-	Tests    int        `xml:"tests,attr"`
-	Failures int        `xml:"failures,attr"`
-	Errors   int        `xml:"errors,attr"`
-	Skipped  int        `xml:"skipped,attr"`
-	Seconds  float64    `xml:"time,attr"`
-	Cases    []testCase `xml:"testcase"`
+	XMLName    xml.Name   `xml:"testsuite"`
+	Name       string     `xml:"name,attr"`
+	Tests      int        `xml:"tests,attr"`
+	Failures   int        `xml:"failures,attr"`
+	Errors     int        `xml:"errors,attr"`
+	Skipped    int        `xml:"skipped,attr"`
+	Seconds    float64    `xml:"time,attr"`
+	Properties []property `xml:"properties>property"`
+	Cases      []testCase `xml:"testcase"`
 }
 
 type testCase struct {
@@ -36,15 +37,16 @@ type remark struct {
 }
 
 // junit writes control characters as Go would, since XML cannot hold most of them.
-func junit(results []suite.Result) ([]byte, error) {
-	s := testSuite{Name: "verdict", Tests: len(results)}
+func junit(report suite.Report) ([]byte, error) {
+	s := testSuite{Name: "verdict", Tests: len(report.Results), Properties: properties(report)}
 	var totalMS int64
-	for _, r := range results {
+	for _, r := range report.Results {
 		totalMS += r.DurationMS
 		c := testCase{Name: finding.Escape(r.Slug), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
 		message := finding.Escape(r.Message)
 		why := &remark{r.Status, message, strings.TrimSpace(message + "\n\n" + finding.EscapeLines(r.LogTail))}
 		switch {
+		case report.IsPublish && r.SnapshotWritten:
 		case r.Status.ContradictsCatalogue():
 			c.Failure, s.Failures = why, s.Failures+1
 		case r.Status == suite.NoVerdict:

@@ -15,12 +15,10 @@ import (
 )
 
 // WriteReports writes report.json, junit.xml and report.html into dir.
-func WriteReports(dir string, results []suite.Result) error {
-	data, dataErr := document.Marshal(struct {
-		Recipes []suite.Result `json:"recipes"`
-	}{results})
-	tests, testsErr := junit(results)
-	page, pageErr := reportPage(results)
+func WriteReports(dir string, report suite.Report) error {
+	data, dataErr := document.Marshal(report)
+	tests, testsErr := junit(report)
+	page, pageErr := reportPage(report)
 	if err := cmp.Or(dataErr, testsErr, pageErr); err != nil {
 		return err
 	}
@@ -49,7 +47,8 @@ var headings = map[suite.Status]string{
 	suite.AsExpected: "As expected",
 }
 
-func reportPage(results []suite.Result) ([]byte, error) {
+func reportPage(report suite.Report) ([]byte, error) {
+	results := report.Results
 	var sections []section
 	for _, r := range byAttention(results) {
 		s := section{ID: string(r.Status), Heading: headings[r.Status]}
@@ -74,8 +73,8 @@ func reportPage(results []suite.Result) ([]byte, error) {
 	}
 	var page bytes.Buffer
 	err = t.Execute(&page, struct {
-		Headline, Tally string
-		Sections        []section
-	}{headline, tally(results), sections})
+		Headline, Tally, Setting string
+		Sections                 []section
+	}{headline, tally(results), describeSetting(report), sections})
 	return page.Bytes(), err
 }

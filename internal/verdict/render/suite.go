@@ -61,6 +61,27 @@ func tally(results []suite.Result) string {
 	return strings.TrimSuffix(finding.Count(len(results), "recipe")+": "+strings.Join(parts, ", "), ": ")
 }
 
+// A property is a fact about a run as a whole.
+type property struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+// properties returns those that a run has.
+func properties(r suite.Report) []property {
+	all := []property{{"date", r.Date}, {"commit", r.Commit}, {"browser", r.Browser}, {"engine", r.Engine}}
+	return slices.DeleteFunc(all, func(p property) bool { return p.Value == "" })
+}
+
+// describeSetting says when a run was made, of what, and with what.
+func describeSetting(r suite.Report) string {
+	var parts []string
+	for _, p := range properties(r) {
+		parts = append(parts, p.Name+": "+p.Value)
+	}
+	return strings.Join(parts, "; ")
+}
+
 // TextTable returns the results for a terminal or a log.
 func TextTable(results []suite.Result) string {
 	if len(results) == 0 {
@@ -77,7 +98,8 @@ func TextTable(results []suite.Result) string {
 }
 
 // MarkdownTable returns the results for a step's summary.
-func MarkdownTable(results []suite.Result) string {
+func MarkdownTable(report suite.Report) string {
+	results := report.Results
 	table := markdown.NewTable("Status", "Recipe", "Layer", "Result")
 	for _, r := range byAttention(results) {
 		status := string(r.Status)
@@ -86,5 +108,5 @@ func MarkdownTable(results []suite.Result) string {
 		}
 		table.Add(status, markdown.Code(r.Slug), strconv.Itoa(r.Layer), markdown.Code(summary(r)))
 	}
-	return fmt.Sprintf("### Verdicts\n\n%s.\n\n%s", tally(results), table)
+	return fmt.Sprintf("### Verdicts\n\n%s.\n\n%s\n%s\n", tally(results), table, markdown.Text(describeSetting(report)))
 }

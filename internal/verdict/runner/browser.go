@@ -19,6 +19,7 @@ const (
 func (r *Runner) startBrowser(ctx context.Context) (browser.Browser, error) {
 	b, err := chromium.Start(ctx, r.config.Browser)
 	if err == nil {
+		r.browserVersion.Store(new(b.Version()))
 		go closeWhenSilent(b)
 	}
 	return b, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -36,6 +37,14 @@ type Target struct {
 	ImageTag string // what the snapshot calls the image, if not that
 	// Dockerfile, if not empty, is first built, and Image is then the name for the result, without a tag.
 	Dockerfile string
+	// Publish, if not nil, says where the image that was built goes once it has given a verdict.
+	Publish *Publish
+}
+
+// A Publish names an image in a registry.
+type Publish struct {
+	Name string   // without a tag
+	Tags []string // in the order of the pushes; with none, the snapshot has the local image's ID
 }
 
 // An Outcome is one of three things: a verdict; a breach, which is a page that
@@ -71,6 +80,8 @@ type Runner struct {
 	config  Config
 	engine  shared[engine.Engine]
 	browser shared[browser.Browser]
+
+	browserVersion atomic.Pointer[string]
 }
 
 // New returns a runner, which must be closed.
@@ -79,6 +90,14 @@ func New(config Config) *Runner {
 		config.Progress = func(string) {}
 	}
 	return &Runner{config: config, engine: newShared[engine.Engine](), browser: newShared[browser.Browser]()}
+}
+
+// Versions names the browser and the engine that have been used, or gives "". No run may be under way.
+func (r *Runner) Versions() (browser, engine string) {
+	if version := r.browserVersion.Load(); version != nil {
+		browser = *version
+	}
+	return browser, r.engine.value.Version
 }
 
 // Close ends the browser. No run may be under way.
@@ -95,7 +114,8 @@ func (r *Runner) Run(ctx context.Context, t Target) Outcome {
 	if t.URL != "" {
 		run = r.runPage
 	}
-	if err := run(ctx, t, &o); err != nil || ctx.Err() != nil {
+	// An interrupt may be why a run ended as it did, but cannot undo a push.
+	if err := run(ctx, t, &o); err != nil || ctx.Err() != nil && t.Publish == nil {
 		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
 			err = cause
 		}

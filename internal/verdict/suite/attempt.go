@@ -120,17 +120,23 @@ func (a *attempt) runContainer(ctx context.Context) {
 	if !a.require(layout.Dockerfile) {
 		return
 	}
-	limited, cancel := a.Runner.WithTimeout(ctx) // the download of the published snapshot is part of the try
+	limited, cancel := a.Config.WithTimeout(ctx) // the download of the published snapshot is part of the try
 	defer cancel()
 	r, dir := a.recipe, filepath.Join(a.catalogue.Root, a.recipe.RealDir)
-	if !a.try(ctx, runner.Target{Dockerfile: filepath.Join(dir, layout.Dockerfile), Image: "localhost/verdict/" + r.Slug, ImageTag: site.Image(a.catalogue.URLs.Repo(), r.Slug)}) {
+	target := runner.Target{Dockerfile: filepath.Join(dir, layout.Dockerfile), Image: runner.LocalImage(r.Slug), ImageTag: a.imagePrefix() + r.Slug + ":" + latest}
+	if a.Publish != nil {
+		a.addPublish(&target, r.Slug)
+	}
+	if !a.try(ctx, target) {
 		return
 	}
 	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {
 		a.addMessage("a replay that failed looks the same as a bug that is fixed")
 	}
-	if a.WriteSnapshots {
-		if err := safewrite.WriteAndSweep(safewrite.File{Path: filepath.Join(dir, layout.Snapshot), Data: a.outcome.Document}); err != nil {
+	if a.WriteSnapshots || a.Publish != nil {
+		err := safewrite.WriteAndSweep(safewrite.File{Path: filepath.Join(dir, layout.Snapshot), Data: a.outcome.Document})
+		a.SnapshotWritten = err == nil
+		if err != nil {
 			a.fail(NoVerdict, "%v", err)
 		}
 	}

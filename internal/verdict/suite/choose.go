@@ -23,11 +23,12 @@ type Options struct {
 	Layers []int    // none for all
 	Shard  Shard
 
-	Runner        runner.Config
+	Config        runner.Config // of the runner that [Suite.Run] is given
 	Jobs, Retries int
 
 	Replay, Drift, WriteSnapshots bool
-	Out                           string // the directory for the evidence of failures, or ""
+	Publish                       *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
+	Out                           string   // the directory for the evidence of failures, or ""
 }
 
 // A Shard is one of several parts of a catalogue, counted from 1. The zero value is all of it.
@@ -60,12 +61,17 @@ func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
 		return nil, err
 	}
 	s := &Suite{Options: opts, catalogue: c}
+	if opts.Publish != nil {
+		if err := s.checkPublish(named); err != nil {
+			return nil, err
+		}
+	}
 	for _, r := range named {
-		if opts.Shard.Has(r.Slug) && (len(opts.Layers) == 0 || slices.Contains(opts.Layers, r.Layer.Number)) {
+		if opts.Shard.Has(r.Slug) && opts.takesLayer(r.Layer.Number) {
 			s.recipes = append(s.recipes, r)
 		}
 	}
-	if opts.Replay && len(opts.Runner.EngineArgs) == 0 && s.hasLayer(3) {
+	if opts.Replay && len(opts.Config.EngineArgs) == 0 && s.hasLayer(3) {
 		return nil, target.ErrReplay
 	}
 	if opts.Out != "" {
@@ -86,6 +92,10 @@ func (o Options) check() error {
 	return nil
 }
 
+func (o Options) takesLayer(n int) bool {
+	return (len(o.Layers) == 0 || slices.Contains(o.Layers, n)) && (o.Publish == nil || n == 2)
+}
+
 func (s *Suite) hasLayer(n int) bool {
 	return slices.ContainsFunc(s.recipes, func(r *catalogue.Recipe) bool { return r.Layer.Number == n && r.HasPage() })
 }
@@ -97,9 +107,11 @@ var ErrContradicted = errors.New("a recipe is unexpected, drifted or broken")
 func (s *Suite) Conclude(results []Result) error {
 	without := 0
 	for _, r := range results {
-		if r.Status.ContradictsCatalogue() {
+		switch {
+		case s.Publish != nil && r.SnapshotWritten: // whatever its verdict
+		case s.Publish == nil && r.Status.ContradictsCatalogue():
 			return ErrContradicted
-		} else if r.Status == NoVerdict {
+		case r.Status.Failed():
 			without++
 		}
 	}
@@ -116,6 +128,8 @@ func (s *Suite) Conclude(results []Result) error {
 	switch {
 	case len(results) == 0:
 		return errors.New("no recipe was chosen; check the root, --layer and --shard")
+	case without > 0 && s.Publish != nil:
+		return fmt.Errorf("%s could not be published", finding.Count(without, "recipe"))
 	case without > 0:
 		return fmt.Errorf("no verdict for %s", finding.Count(without, "recipe"))
 	}

@@ -43,7 +43,8 @@ type Result struct {
 	// FailedRequests are the scripts and data that did not load before one of its pages settled.
 	FailedRequests []browser.Failure `json:"failed_requests"`
 
-	Title string `json:"-"`
+	Title           string `json:"-"`
+	SnapshotWritten bool   `json:"-"`
 	// The evidence of a failure: the end of its log, and its files in the directory of the reports.
 	LogTail    string `json:"-"`
 	LogFile    string `json:"-"`

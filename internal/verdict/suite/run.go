@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -19,19 +20,27 @@ type Progress struct {
 	Finished    *Result  // nil if one has started
 }
 
+// A Runner is a [runner.Runner].
+type Runner interface {
+	Run(context.Context, runner.Target) runner.Outcome
+	Build(context.Context, runner.Target) runner.Outcome
+	Versions() (browser, engine string)
+}
+
 // A run is a suite that is under way.
 type run struct {
 	*Suite
-	runner *runner.Runner
+	runner Runner
 }
 
 // Run runs the recipes, and returns their results in the index's order. If ctx
 // ends, those that have not finished have no verdict. Calls to tell do not overlap.
-func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
-	config := s.Runner
-	config.Progress = nil
-	r := &run{Suite: s, runner: runner.New(config)}
-	defer r.runner.Close()
+func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Report {
+	r := &run{Suite: s, runner: with}
+	report := Report{Date: contract.Now(), IsPublish: s.Publish != nil}
+	if s.Out != "" {
+		report.Commit = commitOf(ctx, s.catalogue.Root)
+	}
 
 	var mu sync.Mutex
 	progress := Progress{Total: len(s.recipes)}
@@ -59,7 +68,9 @@ func (s *Suite) Run(ctx context.Context, tell func(Progress)) []Result {
 		results[i] = r.runWithRetries(ctx, recipe)
 		update(recipe.Slug, &results[i])
 	})
-	return results
+	report.Results = results
+	report.Browser, report.Engine = with.Versions()
+	return report
 }
 
 func newResult(r *catalogue.Recipe) Result {

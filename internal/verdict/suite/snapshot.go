@@ -29,7 +29,7 @@ func (a *attempt) checkSnapshot() {
 		return
 	}
 	a.outcome.Log = snapshot.Stdout + snapshot.StderrTail
-	if _, err := a.Runner.Fixed.Judge(snapshot.ExitCode); err != nil {
+	if _, err := a.Config.Fixed.Judge(snapshot.ExitCode); err != nil {
 		a.fail(NoVerdict, "in the snapshot, %v", err)
 	} else {
 		a.setVerdict(snapshot.Verdict)

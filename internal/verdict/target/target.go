@@ -71,13 +71,14 @@ func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, t
 		if err != nil {
 			return 0, table, err
 		}
-		t.Identity, t.AllowFailed = page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}, allowedByTree(m.Slug)
+		t.Identity, t.AllowFailed = page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}, treeSettings().AllowFailed[m.Slug]
 		return m.Layer, m.Table(), nil
 	case n.Slug != "":
 		e, err := x.Entry(ctx, n.Slug)
-		t.AllowFailed = allowedByTree(n.Slug)
+		own := treeSettings()
+		t.AllowFailed = own.AllowFailed[n.Slug]
 		t.Identity = page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
-		image := cmp.Or(n.Image, site.Image(address.DefaultRepo, n.Slug))
+		image := cmp.Or(n.Image, cmp.Or(own.ImagePrefix, site.ImagePrefix(address.DefaultRepo))+n.Slug+":latest")
 		return e.Layer, contract.Table{PageURL: e.PageURL, Image: image, ExpectedVerdict: contract.Verdict(e.ExpectedVerdict)}, err
 	case n.Image != "":
 		return 0, contract.Table{Image: n.Image}, nil
@@ -85,11 +86,11 @@ func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, t
 	return 0, table, errors.New("name a target with --image, --slug or --manifest")
 }
 
-// allowedByTree returns what the tree of the current directory, if there is one, lets a recipe's page fail to load.
-func allowedByTree(slug string) []string {
+// treeSettings returns those of the current directory's tree. Outside a tree, or in one that cannot be used, they are empty.
+func treeSettings() settings.FileOnly {
 	w, err := settings.Open(settings.Flags{}, os.Getenv)
 	if err != nil {
-		return nil // a tree that cannot be used allows nothing
+		return settings.FileOnly{}
 	}
-	return w.AllowFailed[slug]
+	return w.FileOnly
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/report"
+	"github.com/vivarium-tools/genindex/internal/verdict/render"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/suite"
+)
+
+// suiteFlags are those of the commands that run a tree's recipes from source.
+type suiteFlags struct {
+	flags
+	place settings.Flags
+	opts  suite.Options
+}
+
+func declareSuite(cmd *cobra.Command) *suiteFlags {
+	f := &suiteFlags{flags: flags{Config: runner.Config{Fixed: runner.ExitCodes{1}}}}
+	f.declareRun(cmd)
+	f.declareEngine(cmd)
+	declareRoot(cmd, &f.place)
+	set := cmd.Flags()
+	set.IntSliceVar(&f.opts.Layers, "layer", nil, "run only layer `N`; repeatable")
+	set.Var(shard{&f.opts.Shard}, "shard", "run only part `I/N` of the recipes")
+	set.IntVar(&f.opts.Jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` recipes at once")
+	set.IntVar(&f.opts.Retries, "retries", 0, "try up to `N` more times after no verdict")
+	set.StringVar(&f.opts.Out, "out", "", "write report.json, junit.xml and report.html to `DIR`, with the evidence of what failed")
+	cmd.RunE = f.run
+	return f
+}
+
+func declareRoot(cmd *cobra.Command, place *settings.Flags) {
+	cmd.Flags().StringVar(&place.Root, "root", "", "the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
+}
+
+func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
+	w, err := settings.Open(f.place, os.Getenv)
+	if err != nil {
+		return err
+	}
+	f.Progress = nil // each recipe gets one line
+	f.opts.Names, f.opts.Config = args, f.Config
+	s, err := suite.Choose(w, f.opts)
+	if err != nil {
+		return err
+	}
+	status, run := cli.NewStatus(cmd, true), runner.New(f.Config)
+	outcome := s.Run(cmd.Context(), run, func(p suite.Progress) {
+		if p.Finished != nil {
+			status.Say(render.Finished(p))
+		}
+		status.Set(render.Running(p))
+	})
+	run.Close()
+	status.Close()
+
+	// The files come first: whoever reads the table may have gone.
+	if f.opts.Out != "" {
+		err = render.WriteReports(f.opts.Out, outcome)
+	}
+	cli.StepSummary(cmd, render.MarkdownTable(outcome))
+	_, printErr := fmt.Fprint(cmd.OutOrStdout(), render.TextTable(outcome.Results))
+	if f.opts.Publish != nil {
+		format := report.Text
+		if cli.OnGitHub() {
+			format = report.GitHub
+		}
+		printErr = cmp.Or(printErr, cli.NewPrinter(cmd, format, w.Root, w.WorkDir).Print(s.Surprises(outcome.Results)))
+	}
+	err = cmp.Or(err, printErr, s.Conclude(outcome.Results))
+	if errors.Is(err, suite.ErrContradicted) {
+		return cli.ErrFailed
+	}
+	return err
+}

@@ -1,0 +1,25 @@
+package address
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Public returns a URL without its credentials, query and fragment, which may be secret.
+func Public(link string) string {
+	if end := strings.IndexAny(link, "?#"); end >= 0 {
+		link = link[:end]
+	}
+	if scheme, rest, ok := strings.Cut(link, "://"); ok {
+		host, _, _ := strings.Cut(rest, "/")
+		link = scheme + "://" + rest[strings.LastIndexByte(host, '@')+1:]
+	}
+	return fmt.Sprintf("%.500s", link)
+}
+
+var urlInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[^\s"'<>()]+`) })
+
+// HideSecrets applies [Public] to each URL in text.
+func HideSecrets(text string) string { return urlInText().ReplaceAllStringFunc(text, Public) }

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+)
+
+// pushTries counts the first one. The pause before each other doubles from a second.
+const pushTries = 3
+
+var (
+	refusal      = regexp.MustCompile(`(?i)unauthorized|denied|forbidden|authentication required|no basic auth|invalid username|insufficient_scope`)
+	pushedDigest = regexp.MustCompile(`digest: (sha256:[0-9a-f]{64})`)
+)
+
+// Push pushes a local image under a full name with a tag, and returns the registry's digest for it.
+// It tries again after a failure, unless the registry has refused.
+func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
+	defer e.Untag(ctx, name)
+	if _, err := e.output(ctx, "tag", image, name); err != nil {
+		return "", err
+	}
+	for try := 1; ; try++ {
+		digest, err := e.pushOnce(ctx, name)
+		if err == nil {
+			return digest, nil
+		}
+		// An upload's URL holds a token.
+		reason := address.HideSecrets(err.Error())
+		if refusal.MatchString(reason) {
+			registry, _, _ := strings.Cut(name, "/")
+			return "", fmt.Errorf(`the registry refuses %s; run "%s login %s" as a user who may write there, or pass --no-push: %s`, name, e.Name, registry, reason)
+		} else if try == pushTries {
+			return "", fmt.Errorf("cannot push %s, in %d tries: %s", name, try, reason)
+		}
+		select {
+		case <-ctx.Done():
+			return "", fmt.Errorf("cannot push %s: %w", name, context.Cause(ctx))
+		case <-time.After(time.Second << (try - 1)):
+		}
+	}
+}
+
+func (e Engine) pushOnce(ctx context.Context, name string) (string, error) {
+	if !e.podmanClient {
+		out, err := e.output(ctx, "push", name)
+		if m := pushedDigest.FindSubmatch(out); m != nil {
+			return string(m[1]), nil
+		}
+		return "", cmp.Or(err, errors.New("the engine names no digest"))
+	}
+	dir, err := owner.TempDir(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "digest")
+	_, err = e.output(ctx, "push", "--quiet", "--digestfile", file, name)
+	// If the file is there, the registry has the image, whatever has come after that.
+	if digest, _ := os.ReadFile(file); len(digest) > 0 {
+		return strings.TrimSpace(string(digest)), nil
+	}
+	return "", cmp.Or(err, errors.New("the engine names no digest"))
+}

@@ -1,0 +1,90 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+// A Publish says where the images of layer 2 go.
+type Publish struct {
+	Tags   []string
+	Prefix string // "" for the tree's own
+	NoPush bool
+}
+
+const latest = "latest"
+
+// imagePrefix returns what the names of the catalogue's images start with.
+func (s *Suite) imagePrefix() string {
+	own := cmp.Or(s.catalogue.ImagePrefix, site.ImagePrefix(s.catalogue.URLs.Repo()))
+	if s.Publish == nil {
+		return own
+	}
+	return cmp.Or(s.Publish.Prefix, own)
+}
+
+// checkPublish refuses, before anything is built, what could not be pushed.
+func (s *Suite) checkPublish(named []*catalogue.Recipe) error {
+	if len(s.Publish.Tags) == 0 {
+		return errors.New("publish needs --tag, such as the commit")
+	}
+	for _, tag := range s.Publish.Tags {
+		if tag == "" || reference.TagRegexp.FindString(tag) != tag {
+			return fmt.Errorf(`--tag must be up to 128 letters, digits, "_", "." and "-", and start with neither of the last two; found %s`, finding.Quote(tag))
+		}
+	}
+	for _, r := range named {
+		if len(s.Names) > 0 && r.Layer.Number != 2 {
+			return fmt.Errorf("%s is a layer %d recipe, and publish takes only layer 2", r.Slug, r.Layer.Number)
+		}
+	}
+	// A slug that is none is its recipe's own fault, so a sound one stands in for all.
+	prefix := s.imagePrefix()
+	if strings.Contains(prefix, "@") {
+		return errors.New(`the image prefix may not hold "@"; give credentials to the engine's login command`)
+	}
+	if name, err := reference.ParseNormalizedNamed(prefix + "a"); err != nil || !reference.IsNameOnly(name) {
+		return fmt.Errorf(`the image prefix %s does not start the name of an image; write one in lower case, as in "registry.example.com/owner/name-"`, finding.Quote(prefix))
+	}
+	return nil
+}
+
+// addPublish has a recipe's image pushed, with "latest" last so that it moves only if all went well.
+func (s *Suite) addPublish(t *runner.Target, slug string) {
+	name := s.imagePrefix() + slug
+	if full, err := reference.ParseNormalizedNamed(name); err == nil {
+		name = full.Name() // Docker and Podman would complete a short one differently
+	}
+	t.ImageTag, t.Publish = name+":"+s.Publish.Tags[0], &runner.Publish{Name: name}
+	if s.Publish.NoPush {
+		return
+	}
+	for _, tag := range s.Publish.Tags {
+		if tag != latest && !slices.Contains(t.Publish.Tags, tag) {
+			t.Publish.Tags = append(t.Publish.Tags, tag)
+		}
+	}
+	t.Publish.Tags = append(t.Publish.Tags, latest)
+}
+
+// Surprises returns a warning for each verdict that is not the expected one, with its path from the root.
+func (s *Suite) Surprises(results []Result) (warnings []finding.Finding) {
+	for i, r := range results {
+		if r.Status == Unexpected && r.SnapshotWritten {
+			warnings = append(warnings, finding.At(s.recipes[i].Dir+"/"+layout.Metadata).Warnf(finding.SnapshotMismatch,
+				"%s is published as %s, but %s was expected", r.Slug, *r.Verdict, r.Expected))
+		}
+	}
+	return warnings
+}
