@@ -21,30 +21,33 @@ inputs:
 runs:
   using: composite
   steps:
-    # Built from the action's own source, so that the caller's pin holds. Any Go
-    # from 1.21 on fetches the one that go.mod asks for, and none is put on PATH.
+    # Built from the action's own source, so that the caller's pin holds. go.mod names the oldest
+    # Go that will do, which lacks security fixes. So this takes a later one, and puts none on PATH.
     - name: Install genindex and verdict
       id: build
       shell: bash
       run: |
         unset GOROOT GOOS GOARCH GOFLAGS
+        oldest=go$(sed -n 's/^go //p' "$GITHUB_ACTION_PATH/go.mod")
         go=
         for candidate in go "${RUNNER_TOOL_CACHE:-}"/go/*/*/bin/go; do
-          if [[ -z $go && $(GOTOOLCHAIN=local "$candidate" env GOTOOLCHAIN 2>/dev/null) == local ]]; then
+          version=$(GOTOOLCHAIN=local "$candidate" env GOVERSION 2>/dev/null) || continue
+          if [[ -z $go && $(printf '%s\n' "$version" "$oldest" | sort -V | tail -n 1) != "$oldest" ]]; then
             go=$candidate
           fi
         done
         if [[ -z $go ]]; then
           case $RUNNER_ARCH in X64) arch=amd64 ;; *) arch=arm64 ;; esac
           case $RUNNER_OS in Linux) file=linux-$arch.tar.gz ;; macOS) file=darwin-$arch.tar.gz ;; *) file=windows-$arch.zip ;; esac
-          file=go$(sed -n 's/^go //p' "$GITHUB_ACTION_PATH/go.mod").$file
+          newest=$(curl --fail --silent --show-error --location --retry 3 'https://go.dev/VERSION?m=text')
+          file=${newest%%$'\n'*}.$file
           mkdir -p "$RUNNER_TEMP/genindex-go"
           cd "$RUNNER_TEMP/genindex-go"
           curl --fail --silent --show-error --location --retry 3 --output "$file" "https://go.dev/dl/$file"
           if [[ $file == *.zip ]]; then unzip -qo "$file"; else tar -xzf "$file"; fi
           go=$PWD/go/bin/go
         fi
-        GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=0 "$go" build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/genindex-bin/" ./cmd/...
+        GOTOOLCHAIN=local GOWORK=off CGO_ENABLED=0 "$go" build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/genindex-bin/" ./cmd/...
         echo "$RUNNER_TEMP/genindex-bin" >>"$GITHUB_PATH"
 
     - name: Run genindex

@@ -150,3 +150,26 @@ func TestReleasePublishesThePlatformsFirst(t *testing.T) {
 publish ./vivarium-tools-genindex-2.0.0-rc.1.tgz --provenance --access public --tag next
 `, out.Stdout)
 }
+
+func TestReleaseLeavesTheTagLatestToNpm(t *testing.T) {
+	temp, bin := t.TempDir(), t.TempDir()
+	testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex-linux-x64-2.0.0.tgz"), "")
+	testkit.Wrap(t, bin, "npm", `[[ $1 == view ]] || echo "$@"`)
+	out := testkit.Run(t, "", 0, testkit.Step(t, ".github/workflows/release.yml", "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0"))
+	testkit.Contains(t, out.Stdout, "genindex-2.0.0.tgz --provenance --access public\n")
+}
+
+func TestReleaseChecksItsCredentialsFirst(t *testing.T) {
+	bin := t.TempDir()
+	testkit.Wrap(t, bin, "npm", `case $1 in whoami) [[ $NPM_TOKEN == good ]] ;; view) [[ $2 != "$ABSENT" ]] ;; esac`)
+	check := func(code int, token, absent string) string {
+		return testkit.Run(t, "", code, testkit.Step(t, ".github/workflows/release.yml", "credentials", nil, testkit.PathWith(bin), "NPM_TOKEN="+token, "ABSENT="+absent)).Stdout
+	}
+	check(0, "good", mainName)
+	check(0, "", "")
+	testkit.Contains(t, check(1, "expired", ""), "does not accept")
+	testkit.Contains(t, check(1, "", mainName), "set the secret NPM_TOKEN")
+	for _, p := range platforms {
+		testkit.Contains(t, check(1, "", p.name()), p.name()+" is not on npm yet")
+	}
+}

@@ -30,9 +30,10 @@ jobs:
 
       - uses: actions/setup-go@v6
         with:
-          go-version-file: genindex/go.mod
+          go-version: stable
           cache-dependency-path: genindex/go.sum
 
+      # The tests take the runner's own docker-buildx, and micromamba is needed only without that.
       - run: .ci/run
         working-directory: genindex
 

@@ -12,8 +12,36 @@ jobs:
   test:
     uses: ./.github/workflows/ci.yml
 
+  # Nothing goes out unless all of it can. npm trusts a workflow only for a package
+  # that exists, so the first release needs the secret NPM_TOKEN.
+  credentials:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+    steps:
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - name: Check that npm will take the packages
+        id: credentials
+        shell: bash
+        run: |
+          if [[ -n $NPM_TOKEN ]]; then
+            registry=$(npm config get registry)
+            npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+            npm whoami || { echo "::error::npm does not accept the secret NPM_TOKEN; make a new one"; exit 1; }
+            exit 0
+          fi
+          for name in @vivarium-tools/genindex{,-{darwin,linux,win32}-{arm64,x64}}; do
+            if ! npm view "$name" name >/dev/null; then
+              echo "::error::$name is not on npm yet, so it cannot trust this workflow; set the secret NPM_TOKEN for its first release"
+              exit 1
+            fi
+          done
+
   archives:
-    needs: test
+    needs: [test, credentials]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -71,12 +99,13 @@ jobs:
         run: |
           cd "$RUNNER_TEMP/npm"
           version=${GITHUB_REF_NAME#v}
-          tag=latest
+          # Only without --tag does npm refuse to move "latest" back to an older version.
+          tag=
           [[ $version != *-* ]] || tag=next
           for file in vivarium-tools-genindex-[a-z]*-"$version".tgz "vivarium-tools-genindex-$version.tgz"; do
             name=${file#vivarium-tools-}
             # A second try of this job goes on where the first has stopped.
             if [[ -z $(npm view "@vivarium-tools/${name%-"$version".tgz}@$version" version 2>/dev/null) ]]; then
-              npm publish "./$file" --provenance --access public --tag "$tag"
+              npm publish "./$file" --provenance --access public ${tag:+--tag "$tag"}
             fi
           done

@@ -70,7 +70,7 @@ jobs:
 
       - uses: actions/setup-go@v6
         with:
-          go-version-file: tool/go.mod
+          go-version: stable # go.mod names the oldest, which lacks security fixes
           cache-dependency-path: tool/go.sum
 
       - name: Build verdict

@@ -94,16 +94,22 @@ func TestActionComparesWithABase(t *testing.T) {
 	testkit.Contains(t, testkit.Read(t, temp, "summary"), "| `quill-core-7` | removed |")
 }
 
-func TestActionOnARunnerWithNoGo(t *testing.T) {
+func TestActionOnARunnerWithNoPatchedGo(t *testing.T) {
 	t.Parallel()
+	for _, runnersGo := range []string{"exit 127", "echo go1.25.9", "echo go1.26.0"} {
+		testActionDownloadsGo(t, runnersGo)
+	}
+}
+
+func testActionDownloadsGo(t *testing.T, runnersGo string) {
 	temp, bin, download := t.TempDir(), t.TempDir(), t.TempDir()
 	testkit.Must(t, os.MkdirAll(download+"/go/bin", 0o777))
 	testkit.Script(t, download+"/go/bin/go", `echo "$GOTOOLCHAIN $1"`)
-	testkit.Script(t, bin+"/go", "exit 127")
-	testkit.Script(t, bin+"/curl", `echo "${*: -1}"; tar -czf "${*: -2:1}" -C `+download+" go")
+	testkit.Script(t, bin+"/go", runnersGo)
+	testkit.Script(t, bin+"/curl", `[[ $* == *VERSION* ]] && exec printf "go1.26.31\ntime now"; echo "${*: -1}"; tar -czf "${*: -2:1}" -C `+download+" go")
 	out := testkit.Run(t, "", 0, testkit.Step(t, "action.yml", "build", nil, testkit.PathWith(bin), "RUNNER_TOOL_CACHE=",
 		"GITHUB_ACTION_PATH="+testkit.Repo("."), "RUNNER_TEMP="+temp, "GITHUB_PATH="+temp+"/path", "RUNNER_OS=Linux", "RUNNER_ARCH=X64"))
-	testkit.Equal(t, "https://go.dev/dl/go1.26.0.linux-amd64.tar.gz\nauto build\n", out.Stdout)
+	testkit.Equal(t, "https://go.dev/dl/go1.26.31.linux-amd64.tar.gz\nlocal build\n", out.Stdout)
 }
 
 func TestPreCommitHooks(t *testing.T) {
