@@ -189,11 +189,13 @@ func TestTimeOutWhileStartingLeavesNoProcess(t *testing.T) {
 	eventually(t, func() bool { return processes(marker) == nil })
 }
 
-// processes returns the command lines that hold marker.
+// processes returns the command lines of those that have marker in it, or in their environment.
 func processes(marker string) (found []string) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
-		if command, _ := os.ReadFile(path); strings.Contains(string(command), marker) {
+		command, _ := os.ReadFile(path)
+		environment, _ := os.ReadFile(filepath.Dir(path) + "/environ")
+		if strings.Contains(string(command)+string(environment), marker) {
 			found = append(found, string(command))
 		}
 	}

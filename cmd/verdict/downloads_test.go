@@ -105,10 +105,17 @@ func downloads(other, closed string) map[string]download {
 	}
 }
 
-func TestFailedDownloadIsNoFix(t *testing.T) {
-	t.Parallel()
+func TestFailedDownloadIsNoFix(t *testing.T) { inEveryBrowser(t, testFailedDownloadIsNoFix) }
+
+func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 	root, out := recipeTree(t), t.TempDir()
-	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, ""
+	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, "nothing"
+	isUnseen := func(name string) bool {
+		return browser == "webkit" || browser == "firefox" && (name == "a shared worker" || name == "a service worker" || name == "a relayed image")
+	}
+	if browser == "webkit" {
+		cases = map[string]download{"an import": cases["an import"], "replaced built-ins": cases["replaced built-ins"]}
+	}
 	for name, c := range cases {
 		n := len(names) + 1
 		slug := fmt.Sprint("abacus-", n)
@@ -119,7 +126,7 @@ func TestFailedDownloadIsNoFix(t *testing.T) {
 		}
 	}
 	testkit.Write(t, root+"/genindex.toml", "[allow_failed]\n"+allowed+" = ['http://*/404/table']")
-	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, "--timeout=2m", "--allow-failed=probe/*.json"))
+	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, flag, "--timeout=2m", "--allow-failed=probe/*.json"))
 
 	report := decode[struct {
 		Recipes []struct {
@@ -130,12 +137,13 @@ func TestFailedDownloadIsNoFix(t *testing.T) {
 	testkit.Equal(t, len(cases), len(report.Recipes))
 	for _, r := range report.Recipes {
 		name := names[r.Slug]
-		if want := cases[name].failure; want == "" {
-			testkit.Equal(t, name+": unexpected []", fmt.Sprint(name, ": ", r.Status, " ", r.Failed))
+		if want := cases[name].failure; want == "" || isUnseen(name) {
+			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isUnseen(name)), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
 		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want+".*--allow-failed").MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
 		}
 	}
+	testkit.Equal(t, browser != "webkit", strings.Contains(testkit.Read(t, out, "report.html"), "may be fixed upstream"))
 	if all := printed.Stdout + printed.Stderr + testkit.Read(t, out, "report.html"); strings.Contains(all, "secret") {
 		t.Errorf("a credential or a query is shown:\n%s", all)
 	}

@@ -48,7 +48,7 @@ func (f *flags) declareEngine(cmd *cobra.Command) {
 }
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `PATH` of Chrome, Chromium or Edge (default: the one that is installed)")
+	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `BROWSER`: firefox, webkit, or the path of Chrome, Chromium or Edge (default: the one of these three that is installed)")
 	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil, "let a request fail if its URL ends in `PATTERN`, where * is any text; repeatable")
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,6 +53,8 @@ func servePage(t *testing.T, page string) string {
 		case "/add.wasm":
 			w.Header().Set("Content-Type", "application/wasm")
 			_, _ = io.WriteString(w, addWasm)
+		case "/empty.js":
+			w.Header().Set("Content-Type", "text/javascript")
 		case "/never":
 			<-r.Context().Done()
 		default:
@@ -72,6 +75,22 @@ func confineBrowser(t *testing.T, bin string, commands ...string) {
 	testkit.Script(t, bin+"/google-chrome", strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
 }
 
+// inEveryBrowser runs a test once for each, with the flag that chooses it.
+func inEveryBrowser(t *testing.T, test func(t *testing.T, name, flag string)) {
+	t.Parallel()
+	for name, programs := range map[string][]string{"chromium": nil, "firefox": {"firefox-esr"}, "webkit": {"WebKitWebDriver", "Xvfb"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if _, err := exec.LookPath(name); err != nil {
+				for _, program := range programs {
+					testkit.Need(t, program)
+				}
+			}
+			test(t, name, "--browser="+strings.Replace(name, "chromium", "google-chrome", 1))
+		})
+	}
+}
+
 // browsing returns a verdict command that may start a browser. When the test
 // ends, no process or temporary file of that may be left.
 func browsing(t *testing.T, args ...string) *exec.Cmd {
@@ -86,7 +105,9 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 		eventually(t, func() bool { return processes(tmp+"/") == nil })
 	})
 	cmd := exec.Command("verdict", args...)
-	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "TMPDIR="+tmp)
+	// Firefox and WebKit are kept to loopback by a proxy that is not there.
+	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "DISPLAY=", "WAYLAND_DISPLAY=",
+		"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1,localhost", "TMPDIR="+tmp)
 	return cmd
 }
 
@@ -119,8 +140,9 @@ func TestPageWithWebAssembly(t *testing.T) {
 	}
 }
 
-func TestPageThatConforms(t *testing.T) {
-	t.Parallel()
+func TestPageThatConforms(t *testing.T) { inEveryBrowser(t, testPageThatConforms) }
+
+func testPageThatConforms(t *testing.T, _, flag string) {
 	for name, pairs := range map[string][]string{
 		"as in the manual":     nil,
 		"an alert":             {"<title>", "<script>alert(1); confirm(2)</script><title>"},
@@ -134,7 +156,7 @@ func TestPageThatConforms(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, url := t.TempDir(), servePage(t, conforming(t, pairs...))
-			testkit.Run(t, dir, 0, browsing(t, "page", url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
+			testkit.Run(t, dir, 0, browsing(t, "page", flag, url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
 			got := decode[pageReport](t, testkit.Read(t, dir, "report.json"))
 			testkit.Equal(t, [2]string{url, "The sum is 0.30000000000000004."}, [2]string{got.URL, got.Message})
 			_, err := png.Decode(strings.NewReader(testkit.Read(t, dir, "page.png")))
@@ -143,13 +165,14 @@ func TestPageThatConforms(t *testing.T) {
 	}
 }
 
-func TestPageThatBreaksAClause(t *testing.T) {
-	t.Parallel()
+func TestPageThatBreaksAClause(t *testing.T) { inEveryBrowser(t, testPageThatBreaksAClause) }
+
+func testPageThatBreaksAClause(t *testing.T, _, flag string) {
 	for name, c := range map[string]struct{ old, new, codes, mention string }{
 		"no meta tag":      {`name="vivarium-contract"`, `name="other"`, "meta-tag", "clause 1: the head has no"},
 		"wrong meta tag":   {`content="v1"`, `content="v2"`, "meta-tag", `found "v2"`},
 		"old value":        {`? "reproduced"`, `? "pass"`, "verdict-element", `clause 2: in data-verdict of #verdict, "pass" is an old name`},
-		"no element":       {`id="verdict"`, `id="other"`, "verdict-element verdict-global envelope", "console error: "},
+		"no element":       {`id="verdict"`, `id="other"`, "verdict-element verdict-global envelope", "has no #verdict"},
 		"global disagrees": {`_VERDICT__ = verdict`, `_VERDICT__ = "unreproduced"`, "verdict-global", "clause 3"},
 		"malformed":        {`issue: 1`, `issue: "1"`, "envelope", `"issue" must be a number`},
 		"too deep":         {`{ sum }`, `{ sum: JSON.parse("[".repeat(63) + "]".repeat(63)) }`, "envelope", "limit of 64 levels"},
@@ -158,7 +181,7 @@ func TestPageThatBreaksAClause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			out := testkit.Run(t, "", 1, browsing(t, "page", "--expect=any", servePage(t, conforming(t, c.old, c.new))))
+			out := testkit.Run(t, "", 1, browsing(t, "page", flag, "--expect=any", servePage(t, conforming(t, c.old, c.new))))
 			got := decode[pageReport](t, out.Stdout)
 			var codes []string
 			for _, p := range got.Problems {
@@ -171,8 +194,9 @@ func TestPageThatBreaksAClause(t *testing.T) {
 	}
 }
 
-func TestPageWithNoVerdict(t *testing.T) {
-	t.Parallel()
+func TestPageWithNoVerdict(t *testing.T) { inEveryBrowser(t, testPageWithNoVerdict) }
+
+func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	start := func(script string) string {
@@ -184,7 +208,7 @@ func TestPageWithNoVerdict(t *testing.T) {
 	}{
 		"404":          {servePage(t, "") + "absent", "5m", []string{"status 404"}},
 		"sent to 404":  {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
-		"closed port":  {closed.URL, "5m", []string{"ERR_CONNECTION_REFUSED"}},
+		"closed port":  {closed.URL, "5m", []string{"the page did not load"}},
 		"no answer":    {servePage(t, "") + "never", "8s", []string{"timed out after 8s"}},
 		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "#verdict says: Running…", `no \x1b[2Jruntime`}},
 		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
@@ -193,9 +217,17 @@ func TestPageWithNoVerdict(t *testing.T) {
 		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if browser == "webkit" && slices.Contains([]string{"sent to 404", "no script", "no import"}, name) {
+				return // it shows no requests
+			} else if browser == "webkit" && name == "pending" {
+				c.mentions = c.mentions[:2] // nor its console
+			}
+			if browser != "chromium" && c.timeout == "8s" { // they take seconds to start
+				c.timeout, c.mentions[0] = "25s", strings.Replace(c.mentions[0], "8s", "25s", 1)
+			}
 			t.Parallel()
 			path := file(t, "report.json", "old")
-			out := testkit.Run(t, t.TempDir(), 2, browsing(t, "page", c.url, "--expect=any", "--timeout", c.timeout, "--out", path, "--screenshot=page.png"))
+			out := testkit.Run(t, t.TempDir(), 2, browsing(t, "page", flag, c.url, "--expect=any", "--timeout", c.timeout, "--out", path, "--screenshot=page.png"))
 			testkit.Contains(t, out.Stderr, c.mentions...)
 			testkit.Equal(t, "old", testkit.Read(t, path))
 		})
@@ -203,14 +235,17 @@ func TestPageWithNoVerdict(t *testing.T) {
 }
 
 func TestInterruptedPageLeavesNothing(t *testing.T) {
-	t.Parallel()
+	inEveryBrowser(t, testInterruptedPageLeavesNothing)
+}
+
+func testInterruptedPageLeavesNothing(t *testing.T, _, flag string) {
 	asked := make(chan struct{}, 100)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "<script>for (;;) {}</script>")
 		asked <- struct{}{}
 	}))
 	defer server.Close()
-	cmd := browsing(t, "page", server.URL)
+	cmd := browsing(t, "page", flag, server.URL)
 	wait := testkit.Start(t, "", cmd)
 	eventually(t, func() bool { return len(asked) > 0 })
 	testkit.Must(t, cmd.Process.Signal(os.Interrupt))

@@ -19,6 +19,7 @@ type Recipe struct {
 	Title     string
 	Expected  contract.Verdict
 	Runtime   string   // its expected_runtime, or ""
+	IssueURL  string   // the upstream_issue of its roundtrip.json, or ""
 	Japanese  bool     // it has a Japanese page
 	Pending   bool     // it waits for its guests, and is left out of the index
 	Preview   *Preview // nil unless it is one

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"strings"
+
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -21,7 +23,9 @@ func (r *Source) readRoundtrip() {
 	if v := require("slug", `"`+r.Slug+`"`); v != nil && v.Text != r.Slug {
 		o.Errorf(v, finding.SlugMismatch, `"slug" must be the directory's name, %q, found %s`, r.Slug, v.Describe())
 	}
-	require("upstream_issue", `"https://example.com/issues/1"`)
+	if v := require("upstream_issue", `"https://example.com/issues/1"`); v != nil {
+		r.IssueURL = strings.Clone(v.Text)
+	}
 	require("status", `"draft"`)
 	require("updated_at", `"2026-01-31T12:00:00Z"`)
 	o.Object.Walk(func(v *document.Value) {

@@ -1,39 +1,27 @@
 package lint
 
 import (
-	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-)
-
-var (
-	// issueTitle matches owner/repo#N at the start of a title, perhaps as code or as a link.
-	issueTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\[`*]*[\\w.-]+/[\\w.-]+#(\\d+)\\b") })
-	// issueURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla, with a tab such as /files.
-	issueURL = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
-	})
+	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
 // wrongIssue has nothing to say of a slug that names no issue.
 func wrongIssue(r *recipeFiles) {
-	check := func(name string, value document.Located, form *regexp.Regexp) {
-		m := form.FindStringSubmatch(value.Text)
-		if m == nil {
-			return
-		}
-		n, _ := strconv.ParseInt(m[1], 10, 64) // one that is too large is not the recipe's either
-		if n != r.issue && (!r.isPreview || n != r.pull) {
-			r.log.Add(value.At.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, m[1], r.issue))
+	if r.issue == 0 {
+		return
+	}
+	check := func(name string, at finding.Place, number string) {
+		n, _ := strconv.ParseInt(number, 10, 64) // one that is too large is not the recipe's either
+		if number != "" && n != r.issue && (!r.isPreview || n != r.pull) {
+			r.log.Add(at.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, number, r.issue))
 		}
 	}
-	if r.issue != 0 {
-		check("the title", r.title, issueTitle())
-		check(`"upstream_issue"`, r.roundtrip("upstream_issue"), issueURL())
-	}
+	check("the title", r.title.At, address.IssueInTitle(r.title.Text).Number)
+	link := r.roundtrip("upstream_issue")
+	_, number := address.CutIssueURL(link.Text)
+	check(`"upstream_issue"`, link.At, number)
 }
 
 func doubtfulTitle(r *recipeFiles) { r.log.Add(r.titleDoubts()...) }

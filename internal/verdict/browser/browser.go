@@ -46,6 +46,7 @@ const (
 // The reasons for which a tab of any browser can be lost.
 var (
 	ErrEnded   = errors.New("the browser has ended")
+	ErrClosed  = errors.New("the tab has been closed")
 	ErrCrashed = errors.New("the page has crashed")
 )
 

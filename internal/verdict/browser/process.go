@@ -1,12 +1,12 @@
 package browser
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -80,7 +80,7 @@ func (p *Process) Write(data []byte) (int, error) {
 func (p *Process) Output() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return string(bytes.TrimSpace(p.output))
+	return string(p.output)
 }
 
 // WaitUntil returns nil once ready returns true, or else why it never will.
@@ -97,23 +97,27 @@ func (p *Process) WaitUntil(ctx context.Context, ready func() bool) error {
 	return nil
 }
 
+// WaitToPrint returns the first group of a pattern, once the program's output has a match.
+func (p *Process) WaitToPrint(ctx context.Context, pattern *regexp.Regexp) (string, error) {
+	if err := p.WaitUntil(ctx, func() bool { return pattern.MatchString(p.Output()) }); err != nil {
+		return "", err
+	}
+	return pattern.FindStringSubmatch(p.Output())[1], nil
+}
+
 // StartError stops a program that did not come up, and words the cause with what it has printed.
 func (p *Process) StartError(cause error) error {
-	p.Stop(0)
-	if said := p.Output(); said != "" {
+	p.Stop()
+	if said := strings.TrimSpace(p.Output()); said != "" {
 		cause = fmt.Errorf("%w; it said: %s", cause, strings.Join(strings.Fields(said[max(len(said)-500, 0):]), " "))
 	}
 	return fmt.Errorf("the browser %s did not start: %w", p.Cmd.Path, cause)
 }
 
-// Stop gives the program some time to end by itself, kills what is left of it, and removes its directory.
-func (p *Process) Stop(patience time.Duration) {
+// Stop kills the program with all that it has started, and removes its directory.
+func (p *Process) Stop() {
 	p.stop.Do(func() {
 		if p.Cmd.Process != nil {
-			select {
-			case <-p.exited:
-			case <-time.After(patience):
-			}
 			child.KillGroup(p.Cmd)
 			<-p.exited
 		}

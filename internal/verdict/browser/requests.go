@@ -45,7 +45,12 @@ type Failure struct {
 	// BeganLate and FailedLate say that the page had settled by then, so that its verdict cannot have come from it.
 	BeganLate  bool `json:"-"`
 	FailedLate bool `json:"-"`
+
+	status int // 0 for a network error
 }
+
+// IsNotFound reports whether the server has no such file.
+func (f Failure) IsNotFound() bool { return f.status == http.StatusNotFound }
 
 func (f Failure) String() string { return f.URL + " (" + f.Reason + ")" }
 
@@ -81,7 +86,7 @@ type requests struct {
 
 type openRequest struct {
 	Request
-	answered bool
+	status int // 0 until it is answered
 }
 
 type failure struct {
@@ -133,9 +138,11 @@ func (j *Journal) Response(id string, status int, mimeType string, at time.Time)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	r := j.requests.open[id]
-	switch {
-	case r == nil:
+	if r == nil {
 		return
+	}
+	r.status = status
+	switch {
 	case status >= http.StatusBadRequest:
 		j.requests.fail(r, fmt.Sprint("status ", status), at)
 	case r.Kind >= Script && strings.HasPrefix(mimeType, "text/html"): // as from a site that answers every path with its front page
@@ -145,7 +152,6 @@ func (j *Journal) Response(id string, status int, mimeType string, at time.Time)
 			return f.request.URL == r.URL && (!r.late || f.FailedLate) // a success after the verdict does not mend it
 		})
 	}
-	r.answered = true
 }
 
 // Failed notes that a request has ended in a network error.
@@ -166,7 +172,7 @@ func (r *requests) fail(request *openRequest, reason string, at time.Time) {
 		return
 	}
 	r.failures = append(r.failures, failure{request: request.Request, Failure: Failure{
-		URL: address.Public(request.URL), Reason: reason, Kind: request.Kind,
+		URL: address.Public(request.URL), Reason: reason, status: request.status, Kind: request.Kind,
 		BeganLate: request.late, FailedLate: request.late || r.isAfterSettling(at, failureMargin),
 	}})
 }
@@ -211,7 +217,7 @@ func (j *Journal) Traffic() Traffic {
 	defer j.mu.Unlock()
 	t := Traffic{Blind: j.requests.blind, InFlight: len(j.requests.open)}
 	for _, r := range j.requests.open {
-		if !r.late && !r.answered {
+		if !r.late && r.status == 0 {
 			t.Undecided = append(t.Undecided, r.Kind)
 		}
 	}

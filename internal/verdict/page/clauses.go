@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -25,6 +26,12 @@ type Report struct {
 	Result   jsontext.Value    `json:"result"` // the envelope, or nil
 	// FailedRequests are the scripts and data that did not load before the page settled.
 	FailedRequests []browser.Failure `json:"failed_requests"`
+
+	// NotFound has the URLs below [Watch.Own] that the page asked for in vain before it settled.
+	NotFound []string `json:"-"`
+	// These are from a valid envelope.
+	UpstreamURL string    `json:"-"`
+	FinishedAt  time.Time `json:"-"` // zero unless it has a zone
 }
 
 // A Problem is one way in which a page breaks a clause.
@@ -118,6 +125,8 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	}
 	if err == nil && violations == nil {
 		want.check(&f.Root, report)
+		report.UpstreamURL = f.Root.Find("bug", "upstream_url").Text
+		report.FinishedAt, _ = time.Parse(time.RFC3339, f.Root.Find("timing", "finished_at").Text)
 	}
 	if isTooDeep(r.Envelope) {
 		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ is nested deeper than the limit of %d levels", document.MaxDepth)

@@ -39,12 +39,22 @@ func (w Watch) failures() (failures []browser.Failure) {
 	return failures
 }
 
+func (w Watch) notFound() (urls []string) {
+	for _, f := range w.Tab.Journal().Traffic().Failures {
+		if f.IsNotFound() && !f.BeganLate && w.Own != nil && w.Own(f.URL) && !IsAllowed(f.URL, w.AllowFailed) && !slices.Contains(urls, f.URL) {
+			urls = append(urls, f.URL)
+		}
+	}
+	return urls
+}
+
 func counts(kind browser.Kind) bool { return kind != browser.Decoration }
 
 // awaitReports gives the browser a moment to tell how the requests that are still open have fared.
 func (w Watch) awaitReports(ctx context.Context) {
 	end := time.Now().Add(reportTime)
-	for slices.ContainsFunc(w.Tab.Journal().Traffic().Undecided, counts) && time.Now().Before(end) && ctx.Err() == nil {
+	matters := func(kind browser.Kind) bool { return counts(kind) || w.Own != nil }
+	for slices.ContainsFunc(w.Tab.Journal().Traffic().Undecided, matters) && time.Now().Before(end) && ctx.Err() == nil {
 		time.Sleep(poll / 8)
 	}
 }

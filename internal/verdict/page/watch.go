@@ -66,6 +66,8 @@ type Watch struct {
 	URL         string
 	Identity    Identity
 	AllowFailed []string // patterns for the URLs that may fail
+	// Own, if not nil, tells the URLs of which even an image may not be missing.
+	Own func(url string) bool
 	// The page must settle by the deadline, but its grace may run a little past it.
 	Deadline   time.Time
 	ErrTimeout error
@@ -77,13 +79,14 @@ type Watch struct {
 func (w Watch) Run(ctx context.Context) (Report, error) {
 	report, err := w.watch(ctx)
 	saysFixed := err == nil && report.Conforms && *report.Verdict == contract.Unreproduced
-	if saysFixed {
+	if saysFixed || w.Own != nil {
 		w.awaitReports(ctx)
 	}
-	report.FailedRequests = w.failures()
-	if saysFixed && len(report.FailedRequests) > 0 {
-		report, err = Report{Message: report.Message, Detail: report.Detail, FailedRequests: report.FailedRequests}, errNotEarned
+	failures := w.failures()
+	if saysFixed && len(failures) > 0 {
+		report, err = Report{Message: report.Message, Detail: report.Detail}, errNotEarned
 	}
+	report.FailedRequests, report.NotFound = failures, w.notFound()
 	if err != nil && ctx.Err() == nil {
 		err = withDownloads(err, report.FailedRequests)
 	}

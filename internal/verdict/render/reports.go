@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
@@ -55,6 +56,9 @@ func reportPage(report suite.Report) ([]byte, error) {
 		if r.LooksFixed() {
 			s = section{ID: "fixed", Heading: "No longer reproduces"}
 		}
+		if r.Status == suite.Unexpected && r.Unconfirmed {
+			s = section{ID: "unconfirmed", Heading: "Unreproduced, perhaps only for a failed download"}
+		}
 		if len(sections) == 0 || sections[len(sections)-1].ID != s.ID {
 			sections = append(sections, s)
 		}
@@ -67,7 +71,7 @@ func reportPage(report suite.Report) ([]byte, error) {
 		headline = "All is as expected"
 	}
 
-	t, err := template.New("").Funcs(template.FuncMap{"summary": summary, "line": finding.Escape, "lines": finding.EscapeLines}).Parse(reportTemplate)
+	t, err := template.New("").Funcs(template.FuncMap{"summary": summary, "issue": issueURL, "line": finding.Escape, "lines": finding.EscapeLines}).Parse(reportTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -77,4 +81,12 @@ func reportPage(report suite.Report) ([]byte, error) {
 		Sections                 []section
 	}{headline, tally(results), describeSetting(report), sections})
 	return page.Bytes(), err
+}
+
+// issueURL returns where a recipe's bug is reported, or "".
+func issueURL(r suite.Result) string {
+	if address.IsWeb(r.IssueURL) {
+		return r.IssueURL
+	}
+	return address.IssueInTitle(r.Title).URL()
 }

@@ -39,6 +39,8 @@ func summary(r suite.Result) string {
 func byAttention(results []suite.Result) []suite.Result {
 	rank := func(r suite.Result) int {
 		if r.LooksFixed() {
+			return -2
+		} else if r.Status == suite.Unexpected && r.Unconfirmed {
 			return -1
 		}
 		return slices.Index(suite.Statuses, r.Status)

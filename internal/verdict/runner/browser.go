@@ -6,6 +6,8 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/firefox"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/webkit"
 )
 
 const (
@@ -16,10 +18,16 @@ const (
 	lastAnswerTime = 3 * time.Second
 )
 
-func (r *Runner) startBrowser(ctx context.Context) (browser.Browser, error) {
-	b, err := chromium.Start(ctx, r.config.Browser)
+func (r *Runner) startBrowser(ctx context.Context) (b browser.Browser, err error) {
+	switch r.config.Browser {
+	case "firefox":
+		b, err = firefox.Start(ctx)
+	case "webkit":
+		b, err = webkit.Start(ctx)
+	default:
+		b, err = chromium.Start(ctx, r.config.Browser)
+	}
 	if err == nil {
-		r.browserVersion.Store(new(b.Version()))
 		go closeWhenSilent(b)
 	}
 	return b, err

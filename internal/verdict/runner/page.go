@@ -51,15 +51,20 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 		return b, err
 	}
 	defer tab.Close()
+	r.browserVersion.Store(new(b.Version()))
 
 	watch := page.Watch{
-		Tab: tab, URL: t.URL, Identity: t.Identity, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
+		Tab: tab, URL: t.URL, Identity: t.Identity, Own: t.Own, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
 		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
 	}
 	report, err := watch.Run(ctx)
 	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	if report.Conforms {
 		o.Verdict = *report.Verdict
+	}
+	o.Blind = tab.Journal().Traffic().Blind
+	if o.Unconfirmed() {
+		o.Warnings = append(o.Warnings, b.Version()+" cannot show all failed requests of this page, so this may be a failed download and no fix; run it in Chromium")
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
 		o.Warnings = append(o.Warnings, page.Name(report.FailedRequests)+" did not load")

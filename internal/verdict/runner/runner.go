@@ -20,7 +20,7 @@ type Config struct {
 	Pull        string // the engine's --pull, or "" for its default
 	EngineArgs  []string
 	Fixed       ExitCodes
-	Browser     string        // its path, or "" for the one that is installed
+	Browser     string        // "firefox", "webkit", the path of a Chromium, or "" for the one that is installed
 	AllowFailed []string      // patterns for the URLs that any page may ask for in vain
 	Timeout     time.Duration // for each target
 	Progress    func(string)  // told what is about to take time; may be nil
@@ -31,6 +31,7 @@ type Target struct {
 	URL         string
 	Identity    page.Identity
 	AllowFailed []string                    // beside those of the Config
+	Own         func(url string) bool       // as in [page.Watch]
 	Screenshot  func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
@@ -59,12 +60,16 @@ type Outcome struct {
 
 	Console    []string // a page's first errors
 	Log        string   // the end of what a build printed, and then what the container did
+	Blind      bool     // the browser could not show all requests of the page
 	Screenshot []byte   // a PNG
 	Warnings   []string
 }
 
 // Breach reports whether a page has broken the contract.
 func (o Outcome) Breach() bool { return o.Err == nil && o.Verdict == "" }
+
+// Unconfirmed reports whether an "unreproduced" may come from a failed download that went unseen.
+func (o Outcome) Unconfirmed() bool { return o.Blind && o.Verdict == contract.Unreproduced }
 
 // NoVerdict returns Err as a command reports it, or nil.
 func (o Outcome) NoVerdict() error {

@@ -9,6 +9,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
 // A Server listens on loopback, and must be closed.
@@ -46,7 +50,8 @@ func (s *Server) Close() { _ = s.server.Close() }
 // A Visit serves a site to one page, on a port of its own, and notes what that asks for.
 type Visit struct {
 	*Server
-	top string // the site's URL
+	Top  string // the site's URL
+	site Site
 
 	mu       sync.Mutex
 	warnings []string
@@ -64,7 +69,7 @@ const maxNoted = 20
 
 // StartVisit starts to serve the site.
 func (s Site) StartVisit() (*Visit, error) {
-	v := new(Visit)
+	v := &Visit{site: s}
 	var err error
 	v.Server, err = listen(0, func(w http.ResponseWriter, r *http.Request) {
 		at := time.Now()
@@ -73,7 +78,7 @@ func (s Site) StartVisit() (*Visit, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.top = v.origin + s.Catalogue.URLs.Pages().EscapedPath()
+	v.Top = v.origin + s.Catalogue.URLs.Pages().EscapedPath()
 	return v, nil
 }
 
@@ -89,7 +94,7 @@ func (v *Visit) note(a answer, request Miss) {
 }
 
 // URL returns that of a directory of the site.
-func (v *Visit) URL(dir string) string { return v.top + (&url.URL{Path: dir + "/"}).EscapedPath() }
+func (v *Visit) URL(dir string) string { return v.Top + (&url.URL{Path: dir + "/"}).EscapedPath() }
 
 // Warnings returns what the page has been served that it would not, or should not, get once it is deployed.
 func (v *Visit) Warnings() []string {
@@ -103,4 +108,14 @@ func (v *Visit) Missing() []Miss {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return slices.Clone(v.missing)
+}
+
+// Target returns the page in a directory of the site, which must be the recipe's unless that is nil.
+func (v *Visit) Target(dir string, r *catalogue.Recipe) runner.Target {
+	t := runner.Target{URL: v.URL(dir)}
+	if r != nil {
+		t.Identity = page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime}
+		t.AllowFailed = v.site.Catalogue.AllowFailed[r.Slug]
+	}
+	return t
 }

@@ -1,34 +1,31 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
-// An attempt is one try at one recipe.
+// An attempt is one try at one recipe, or at one page that is none.
 type attempt struct {
 	Result
 	*run
-	recipe *catalogue.Recipe
+	recipe *catalogue.Recipe // nil for such a page
 
-	outcome   runner.Outcome
-	retryable bool // something was run, which may go better next time
+	evidence  runner.Outcome // of what has failed first, or else of what ran last
+	snapshot  []byte         // that a container has given
+	retryable bool           // something was run, which may go better next time
 }
 
-func (a *attempt) perform(ctx context.Context) {
+func (a *attempt) runRecipe(ctx context.Context) {
 	r := a.recipe
 	fault := r.Fault()
+	isOnGuests := r.IsFormicarium() && !r.HasFile(layout.Dockerfile)
 	switch {
 	case fault != nil:
 		a.fail(NoVerdict, "the recipe is invalid: %v", fault)
@@ -37,13 +34,21 @@ func (a *attempt) perform(ctx context.Context) {
 	case r.Preview != nil:
 		a.fail(Skipped, "a preview has no verdict")
 	case a.Layer == 1:
-		a.openPage(ctx)
-	case a.Layer == 3 && !a.Replay && (a.recipe.HasFile(layout.Snapshot) || !r.IsFormicarium()):
+		if a.require(layout.Page) {
+			a.takeVerdictFromPage(ctx, r.Page.Dir())
+		}
+	case a.Layer == 3 && !a.Replay && (r.HasFile(layout.Snapshot) || !r.IsFormicarium()):
 		a.checkSnapshot()
-	case r.IsFormicarium() && !a.recipe.HasFile(layout.Dockerfile):
+		if a.Build && !isOnGuests {
+			a.build(ctx)
+		}
+	case isOnGuests:
 		a.fail(Skipped, "it runs on its guests, and has no Dockerfile")
 	default:
 		a.runContainer(ctx)
+	}
+	if a.AllPages && a.Verdict != nil {
+		a.checkOtherPages(ctx)
 	}
 }
 
@@ -55,64 +60,37 @@ func (a *attempt) require(name string) bool {
 	return a.recipe.HasFile(name)
 }
 
-// try runs a target, and reports whether it gave a verdict.
-func (a *attempt) try(ctx context.Context, t runner.Target) bool {
-	o := a.runner.Run(ctx, t)
-	a.outcome, a.retryable = o, true
-	if o.Report != nil {
-		a.FailedRequests = append(a.FailedRequests, o.Report.FailedRequests...)
+// record takes over an outcome's failure and warnings. Their messages start with prefix.
+func (a *attempt) record(o runner.Outcome, prefix string) {
+	if !a.Status.Failed() {
+		a.evidence = o
 	}
-	switch {
-	case o.Err != nil:
-		a.fail(NoVerdict, "%v", o.Err)
-	case o.Breach():
+	a.retryable = true
+	if o.Err != nil {
+		a.fail(NoVerdict, "%s%v", prefix, o.Err)
+	} else if o.Report != nil {
 		for _, p := range o.Report.Problems {
-			a.fail(Broken, "%s [%s]", p.Message, p.Code)
+			a.fail(Broken, "%s%s [%s]", prefix, p.Message, p.Code)
 		}
-	default:
-		a.setVerdict(o.Verdict)
 	}
 	for _, warning := range o.Warnings {
-		a.addMessage("warning: %s", warning)
+		a.addMessage("warning: %s%s", prefix, warning)
 	}
-	return o.Verdict != ""
 }
 
-func (a *attempt) openPage(ctx context.Context) {
-	r := a.recipe
-	if !a.require(layout.Page) {
-		return
-	}
-	visit, err := serve.Site{Catalogue: a.catalogue}.StartVisit()
-	if err != nil {
-		a.fail(NoVerdict, "%v", err)
-		return
-	}
-	defer visit.Close()
-	url := visit.URL(r.Page.Dir())
-	a.try(ctx, runner.Target{
-		URL:         url,
-		Identity:    page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime},
-		AllowFailed: a.catalogue.AllowFailed[r.Slug],
-		Screenshot:  func(v contract.Verdict) bool { return a.Out != "" && v != a.Expected },
-	})
-	for _, warning := range visit.Warnings() {
-		a.addMessage("warning: %s", warning)
-	}
-	if !a.Status.Failed() {
-		return
-	}
-	if report := a.outcome.Report; report != nil && report.Detail+report.Message != "" && (a.Status == Unexpected || report.Detail != "") {
-		a.addMessage("the page says: %s", cmp.Or(report.Detail, report.Message))
-	}
-	for _, failed := range a.FailedRequests {
-		if name, ok := strings.CutPrefix(failed.URL, visit.URL(site.ProjectDir(r.Project))); ok {
-			// What is not the recipe's own is in one of its layer's shared directories.
-			if own, ok := strings.CutPrefix(name, r.Path+"/"); ok {
-				name = r.Slug + "/" + own
-			}
-			a.addMessage("%s is missing, or is not published; has the tree's build run?", r.Layer.Listing.Join(name))
-		}
+// image returns the target that builds the recipe's Dockerfile.
+func (a *attempt) image() runner.Target {
+	return runner.Target{Dockerfile: a.path(layout.Dockerfile), Image: runner.LocalImage(a.Slug), ImageTag: a.imagePrefix() + a.Slug + ":" + latest}
+}
+
+// path returns the absolute one of a file of the recipe.
+func (a *attempt) path(name string) string {
+	return filepath.Join(a.catalogue.Root, a.recipe.RealDir, name)
+}
+
+func (a *attempt) build(ctx context.Context) {
+	if a.require(layout.Dockerfile) {
+		a.record(a.runner.Build(ctx, a.image()), "")
 	}
 }
 
@@ -122,19 +100,21 @@ func (a *attempt) runContainer(ctx context.Context) {
 	}
 	limited, cancel := a.Config.WithTimeout(ctx) // the download of the published snapshot is part of the try
 	defer cancel()
-	r, dir := a.recipe, filepath.Join(a.catalogue.Root, a.recipe.RealDir)
-	target := runner.Target{Dockerfile: filepath.Join(dir, layout.Dockerfile), Image: runner.LocalImage(r.Slug), ImageTag: a.imagePrefix() + r.Slug + ":" + latest}
+	target := a.image()
 	if a.Publish != nil {
-		a.addPublish(&target, r.Slug)
+		a.addPublish(&target, a.Slug)
 	}
-	if !a.try(ctx, target) {
+	o := a.runner.Run(ctx, target)
+	a.takeVerdict(o, "")
+	if o.Err != nil {
 		return
 	}
-	if a.Layer == 3 && *a.Verdict == contract.Unreproduced {
+	a.snapshot = o.Document
+	if a.Layer == 3 && o.Verdict == contract.Unreproduced {
 		a.addMessage("a replay that failed looks the same as a bug that is fixed")
 	}
 	if a.WriteSnapshots || a.Publish != nil {
-		err := safewrite.WriteAndSweep(safewrite.File{Path: filepath.Join(dir, layout.Snapshot), Data: a.outcome.Document})
+		err := safewrite.WriteAndSweep(safewrite.File{Path: a.path(layout.Snapshot), Data: o.Document})
 		a.SnapshotWritten = err == nil
 		if err != nil {
 			a.fail(NoVerdict, "%v", err)
@@ -143,4 +123,13 @@ func (a *attempt) runContainer(ctx context.Context) {
 	if a.Drift && a.Layer == 2 {
 		a.checkDrift(limited)
 	}
+}
+
+// takeVerdict records the outcome that decides the recipe's verdict.
+func (a *attempt) takeVerdict(o runner.Outcome, prefix string) {
+	a.evidence, a.Unconfirmed = o, o.Unconfirmed()
+	if o.Verdict != "" {
+		a.setVerdict(o.Verdict)
+	}
+	a.record(o, prefix)
 }

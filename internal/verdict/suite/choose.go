@@ -21,14 +21,15 @@ import (
 type Options struct {
 	Names  []string // slugs or directories; none for all
 	Layers []int    // none for all
+	Pages  []string // directories with a page that is no recipe
 	Shard  Shard
 
 	Config        runner.Config // of the runner that [Suite.Run] is given
 	Jobs, Retries int
 
-	Replay, Drift, WriteSnapshots bool
-	Publish                       *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
-	Out                           string   // the directory for the evidence of failures, or ""
+	AllPages, Build, Replay, Drift, WriteSnapshots bool
+	Publish                                        *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
+	Out                                            string   // the directory for the evidence of failures, or ""
 }
 
 // A Shard is one of several parts of a catalogue, counted from 1. The zero value is all of it.
@@ -44,7 +45,7 @@ func (s Shard) Has(slug string) bool {
 type Suite struct {
 	Options
 	catalogue *catalogue.Catalogue
-	recipes   []*catalogue.Recipe
+	items     []item
 }
 
 // Choose reads the tree, and picks the recipes.
@@ -68,10 +69,20 @@ func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
 	}
 	for _, r := range named {
 		if opts.Shard.Has(r.Slug) && opts.takesLayer(r.Layer.Number) {
-			s.recipes = append(s.recipes, r)
+			s.items = append(s.items, s.recipeItem(r))
 		}
 	}
-	if opts.Replay && len(opts.Config.EngineArgs) == 0 && s.hasLayer(3) {
+	for _, dir := range opts.Pages {
+		page, err := s.pageItem(dir)
+		if err != nil {
+			return nil, err
+		}
+		isKnown := func(other item) bool { return other.page == page.page }
+		if opts.Shard.Has(page.result.Slug) && !slices.ContainsFunc(s.items, isKnown) {
+			s.items = append(s.items, page)
+		}
+	}
+	if opts.Replay && len(opts.Config.EngineArgs) == 0 && slices.ContainsFunc(s.items, needsReplay) {
 		return nil, target.ErrReplay
 	}
 	if opts.Out != "" {
@@ -96,8 +107,8 @@ func (o Options) takesLayer(n int) bool {
 	return (len(o.Layers) == 0 || slices.Contains(o.Layers, n)) && (o.Publish == nil || n == 2)
 }
 
-func (s *Suite) hasLayer(n int) bool {
-	return slices.ContainsFunc(s.recipes, func(r *catalogue.Recipe) bool { return r.Layer.Number == n && r.HasPage() })
+func needsReplay(i item) bool {
+	return i.recipe != nil && i.recipe.Layer.Number == 3 && i.recipe.HasPage()
 }
 
 // ErrContradicted says that some recipe is not what the catalogue says.

@@ -20,7 +20,7 @@ func (a *attempt) keepEvidence() {
 	}
 	var log []byte
 	if a.Status.Failed() {
-		o := a.outcome
+		o := a.evidence
 		log = []byte(o.Log)
 		for _, message := range o.Console {
 			log = fmt.Appendf(log, "console error: %s\n", message)
@@ -30,8 +30,9 @@ func (a *attempt) keepEvidence() {
 		}
 		a.LogTail = strings.ToValidUTF8(string(log[max(len(log)-maxLogTail, 0):]), "")
 	}
-	a.LogFile = a.keep("logs/"+a.Slug+".txt", log)
-	a.Screenshot = a.keep("screenshots/"+a.Slug+".png", a.outcome.Screenshot)
+	name := strings.ReplaceAll(a.Slug, "/", "_") // that of a page that is no recipe is a path
+	a.LogFile = a.keep("logs/"+name+".txt", log)
+	a.Screenshot = a.keep("screenshots/"+name+".png", a.evidence.Screenshot)
 }
 
 // keep returns name if it has written the file.

@@ -80,9 +80,9 @@ func (s *Suite) addPublish(t *runner.Target, slug string) {
 
 // Surprises returns a warning for each verdict that is not the expected one, with its path from the root.
 func (s *Suite) Surprises(results []Result) (warnings []finding.Finding) {
-	for i, r := range results {
+	for _, r := range results {
 		if r.Status == Unexpected && r.SnapshotWritten {
-			warnings = append(warnings, finding.At(s.recipes[i].Dir+"/"+layout.Metadata).Warnf(finding.SnapshotMismatch,
+			warnings = append(warnings, finding.At(r.Dir+"/"+layout.Metadata).Warnf(finding.SnapshotMismatch,
 				"%s is published as %s, but %s was expected", r.Slug, *r.Verdict, r.Expected))
 		}
 	}

@@ -42,8 +42,13 @@ type Result struct {
 	DurationMS int64             `json:"duration_ms"`
 	// FailedRequests are the scripts and data that did not load before one of its pages settled.
 	FailedRequests []browser.Failure `json:"failed_requests"`
+	// Unconfirmed says that the verdict is "unreproduced", in a browser that could not show all failed requests.
+	Unconfirmed bool `json:"unconfirmed"`
 
 	Title           string `json:"-"`
+	Dir             string `json:"-"` // from the root
+	SourceURL       string `json:"-"`
+	IssueURL        string `json:"-"` // as its roundtrip.json or its page gives it, or ""
 	SnapshotWritten bool   `json:"-"`
 	// The evidence of a failure: the end of its log, and its files in the directory of the reports.
 	LogTail    string `json:"-"`
@@ -52,7 +57,9 @@ type Result struct {
 }
 
 // LooksFixed reports whether a bug that should reproduce does not.
-func (r Result) LooksFixed() bool { return r.Status == Unexpected && r.Expected == contract.Reproduced }
+func (r Result) LooksFixed() bool {
+	return r.Status == Unexpected && r.Expected == contract.Reproduced && !r.Unconfirmed
+}
 
 // Duration returns how long the recipe took, as a person would give it.
 func (r Result) Duration() time.Duration {
@@ -67,9 +74,10 @@ func (r *Result) addMessage(format string, args ...any) {
 	r.Message += fmt.Sprintf("%.1000s", fmt.Sprintf(format, args...))
 }
 
-// fail gives r a status, unless it has a graver one, and says why.
+// fail gives r a status, unless it has a graver one, and says why. Broken is the gravest,
+// since a verdict is in doubt if one of the recipe's pages is.
 func (r *Result) fail(status Status, format string, args ...any) {
-	if !r.Status.ContradictsCatalogue() {
+	if !r.Status.ContradictsCatalogue() || status == Broken {
 		r.Status = status
 	}
 	r.addMessage(format, args...)

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
@@ -43,7 +42,7 @@ func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Repor
 	}
 
 	var mu sync.Mutex
-	progress := Progress{Total: len(s.recipes)}
+	progress := Progress{Total: len(s.items)}
 	update := func(slug string, finished *Result) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -56,34 +55,34 @@ func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Repor
 		}
 		tell(progress)
 	}
-	results := make([]Result, len(s.recipes))
+	results := make([]Result, len(s.items))
 	parallel.ForAtMost(s.Jobs, len(results), func(i int) {
-		recipe := s.recipes[i]
-		results[i] = newResult(recipe)
+		next := s.items[i]
+		results[i] = next.result
 		if ctx.Err() != nil {
 			results[i].fail(NoVerdict, "%v before it began", context.Cause(ctx))
 			return
 		}
-		update(recipe.Slug, nil)
-		results[i] = r.runWithRetries(ctx, recipe)
-		update(recipe.Slug, &results[i])
+		update(next.result.Slug, nil)
+		results[i] = r.runWithRetries(ctx, next)
+		update(next.result.Slug, &results[i])
 	})
 	report.Results = results
 	report.Browser, report.Engine = with.Versions()
 	return report
 }
 
-func newResult(r *catalogue.Recipe) Result {
-	return Result{Slug: r.Slug, Layer: r.Layer.Number, Title: r.Title, Expected: r.Expected}
-}
-
 // runWithRetries tries a recipe until it has a verdict, or the retries are used up.
-func (r *run) runWithRetries(ctx context.Context, recipe *catalogue.Recipe) Result {
+func (r *run) runWithRetries(ctx context.Context, next item) Result {
 	start := time.Now()
 	var firstFailure string
 	for try := 1; ; try++ {
-		a := attempt{run: r, recipe: recipe, Result: newResult(recipe)}
-		a.perform(ctx)
+		a := attempt{run: r, recipe: next.recipe, Result: next.result}
+		if next.recipe != nil {
+			a.runRecipe(ctx)
+		} else {
+			a.takeVerdictFromPage(ctx, next.page)
+		}
 		if a.Status == NoVerdict && a.retryable && try <= r.Retries && ctx.Err() == nil {
 			firstFailure = cmp.Or(firstFailure, a.Message)
 			continue

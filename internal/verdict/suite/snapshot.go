@@ -24,11 +24,11 @@ func (a *attempt) checkSnapshot() {
 		a.fail(NoVerdict, "%v", err)
 		return
 	}
-	snapshot, ok := a.decode(path, data)
+	snapshot, ok := a.decode(path, data, Broken)
 	if !ok {
 		return
 	}
-	a.outcome.Log = snapshot.Stdout + snapshot.StderrTail
+	a.evidence.Log = snapshot.Stdout + snapshot.StderrTail
 	if _, err := a.Config.Fixed.Judge(snapshot.ExitCode); err != nil {
 		a.fail(NoVerdict, "in the snapshot, %v", err)
 	} else {
@@ -40,12 +40,16 @@ func (a *attempt) checkSnapshot() {
 // checkDrift compares the verdict with the one that the site shows.
 func (a *attempt) checkDrift(ctx context.Context) {
 	url := a.catalogue.URLs.Snapshot(a.recipe.Page)
+	status := Broken
+	if a.Status == Unexpected {
+		status = Unexpected // what the site has casts no doubt on this run's verdict
+	}
 	data, err := fetch.URL(ctx, url, kind.Snapshot.Limit)
 	if errors.Is(err, fetch.ErrNotFound) {
 		a.addMessage("not yet published")
 	} else if err != nil {
 		a.fail(NoVerdict, "%v", err)
-	} else if published, ok := a.decode(url, data); ok {
+	} else if published, ok := a.decode(url, data, status); ok {
 		a.Published = &published.Verdict
 		if published.Verdict != *a.Verdict {
 			a.fail(Drifted, "the site says %s, since %s", published.Verdict, published.CapturedAt)
@@ -53,8 +57,8 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	}
 }
 
-// decode returns a snapshot that is valid and can be this recipe's, and else marks the recipe as broken.
-func (a *attempt) decode(source string, data []byte) (s contract.Snapshot, ok bool) {
+// decode returns a snapshot that is valid and can be this recipe's, and else gives the recipe the status.
+func (a *attempt) decode(source string, data []byte, status Status) (s contract.Snapshot, ok bool) {
 	f, err := kind.Snapshot.ParseValid(source, data)
 	if refusal, isInvalid := errors.AsType[*finding.Refusal](err); isInvalid {
 		err = refusal.Findings[0]
@@ -62,12 +66,12 @@ func (a *attempt) decode(source string, data []byte) (s contract.Snapshot, ok bo
 		err = f.Root.Decode(&s)
 	}
 	if err != nil {
-		a.fail(Broken, "%v", err)
+		a.fail(status, "%v", err)
 		return s, false
 	}
 	for _, mismatch := range a.catalogue.CheckSnapshot(a.Slug, catalogue.SnapshotIn(f)) {
 		if mismatch.Severity == finding.Error {
-			a.fail(Broken, "%v", mismatch)
+			a.fail(status, "%v", mismatch)
 			return s, false
 		}
 		a.addMessage("%v", mismatch)

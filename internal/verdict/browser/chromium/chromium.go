@@ -95,7 +95,7 @@ func (b *chromium) Ping(ctx context.Context) error {
 // Close kills the browser at once: it has nothing to save.
 func (b *chromium) Close() {
 	b.conn.Close()
-	b.process.Stop(0)
+	b.process.Stop()
 }
 
 func call[P, R any](ctx context.Context, conn *rpc.Conn, id target.SessionID, command cdp.Command[P, R], params P) (result R, err error) {

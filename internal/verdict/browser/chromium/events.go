@@ -2,7 +2,6 @@ package chromium
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -69,7 +68,7 @@ func (b *chromium) detached(e target.EventDetachedFromTarget) {
 	}
 	delete(b.sessions, s.id)
 	if s.id == s.tab.session {
-		s.tab.journal.Lose(errors.New("the page has closed its tab"))
+		s.tab.journal.Lose(browser.ErrClosed)
 	}
 	s.tab.journal.Finished(s.script)
 	s.tab.journal.Forget(func(owner string) bool { return strings.HasPrefix(owner, string(s.id)) })

@@ -74,7 +74,7 @@ func (t *tab) Journal() *browser.Journal { return t.journal }
 
 func (t *tab) Close() {
 	b := t.browser
-	t.journal.Lose(errors.New("the tab is closed"))
+	t.journal.Lose(browser.ErrClosed)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	delete(b.contexts, t.context)

@@ -1,0 +1,40 @@
+package address
+
+import (
+	"regexp"
+	"sync"
+)
+
+// An Issue is one of a repository. Its number is as written, and may be of any length.
+type Issue struct{ Repo, Number string }
+
+var issueInTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\[`*]*([\\w.-]+/[\\w.-]+)#(\\d+)\\b") })
+
+// IssueInTitle returns the owner/repo#N that a title starts with, perhaps as code or as a link, or the zero value.
+func IssueInTitle(title string) Issue {
+	if m := issueInTitle().FindStringSubmatch(title); m != nil {
+		return Issue{m[1], m[2]}
+	}
+	return Issue{}
+}
+
+// issueInURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla, with a tab such as /files.
+var issueInURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
+})
+
+// CutIssueURL returns the number in the URL of an issue, and what stands before the word for an issue. Both are "" for any other URL.
+func CutIssueURL(link string) (tracker, number string) {
+	if m := issueInURL().FindStringSubmatchIndex(link); m != nil {
+		return link[:m[0]], link[m[2]:m[3]]
+	}
+	return "", ""
+}
+
+// URL returns where GitHub has the issue, or "" for the zero value.
+func (i Issue) URL() string {
+	if i.Repo == "" {
+		return ""
+	}
+	return "https://github.com/" + i.Repo + "/issues/" + i.Number
+}
