@@ -31,7 +31,7 @@ type Options struct {
 func Load(fsys fs.FS, opts Options) ([]Recipe, []Finding, error) {
 	var mu sync.Mutex
 	views := map[*scan.Recipe]Recipe{}
-	t := scan.Read(fsys, scan.Options(opts), func(_ int, batch []*scan.Source) {
+	t := scan.Read(fsys, scan.Options{Overrides: opts.Overrides, Exclude: opts.Exclude}, func(_ int, batch []*scan.Source) {
 		mu.Lock()
 		defer mu.Unlock()
 		for _, source := range batch {

@@ -13,6 +13,10 @@ on:
         description: The path of a manifest.toml in the calling repository.
         type: string
         default: ""
+      build:
+        description: Build the manifest's dockerfile, and run that in place of its image.
+        type: boolean
+        default: false
       image:
         description: An image to run in place of the slug's own.
         type: string
@@ -92,6 +96,7 @@ jobs:
         env:
           SLUG: ${{ inputs.slug }}
           MANIFEST: ${{ inputs.manifest }}
+          BUILD: ${{ inputs.build }}
           IMAGE: ${{ inputs.image }}
           EXPECTED_VERDICT: ${{ inputs.expected_verdict }}
           TIMEOUT_MINUTES: ${{ inputs.timeout_minutes }}
@@ -99,7 +104,7 @@ jobs:
           UNREPRODUCED_EXIT: ${{ inputs.unreproduced_exit }}
         run: |
           read -r -d '' -a engine_args <<<"$ENGINE_ARGS" || true
-          verdict capture --pull always --timeout "${TIMEOUT_MINUTES}m" \
+          verdict capture --pull always --timeout "${TIMEOUT_MINUTES}m" "--build=${BUILD:-false}" \
             ${SLUG:+"--slug=$SLUG"} ${MANIFEST:+"--manifest=$MANIFEST"} ${IMAGE:+"--image=$IMAGE"} \
             ${EXPECTED_VERDICT:+"--expect=$EXPECTED_VERDICT"} "${engine_args[@]/#/--engine-arg=}" \
             ${UNREPRODUCED_EXIT:+"--unreproduced-exit=$UNREPRODUCED_EXIT"} --out "$RUNNER_TEMP/vivarium/verdict.json"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 
 func newCaptureCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "capture (--image REF | --slug SLUG [--image REF] | --manifest FILE)",
+		Use:   "capture (--image REF | --slug SLUG [--image REF] | --manifest FILE [--build])",
 		Short: "Run a reproduction of any layer and record its verdict",
 		Long: `Run an image's default command and write a snapshot. Exit code 0 of the program
 means "reproduced", and any other "unreproduced". A layer 1 slug or manifest is
@@ -31,11 +32,12 @@ opened in a browser instead, as by "verdict page".`,
 	set.StringVar(&name.Image, "image", "", "run the image `REF`")
 	set.Var(once{&name.Slug}, "slug", "run the recipe `SLUG` from the index")
 	set.StringVar(&name.Manifest, "manifest", "", "run what the manifest `FILE` declares")
+	set.BoolVar(&name.Build, "build", false, "build the manifest's dockerfile, and run that in place of its image")
 	set.StringVar(&imageTag, "image-tag", "", "record `TAG` as the snapshot's image_tag (default: the reference)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		name.Expect = f.expect
 		r, err := name.Resolve(cmd.Context(), f.slugs())
-		r.ImageTag = imageTag
+		r.ImageTag = cmp.Or(imageTag, r.ImageTag)
 		switch {
 		case err != nil:
 			return err

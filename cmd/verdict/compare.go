@@ -16,10 +16,10 @@ import (
 
 func newCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "compare --slug SLUG --branch-image REF --out DIR [--original-image REF | --original FILE|URL]",
-		Short: "Show whether a branch fixes a layer 2 bug",
-		Long: `Run the image of a branch, and set its verdict beside the original's. DIR gets
-both snapshots. A Markdown table goes to standard output, and is appended to
+		Use:   "compare --slug SLUG (--branch-source DIR | --fix-candidate | --branch-image REF) --out DIR",
+		Short: "Show whether a branch fixes a bug, and record the proof",
+		Long: `Run a branch, and set its verdict beside the original's. --out gets both
+snapshots. A Markdown table goes to standard output, and is appended to
 $GITHUB_STEP_SUMMARY if that is set.`,
 		Args: cli.NoArgs,
 	}
@@ -29,33 +29,50 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	f.declareExpect(cmd, "unreproduced")
 	f.declareIndex(cmd)
 	f.declareEngine(cmd)
+	f.declareBrowser(cmd)
+	declareRoot(cmd, &q.Place)
 	set := cmd.Flags()
-	set.Var(once{&q.Slug}, "slug", "the layer 2 recipe `SLUG`")
-	set.StringVar(&q.BranchImage, "branch-image", "", "the image `REF` built from the branch")
+	set.Var(once{&q.Slug}, "slug", "the recipe `SLUG`")
+	set.StringVar(&q.BranchSource, "branch-source", "", "build or serve `DIR` in place of the recipe's directory")
+	set.BoolVar(&q.FixCandidate, "fix-candidate", false, "take the branch's verdict from result.fix_candidate of a layer 1 page")
+	set.StringVar(&q.BranchImage, "branch-image", "", "the layer 2 image `REF` built from the branch")
 	set.StringVar(&q.Dir, "out", "", "the `DIR` for "+compare.BranchFile+" and "+compare.OriginalFile)
 	set.StringVar(&q.OriginalImage, "original-image", "", "run the image `REF` for the original verdict")
-	set.StringVar(&q.Original, "original", "", "take the original snapshot from `FILE|URL` (default: the entry's verdict_url)")
+	set.StringVar(&q.Original, "original", "", "take the original snapshot from `FILE|URL` (default: run the tree's recipe; for --branch-image, the entry's verdict_url)")
+	set.BoolVar(&q.Record, "record", false, "write a pair that proves a fix into the recipe's roundtrip.json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		q.Index = f.slugs()
-		switch {
-		case q.Slug == "" || q.BranchImage == "" || q.Dir == "":
-			return errors.New("compare needs --slug, --branch-image and --out")
-		case q.Original != "" && q.OriginalImage != "":
-			return errors.New("give --original or --original-image, not both")
+		if q.BranchSource != "" && f.Fixed == nil {
+			f.Fixed = runner.ExitCodes{1}
 		}
 		run := runner.New(f.Config)
-		defer run.Close()
 		result, err := q.Run(cmd.Context(), run)
-		if err != nil {
-			return err
-		}
+		run.Close()
 		want := cmp.Or(f.expect, contract.Unreproduced)
-		table := render.Comparison(q.Slug, result, want)
-		if _, err := fmt.Fprint(cmd.OutOrStdout(), table); err != nil {
+		if side, ok := errors.AsType[*compare.SideError](err); ok {
+			cli.Say(cmd, "%v", side)
+			return conclude(cmd, side.Outcome, want, "")
+		} else if err != nil {
 			return err
 		}
-		cli.StepSummary(cmd, table)
-		return conclude(cmd, result.Branch, want, " on the branch")
+		return printComparison(cmd, q.Slug, result, want)
 	}
 	return cmd
+}
+
+func printComparison(cmd *cobra.Command, slug string, result compare.Result, want contract.Verdict) error {
+	table := render.Comparison(slug, result, want)
+	if _, err := fmt.Fprint(cmd.OutOrStdout(), table); err != nil {
+		return err
+	}
+	cli.StepSummary(cmd, table)
+	err := conclude(cmd, result.Branch, want, " on the branch")
+	if result.NotRecorded != nil {
+		cli.Say(cmd, "nothing was recorded: %v", result.NotRecorded)
+		return cli.ErrFailed
+	}
+	if result.Recorded != "" {
+		cli.Say(cmd, `recorded in %s; the index needs generating, so run "genindex"`, result.Recorded)
+	}
+	return err
 }

@@ -114,7 +114,8 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		return browser == "webkit" || browser == "firefox" && (name == "a shared worker" || name == "a service worker" || name == "a relayed image")
 	}
 	if browser == "webkit" {
-		cases = map[string]download{"an import": cases["an import"], "replaced built-ins": cases["replaced built-ins"]}
+		// Its driver needs most of the page's built-in functions itself.
+		cases = map[string]download{"an import": cases["an import"], "a replaced built-in": {script: "Array.from = null"}}
 	}
 	for name, c := range cases {
 		n := len(names) + 1

@@ -4,8 +4,8 @@
 //
 //	verdict run [SLUG|DIR...] [flags]
 //	verdict publish [SLUG|DIR...] --tag TAG [flags]
-//	verdict capture (--image REF | --slug SLUG [--image REF] | --manifest FILE) [flags]
-//	verdict compare --slug SLUG --branch-image REF --out DIR [flags]
+//	verdict capture (--image REF | --slug SLUG [--image REF] | --manifest FILE [--build]) [flags]
+//	verdict compare --slug SLUG (--branch-source DIR | --fix-candidate | --branch-image REF) --out DIR [flags]
 //	verdict page URL [flags]
 //
 // It exits with 0 if the verdict is the expected one, 1 if it is not or a page

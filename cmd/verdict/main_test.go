@@ -20,6 +20,22 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
+// withGenindex returns the variable PATH with that command too.
+func withGenindex(t *testing.T, bin string) string {
+	t.Helper()
+	testkit.Run(t, testkit.Repo("."), 0, exec.Command("go", "build", "-o", bin, "./cmd/genindex"))
+	return testkit.PathWith(bin)
+}
+
+// shell returns a bash script as a command that has both programs, and may start a browser.
+func shell(t *testing.T, script string) *exec.Cmd {
+	t.Helper()
+	bin, cmd := t.TempDir(), exec.Command(testkit.Need(t, "bash"), "-ec", script)
+	confineBrowser(t, bin)
+	cmd.Env = append(browsing(t).Env, withGenindex(t, bin))
+	return cmd
+}
+
 // TestMain puts this program on the PATH of every test, as verdict.
 func TestMain(m *testing.M) {
 	if !testkit.ActsAsCommand() {

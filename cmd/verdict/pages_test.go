@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/png"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func testAllPages(t *testing.T, _, flag string) {
 		want[slug] = outcome
 	}
 	add(1, "abacus-same", "", "as-expected", testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("reproduced", "")})
-	add(1, "abacus-other", "", "broken: ja/repro/abacus/other/: the page gives unreproduced, but the recipe's verdict is reproduced",
+	add(1, "abacus-other", "", "ja/repro/abacus/other/: the page gives unreproduced, but the recipe's verdict is reproduced",
 		testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("unreproduced", "")})
 	add(1, "abacus-image", "", "broken: repro/abacus/image/: repro/abacus/image/a.png is a 404",
 		testkit.Files{"index.html": page("reproduced", `await Object.assign(new Image(), { src: "a.png" }).decode().catch(() => pause(10))`)})
@@ -97,7 +98,7 @@ func testAllPages(t *testing.T, _, flag string) {
 	testkit.Equal(t, len(want), len(got))
 	for slug := range want {
 		testkit.Contains(t, got[slug], want[slug])
-		testkit.Equal(t, strings.Contains(want[slug], "dockr"), strings.HasPrefix(got[slug], "broken: repro/box/"))
+		testkit.Equal(t, regexp.MustCompile("dockr|404|gives").MatchString(want[slug]), strings.HasPrefix(got[slug], "broken: "))
 	}
 	testkit.Equal(t, snapshotOf("unreproduced", 1), testkit.Read(t, root, "src/layer2_x", fresh, "verdict.json"))
 	testkit.Contains(t, testkit.Read(t, out, "report.html"), `href="https://github.com/o/n/tree/main/src/layer1_x/abacus-same"`, `href="https://example.com/abacus/issues/1"`, "engine: Podman ")

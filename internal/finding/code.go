@@ -66,18 +66,19 @@ const (
 
 // What makes a valid index false.
 const (
-	MissingFile      Code = "missing-file"
-	DeadURL          Code = "dead-url"
-	MetaTag          Code = "meta-tag"
-	WrongIssue       Code = "wrong-issue"
-	DuplicateTitle   Code = "duplicate-title"
-	SnapshotMismatch Code = "snapshot-mismatch"
-	UnpinnedBase     Code = "unpinned-base"
-	NoCommand        Code = "no-command"
-	NoProjectRow     Code = "no-project-row"
-	UnusedProjectRow Code = "unused-project-row"
-	UnusedOverride   Code = "unused-override"
-	FacetSpelling    Code = "facet-spelling"
+	MissingFile       Code = "missing-file"
+	DeadURL           Code = "dead-url"
+	MetaTag           Code = "meta-tag"
+	WrongIssue        Code = "wrong-issue"
+	DuplicateTitle    Code = "duplicate-title"
+	SnapshotMismatch  Code = "snapshot-mismatch"
+	RoundtripMismatch Code = "roundtrip-mismatch"
+	UnpinnedBase      Code = "unpinned-base"
+	NoCommand         Code = "no-command"
+	NoProjectRow      Code = "no-project-row"
+	UnusedProjectRow  Code = "unused-project-row"
+	UnusedOverride    Code = "unused-override"
+	FacetSpelling     Code = "facet-spelling"
 )
 
 // Publishing.
@@ -101,6 +102,6 @@ var (
 	Adjustable = []Code{
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
 		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
-		NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
+		RoundtripMismatch, NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
 	}
 )

@@ -2,6 +2,7 @@
 package fspath
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 )
@@ -37,3 +38,12 @@ func RelSlash(dir, path string) string { return filepath.ToSlash(Rel(dir, path))
 
 // Within reports whether the absolute path is dir or lies below it.
 func Within(dir, path string) bool { return filepath.IsLocal(Rel(dir, path)) }
+
+// Upward yields the absolute directory dir and those above it.
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && filepath.Dir(dir) != dir {
+			dir = filepath.Dir(dir)
+		}
+	}
+}

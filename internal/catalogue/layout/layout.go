@@ -17,6 +17,9 @@ const (
 	Settings = "genindex.toml"
 )
 
+// Manifest is where any repository declares a reproduction, from its root.
+const Manifest = ".vivarium/manifest.toml"
+
 // The outputs.
 const (
 	Recipes  = "recipes.json"

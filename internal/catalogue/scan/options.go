@@ -15,6 +15,8 @@ import (
 type Options struct {
 	Overrides map[string]string // from slugs to projects
 	Exclude   []string          // patterns for the names of recipe and layer directories
+	// Only, if not nil, says which recipes to read. What several share is then known only of those.
+	Only func(slug string) bool
 }
 
 // CheckExclusion returns an error unless pattern is one that [path.Match] takes.

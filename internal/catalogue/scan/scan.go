@@ -55,7 +55,7 @@ func Read(fsys fs.FS, opts Options, visit Visitor) *Tree {
 		return t
 	}
 	t.Layers = layers(fsys, opts.Exclude, &t.Log)
-	candidates := candidates(t.Layers, opts.Exclude)
+	candidates := candidates(t.Layers, opts)
 	parallel.For((len(candidates)+batchSize-1)/batchSize, func(number int) {
 		batch := make([]*Source, 0, batchSize)
 		for _, r := range candidates[number*batchSize : min((number+1)*batchSize, len(candidates))] {

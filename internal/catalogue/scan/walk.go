@@ -25,12 +25,12 @@ type Layer struct {
 }
 
 // candidates returns the entries of the layers that may be recipes, in the index's order.
-func candidates(layers []*Layer, exclude []string) []*Recipe {
+func candidates(layers []*Layer, opts Options) []*Recipe {
 	var all []*Recipe
 	for _, l := range layers {
 		all = slices.Grow(all, len(l.Listing.Entries))
 		for _, e := range l.Listing.Entries {
-			if name := e.Name(); layout.MayBeRecipe(name) && !layout.Excluded(name, exclude) {
+			if name := e.Name(); layout.MayBeRecipe(name) && !layout.Excluded(name, opts.Exclude) && (opts.Only == nil || opts.Only(name)) {
 				all = append(all, &Recipe{Layer: l, Slug: name, Expected: contract.Reproduced})
 			}
 		}
@@ -86,7 +86,7 @@ func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 
 // holdsRecipe reports whether a layer's directory has a recipe, or something that cannot be told from one.
 func holdsRecipe(layer *tree.Dir, exclude []string) bool {
-	return slices.ContainsFunc(candidates([]*Layer{{Listing: layer}}, exclude), func(r *Recipe) bool {
+	return slices.ContainsFunc(candidates([]*Layer{{Listing: layer}}, Options{Exclude: exclude}), func(r *Recipe) bool {
 		dir, err := layer.OpenDir(r.Slug)
 		return err != nil || dir != nil && isRecipe(dir)
 	})
@@ -94,7 +94,7 @@ func holdsRecipe(layer *tree.Dir, exclude []string) bool {
 
 // Names returns all that may be recipes in a tree, with nothing excluded, as far as it can be listed.
 func Names(fsys fs.FS) (names []string) {
-	for _, r := range candidates(layers(fsys, nil, new(finding.Log)), nil) {
+	for _, r := range candidates(layers(fsys, nil, new(finding.Log)), Options{}) {
 		names = append(names, r.Slug)
 	}
 	return names

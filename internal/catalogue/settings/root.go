@@ -3,7 +3,6 @@ package settings
 import (
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,7 @@ import (
 // The search leaves a checkout only if that is a part of the tree above it.
 func FindRoot(start string) string {
 	var checkouts []string
-	for dir := range upward(start) {
+	for dir := range fspath.Upward(start) {
 		if IsRoot(dir) {
 			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(fspath.RelSlash(dir, c)) }) {
 				return ""
@@ -38,21 +37,12 @@ func IsRoot(dir string) bool {
 	if exists(dir, layout.Settings) || exists(dir, filepath.Dir(layout.Site)) {
 		return true
 	}
-	for above := range upward(filepath.Dir(dir)) {
+	for above := range fspath.Upward(filepath.Dir(dir)) {
 		if n, ok := layout.Layer(filepath.Base(above)); ok && layout.IsNumber(n) && filepath.Base(filepath.Dir(above)) == layout.Source {
 			return false
 		}
 	}
 	return true
-}
-
-// upward yields dir and the directories above it.
-func upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && filepath.Dir(dir) != dir {
-			dir = filepath.Dir(dir)
-		}
-	}
 }
 
 func exists(dir, name string) bool {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -75,10 +74,20 @@ func (w *Workspace) Refuse(log finding.Log, reason string) error {
 
 // NeedTree returns an error if there is no tree.
 func (w *Workspace) NeedTree() error {
-	if w.FS == nil {
-		return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has src/layer<N>_*; run inside one, or pass --root", w.WorkDir)
+	if w.FS != nil {
+		return nil
 	}
-	return nil
+	cure := "run inside one, or pass --root"
+	for dir := range fspath.Upward(w.WorkDir) {
+		if exists(dir, layout.Manifest) {
+			manifest := w.Show(filepath.Join(dir, layout.Manifest))
+			cure = fmt.Sprintf(`a project with a manifest needs none: use "genindex validate" and "verdict capture --manifest %s", as docs/your-project.md of genindex shows`, manifest)
+			break
+		} else if exists(dir, ".git") {
+			break
+		}
+	}
+	return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has src/layer<N>_*; %s", w.WorkDir, cure)
 }
 
 // RootIsGiven reports whether a flag has named the tree.
@@ -114,11 +123,6 @@ func (w *Workspace) slugAt(abs string) string {
 
 // OutDir returns the absolute directory of the outputs.
 func (w *Workspace) OutDir() string { return fspath.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
-
-// Scan returns the options for reading the tree.
-func (w *Workspace) Scan() scan.Options {
-	return scan.Options{Overrides: w.Overrides, Exclude: w.Exclude}
-}
 
 // GitHubRepo returns the repository that GitHub's two variables name, or "" if
 // they name none or a setting beats them.

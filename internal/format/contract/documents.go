@@ -42,6 +42,7 @@ type Bug struct {
 type Table struct {
 	PageURL         string  `json:"page_url"`
 	Image           string  `json:"image"`
+	Dockerfile      string  `json:"dockerfile"`
 	ExpectedVerdict Verdict `json:"expected_verdict"`
 }
 

@@ -63,6 +63,23 @@ func (v *Value) Get(key string) *Value {
 	return nil
 }
 
+// Set gives the object v a member, in the place of the one with that key, or else at its end.
+func (v *Value) Set(member Value) {
+	if old := v.Get(member.Key); old != nil {
+		*old = member
+	} else {
+		v.Items = append(v.Items, member)
+	}
+}
+
+// ObjectAt returns the member of the object v called key, which it first makes an object if it is none.
+func (v *Value) ObjectAt(key string) *Value {
+	if !v.Get(key).Is(Object) {
+		v.Set(Value{Kind: Object, Key: key})
+	}
+	return v.Get(key)
+}
+
 // Find follows a path of keys and array indexes. It returns nil at a dead end.
 func (v *Value) Find(path ...string) *Value {
 	for _, step := range path {

@@ -21,6 +21,7 @@ var recipeRules = []rule[*recipeFiles]{
 	{[]finding.Code{finding.MetaTag}, "a page says that it keeps the contract", metaTag},
 	{[]finding.Code{finding.WrongIssue}, "the title and upstream_issue name the slug's issue", wrongIssue},
 	{[]finding.Code{finding.DoubtfulTitle}, "the title is not just a section's heading", doubtfulTitle},
+	{[]finding.Code{finding.RoundtripMismatch}, "a fix that is claimed has been proved", roundtripMismatch},
 	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
 	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand}, "a Dockerfile has pinned bases and a command", checkDockerfile},
 }

@@ -79,6 +79,14 @@ func TestLint(t *testing.T) {
 	from := func(text string) files { return files{comma + "/Dockerfile": text + "\nCMD x"} }
 	snapshot := func(old, replacement string) files { return edited(comma+"/verdict.json", old, replacement) }
 	trip := func(url string) files { return edited(abacus+"/roundtrip.json", "abacus/issues/42", url) }
+	claim := func(status string, verdicts ...string) files {
+		var runs []string
+		for i, verdict := range verdicts {
+			runs = append(runs, fmt.Sprintf(`%q: {"verdict": %q, "source": "layer1-headless", "captured_at": "2026-01-31T12:00:00Z"}`, []string{"unfixed", "fixed"}[i], verdict))
+		}
+		return edited(abacus+"/roundtrip.json", `"verifying"`, `"`+status+`", "verdicts": {`+strings.Join(runs, ",")+"}")
+	}
+	const unproved = abacus + "/roundtrip.json:6:13 error roundtrip-mismatch"
 	languages := func(usual, rare string) files {
 		return join(another("abacus-1", `"language": "`+rare+`"`), another("abacus-2", `"language": "`+usual+`"`), another("abacus-3", `"language": "`+usual+`"`))
 	}
@@ -123,6 +131,14 @@ func TestLint(t *testing.T) {
 		"a discussion":        {trip("abacus/discussions/6"), abacus + "/roundtrip.json:4:21 error wrong-issue", ""},
 		"a repository's name": {trip("bugs/2048/issues/42"), "", ""},
 		"a comment on it":     {trip("2048/issues/42#issuecomment-7"), "", ""},
+
+		"proved":          {claim("verified", "reproduced", "unreproduced"), "", ""},
+		"half proved":     {claim("verified", "reproduced"), unproved, "lacks"},
+		"never there":     {claim("verified", "unreproduced", "unreproduced"), unproved, "no fix"},
+		"open, no fix":    {claim("upstream_open", "reproduced", "reproduced"), unproved, "no fix"},
+		"merged, no fix":  {claim("merged", "reproduced", "reproduced"), unproved, "no fix"},
+		"merged, no pair": {claim("merged", "reproduced"), "", ""},
+		"no claim yet":    {claim("blocked", "reproduced", "reproduced"), "", ""},
 
 		"title twice":    {join(title("abacus-1"), another("abacus-1", c)), abacus + "/README.md:1:1 warning duplicate-title", "abacus-1"},
 		"titles alike":   {join(title("abacus-10"), another("abacus-1", c)), "", ""},

@@ -33,8 +33,8 @@ type Build struct {
 //
 // Another run may move Name:latest, and the ID in --iidfile is not one that every store takes.
 func (e Engine) Build(ctx context.Context, b Build) (image, log string, err error) {
-	file := b.Dockerfile
-	if spelt := e.withShellSpeltOut(file); spelt != nil {
+	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
+	if spelt := e.withShellSpeltOut(b.Dockerfile); spelt != nil {
 		dir, err := owner.TempDir(os.TempDir())
 		if err != nil {
 			return "", "", err
@@ -47,10 +47,10 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
 	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
-	args = append(append(args, e.buildOptions(ctx, b.Pull)...), filepath.Dir(b.Dockerfile))
+	args = append(append(args, e.buildOptions(ctx, b.Pull)...), ".")
 	var said tail
 	cmd := e.command(ctx, args...)
-	cmd.Stdout, cmd.Stderr = &said, &said
+	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(b.Dockerfile), &said, &said
 	if e.podmanClient {
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}

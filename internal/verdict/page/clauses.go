@@ -30,8 +30,10 @@ type Report struct {
 	// NotFound has the URLs below [Watch.Own] that the page asked for in vain before it settled.
 	NotFound []string `json:"-"`
 	// These are from a valid envelope.
-	UpstreamURL string    `json:"-"`
-	FinishedAt  time.Time `json:"-"` // zero unless it has a zone
+	UpstreamURL string `json:"-"`
+	// FixCandidate is the verdict that the envelope gives for a fixed package, or "".
+	FixCandidate contract.Verdict `json:"-"`
+	FinishedAt   time.Time        `json:"-"` // zero unless it has a zone
 }
 
 // A Problem is one way in which a page breaks a clause.
@@ -126,6 +128,9 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	if err == nil && violations == nil {
 		want.check(&f.Root, report)
 		report.UpstreamURL = f.Root.Find("bug", "upstream_url").Text
+		if candidate := f.Root.Find("result", "fix_candidate", "verdict"); candidate != nil {
+			report.FixCandidate = contract.Verdict(candidate.Text)
+		}
 		report.FinishedAt, _ = time.Parse(time.RFC3339, f.Root.Find("timing", "finished_at").Text)
 	}
 	if isTooDeep(r.Envelope) {

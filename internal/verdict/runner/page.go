@@ -17,6 +17,9 @@ const (
 	stuckScreenshotTime = time.Second
 )
 
+// UnconfirmedWarning goes with an outcome that is [Outcome.Unconfirmed].
+const UnconfirmedWarning = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
+
 // runPage opens the page in the browser that all share. If that stops answering, there is no
 // telling which page has stopped it. So each is tried again in a browser of its own.
 func (r *Runner) runPage(ctx context.Context, t Target, o *Outcome) error {
@@ -58,13 +61,16 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
 	}
 	report, err := watch.Run(ctx)
+	if t.AwaitFixCandidate && report.Conforms {
+		o.FixCandidate, err = watch.AwaitFixCandidate(ctx)
+	}
 	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	if report.Conforms {
 		o.Verdict = *report.Verdict
 	}
 	o.Blind = tab.Journal().Traffic().Blind
 	if o.Unconfirmed() {
-		o.Warnings = append(o.Warnings, b.Version()+" cannot show all failed requests of this page, so this may be a failed download and no fix; run it in Chromium")
+		o.Warnings = append(o.Warnings, UnconfirmedWarning)
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
 		o.Warnings = append(o.Warnings, page.Name(report.FailedRequests)+" did not load")

@@ -28,11 +28,12 @@ type Config struct {
 
 // A Target is a reproduction to run: a page if it has a URL, else an image.
 type Target struct {
-	URL         string
-	Identity    page.Identity
-	AllowFailed []string                    // beside those of the Config
-	Own         func(url string) bool       // as in [page.Watch]
-	Screenshot  func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
+	URL               string
+	Identity          page.Identity
+	AllowFailed       []string                    // beside those of the Config
+	Own               func(url string) bool       // as in [page.Watch]
+	AwaitFixCandidate bool                        // also wait for the verdict of the fixed package
+	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
 	ImageTag string // what the snapshot calls the image, if not that
@@ -54,9 +55,10 @@ type Outcome struct {
 	Verdict contract.Verdict
 	Err     error
 
-	Report   *page.Report       // of a page; with no verdict, just what the page said
-	Snapshot *contract.Snapshot // of a container, with a verdict
-	Document []byte             // either of the two as a file, unless there is no verdict
+	FixCandidate contract.Verdict   // if it was awaited
+	Report       *page.Report       // of a page; with no verdict, just what the page said
+	Snapshot     *contract.Snapshot // of a container, with a verdict
+	Document     []byte             // either of the two as a file, unless there is no verdict
 
 	Console    []string // a page's first errors
 	Log        string   // the end of what a build printed, and then what the container did

@@ -38,9 +38,8 @@ func (a *attempt) checkOtherPages(ctx context.Context) {
 	}
 	for _, dir := range dirs {
 		o, top := a.open(ctx, dir, *a.Verdict)
-		if a.Layer > 1 && o.Unconfirmed() && o.Verdict == *a.Verdict {
-			o.Warnings = nil // a container has confirmed it
-		}
+		// The recipe's verdict does not rest on this page.
+		o.Warnings = slices.DeleteFunc(o.Warnings, func(w string) bool { return w == runner.UnconfirmedWarning })
 		a.record(o, dir+"/: ")
 		if o.Verdict != "" && o.Verdict != *a.Verdict {
 			a.fail(Broken, "%s/: the page gives %s, but the recipe's verdict is %s", dir, o.Verdict, *a.Verdict)

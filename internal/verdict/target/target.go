@@ -26,6 +26,7 @@ var ErrReplay = errors.New("layer 3 replays a recording, which needs privileges 
 // A Name is how the user has named a reproduction.
 type Name struct {
 	Image, Slug, Manifest string
+	Build                 bool             // the manifest's dockerfile, in place of its image
 	Expect                contract.Verdict // "" for the reproduction's own
 }
 
@@ -46,6 +47,9 @@ func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 		return r, err
 	case r.Expected != contract.Any && !r.Expected.Valid() || n.Expect == "" && r.Expected == contract.Any:
 		return r, fmt.Errorf("the index expects %q of %s, which is no verdict; pass --expect", r.Expected, n.Slug)
+	case n.Build:
+		r.Dockerfile, err = findDockerfile(n.Manifest, table.Dockerfile)
+		return r, err
 	case layer != 1:
 		r.Image = table.Image
 	case n.Image != "":
@@ -60,6 +64,8 @@ func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 
 func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, table contract.Table, err error) {
 	switch {
+	case n.Build && n.Manifest == "":
+		return 0, table, errors.New(`--build needs --manifest; to build a recipe of a tree, use "verdict run"`)
 	case n.Manifest != "" && n.Slug+n.Image != "":
 		return 0, table, errors.New("--manifest names its own target; leave out --slug and --image")
 	case n.Manifest != "":
@@ -72,6 +78,9 @@ func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, t
 			return 0, table, err
 		}
 		t.Identity, t.AllowFailed = page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}, treeSettings().AllowFailed[m.Slug]
+		if n.Build {
+			t.Image, t.ImageTag = runner.LocalImage(m.Slug), runner.LocalImage(m.Slug)+":latest"
+		}
 		return m.Layer, m.Table(), nil
 	case n.Slug != "":
 		e, err := x.Entry(ctx, n.Slug)

@@ -32,7 +32,7 @@ func (b *webKit) NewTab(ctx context.Context) (browser.Tab, error) {
 		return nil, err
 	}
 	p.UseOwnHome()
-	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
+	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1")
 	t := &tab{process: p, journal: browser.NewJournal(b.ctx)}
 	t.journal.SetBlind()
 	version, err := t.open(ctx)

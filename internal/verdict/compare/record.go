@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
+)
+
+// whyNoProof returns nil if a comparison proves a fix.
+func whyNoProof(r Result) error {
+	switch {
+	case r.Original == nil:
+		return errors.New("there is no original")
+	case !contract.ProvesFix(r.Original.Verdict, r.Branch.Verdict):
+		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict, r.Branch.Verdict)
+	case r.Branch.Unconfirmed():
+		return errors.New("this browser cannot tell a fix from a failed download")
+	}
+	return nil
+}
+
+// checkRecordable returns what would keep any proof from being recorded.
+func (c *comparison) checkRecordable() error {
+	_, err := c.withProof(contract.NewSnapshot(contract.Reproduced, 0, ""), contract.NewSnapshot(contract.Unreproduced, 1, ""))
+	return err
+}
+
+// record writes the proof into the recipe's roundtrip.json, and returns that file's name.
+func (c *comparison) record(unfixed, fixed contract.Snapshot) (string, error) {
+	data, err := c.withProof(unfixed, fixed)
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(c.catalogue.Root, c.recipe.Dir, layout.Roundtrip)
+	target, err := safewrite.Resolve(name)
+	if err != nil {
+		return "", err
+	}
+	return c.catalogue.Show(name), safewrite.WriteAndSweep(safewrite.File{Path: target, Data: data})
+}
+
+// withProof returns the content of roundtrip.json, as that is now, with a proof in it.
+func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error) {
+	name := c.recipe.Dir + "/" + layout.Roundtrip
+	data, err := tree.ReadFile(c.catalogue.FS, name, kind.Roundtrip.Limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
+	} else if err != nil {
+		return nil, err
+	}
+	f, err := document.ParseJSON(name, data, document.MaxDepth)
+	if err != nil {
+		return nil, err
+	}
+	var log finding.Log
+	f.Root.Walk(func(v *document.Value) {
+		if f.Rounded(v) {
+			log.Add(f.At(v).Errorf(finding.RoundedNumber, "writing the file would make this number %s; write it as a string", v.Text))
+		}
+	})
+
+	addProof(&f.Root, map[int]string{1: "layer1-headless", 2: "layer2-ghcr"}[c.recipe.Layer.Number], unfixed, fixed)
+	rules, err := treeschema.Load(c.catalogue.FS, kind.Roundtrip.Schema)
+	if log.OK(err) {
+		kind.Roundtrip.CheckFile(f, rules, &log)
+	}
+	// Generating lets other tools' keys pass, and they are kept.
+	log.Findings = slices.DeleteFunc(log.Findings, func(f finding.Finding) bool { return f.Code == string(finding.UnknownKey) })
+
+	written := append(f.Root.Append(nil, 0), '\n')
+	if bytes.Contains(f.Text(), []byte("\r\n")) {
+		written = bytes.ReplaceAll(written, []byte("\n"), []byte("\r\n"))
+	}
+	return written, c.catalogue.Refuse(log, "cannot record in "+name)
+}
+
+func addProof(roundtrip *document.Value, source string, unfixed, fixed contract.Snapshot) {
+	if status := roundtrip.Get("status"); status != nil && (status.Text == contract.Draft || status.Text == contract.Verifying) {
+		status.Text = contract.Verified
+	}
+	roundtrip.Set(document.Str("updated_at", contract.Now()))
+	set := func(key string, s contract.Snapshot) {
+		run := roundtrip.ObjectAt("verdicts").ObjectAt(key)
+		run.Set(document.Str("verdict", string(s.Verdict)))
+		run.Set(document.Str("captured_at", s.CapturedAt))
+		run.Set(document.Str("source", source))
+	}
+	set("unfixed", unfixed)
+	set("fixed", fixed)
+}

@@ -1,0 +1,58 @@
+package target
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/fspath"
+)
+
+// findDockerfile returns the file that a manifest names, which may not lie outside its repository.
+func findDockerfile(manifest, name string) (string, error) {
+	if name == "" {
+		return "", fmt.Errorf(`--build needs a "dockerfile" in [layer2] or [layer3] of %s`, manifest)
+	}
+	root, err := repositoryOf(manifest)
+	if err != nil {
+		return "", err
+	}
+	written := fspath.Abs(root, filepath.FromSlash(name))
+	file, err := filepath.EvalSymlinks(written)
+	dir, dirErr := filepath.EvalSymlinks(filepath.Dir(written)) // the context
+	switch {
+	case !filepath.IsLocal(filepath.FromSlash(name)), err == nil && dirErr == nil && (!fspath.Within(root, file) || !fspath.Within(root, dir)):
+		return "", fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root", finding.Quote(name), root)
+	case err != nil:
+		return "", fmt.Errorf("the dockerfile %s is not in %s: %w", finding.Quote(name), root, errors.Unwrap(err))
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, filepath.Base(written)), tree.Regular(written, info.Mode())
+}
+
+// repositoryOf returns the link-free directory that holds the manifest's .vivarium.
+// For a manifest elsewhere, that is the checkout which it is in, or else its own directory.
+func repositoryOf(manifest string) (string, error) {
+	workDir, err := fspath.WorkDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Dir(fspath.Abs(workDir, manifest))
+	if filepath.Base(dir) == path.Dir(layout.Manifest) {
+		return filepath.EvalSymlinks(filepath.Dir(dir))
+	}
+	for above := range fspath.Upward(dir) {
+		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
+			return filepath.EvalSymlinks(above)
+		}
+	}
+	return filepath.EvalSymlinks(dir)
+}
