@@ -4,6 +4,7 @@
 // Usage:
 //
 //	genindex [flags]
+//	genindex new [flags] ISSUE --layer N
 //	genindex check [flags]
 //	genindex validate [flags] [PATH...]
 //	genindex lint [flags] [SLUG...]

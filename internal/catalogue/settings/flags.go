@@ -17,6 +17,8 @@ type Flags struct {
 	Overrides                 []string // each is SLUG=PROJECT
 	Exclude                   []string
 	Strict                    *bool
+	// MayBeEmpty lets Root name a directory that is empty, or not yet there.
+	MayBeEmpty bool
 }
 
 // settings checks the flags, and takes their paths from workDir.

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 // FindRoot returns the root of the tree that the absolute path start is in, or "".
@@ -60,13 +62,24 @@ func hasLayer(dir string, ok func(n string) bool) bool {
 }
 
 // givenRoot returns the link-free root that --root names.
-func givenRoot(workDir, given string) (string, error) {
-	root, err := filepath.EvalSymlinks(fspath.Abs(workDir, given))
+func givenRoot(workDir string, flags Flags) (string, error) {
+	abs := fspath.Abs(workDir, flags.Root)
+	if flags.MayBeEmpty && IsEmpty(abs) {
+		return safewrite.Real(abs)
+	}
+	root, err := filepath.EvalSymlinks(abs)
 	if err != nil {
 		return "", fmt.Errorf("--root: %w", err)
 	}
 	if !hasLayer(root, func(string) bool { return true }) {
-		return "", fmt.Errorf("--root %s is not a Vivarium tree: it has no src/layer*_* directory", given)
+		return "", fmt.Errorf("--root %s is not a Vivarium tree: it has no src/layer*_* directory", flags.Root)
 	}
 	return root, nil
+}
+
+// IsEmpty reports whether a directory is missing, or holds only hidden names such as .git.
+func IsEmpty(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	isVisible := func(e fs.DirEntry) bool { return e.Name()[0] != '.' }
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(entries, isVisible)
 }

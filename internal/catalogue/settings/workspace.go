@@ -38,7 +38,7 @@ func Open(flags Flags, getenv func(string) string) (*Workspace, error) {
 	if flags.Root == "" {
 		root = FindRoot(workDir)
 	} else {
-		root, err = givenRoot(workDir, flags.Root)
+		root, err = givenRoot(workDir, flags)
 	}
 	if err != nil {
 		return nil, err

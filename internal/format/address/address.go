@@ -24,6 +24,9 @@ func IsRepo(s string) bool {
 // IsCommit reports whether s is a full commit hash.
 func IsCommit(s string) bool { return len(s) == 40 && madeOf(s, "0123456789abcdef") }
 
+// IsImage reports whether s could be the reference of an image, and so cannot be an option or a command.
+func IsImage(s string) bool { return madeOf(s, alphanumeric+"_.:/@-") && madeOf(s[:1], alphanumeric) }
+
 // IsHost reports whether s is a host name, perhaps with a port.
 func IsHost(s string) bool {
 	host, port, hasPort := strings.Cut(s, ":")

@@ -23,12 +23,19 @@ var issueInURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
 })
 
-// CutIssueURL returns the number in the URL of an issue, and what stands before the word for an issue. Both are "" for any other URL.
-func CutIssueURL(link string) (tracker, number string) {
+// An IssueURL is the address of an issue, in its parts.
+type IssueURL struct {
+	Tracker string // what stands before the word for an issue
+	Number  string
+	Plain   string // the whole, without a tab, a query or a comment after the number
+}
+
+// ParseIssueURL returns the zero value for a URL that is not an issue's.
+func ParseIssueURL(link string) IssueURL {
 	if m := issueInURL().FindStringSubmatchIndex(link); m != nil {
-		return link[:m[0]], link[m[2]:m[3]]
+		return IssueURL{link[:m[0]], link[m[2]:m[3]], link[:m[3]]}
 	}
-	return "", ""
+	return IssueURL{}
 }
 
 // URL returns where GitHub has the issue, or "" for the zero value.

@@ -33,28 +33,35 @@ func mayHaveLeftover(text []byte) bool {
 }
 
 func placeholder(r *recipeFiles) {
-	report := func(at finding.Place, found []byte) {
-		r.log.Add(at.Warnf(finding.Placeholder, "%s is left from the template; fill it in", finding.Quote(string(found))))
-	}
 	title := r.metadata("title")
 	if found, _ := findLeftover([]byte(title.Text)); found != nil {
-		report(title.At, found)
+		r.log.Add(leftoverAt(title.At, found))
 	}
 	for name := range r.names {
 		isScript := path.Ext(name) == ".sh" && name[0] != '.'
-		if !isScript && name != r.readme() && name != r.pageName() && name != layout.Dockerfile {
-			continue
-		}
-		text, _ := r.text(name)
-		if !mayHaveLeftover(text) {
-			continue
-		}
-		number := 0
-		for line := range bytes.Lines(document.WithLF(text)) {
-			number++
-			if found, offset := findLeftover(line); found != nil {
-				report(finding.Place{Path: r.path(name), Line: number, Column: 1 + utf8.RuneCount(line[:offset])}, found)
-			}
+		if isScript || name == r.readme() || name == r.pageName() || name == layout.Dockerfile {
+			text, _ := r.text(name)
+			r.log.Add(Placeholders(r.path(name), text)...)
 		}
 	}
+}
+
+// Placeholders returns a warning for each line of a file that has something left from a template.
+func Placeholders(path string, text []byte) (findings []finding.Finding) {
+	if !mayHaveLeftover(text) {
+		return nil
+	}
+	at := finding.At(path)
+	for line := range bytes.Lines(document.WithLF(text)) {
+		at.Line++
+		if found, offset := findLeftover(line); found != nil {
+			at.Column = 1 + utf8.RuneCount(line[:offset])
+			findings = append(findings, leftoverAt(at, found))
+		}
+	}
+	return findings
+}
+
+func leftoverAt(at finding.Place, found []byte) finding.Finding {
+	return at.Warnf(finding.Placeholder, "%s is left from the template; fill it in", finding.Quote(string(found)))
 }

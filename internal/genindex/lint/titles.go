@@ -20,8 +20,7 @@ func wrongIssue(r *recipeFiles) {
 	}
 	check("the title", r.title.At, address.IssueInTitle(r.title.Text).Number)
 	link := r.roundtrip("upstream_issue")
-	_, number := address.CutIssueURL(link.Text)
-	check(`"upstream_issue"`, link.At, number)
+	check(`"upstream_issue"`, link.At, address.ParseIssueURL(link.Text).Number)
 }
 
 func doubtfulTitle(r *recipeFiles) { r.log.Add(r.titleDoubts()...) }

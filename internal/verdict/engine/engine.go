@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/verdict/child"
 )
 
@@ -79,11 +80,9 @@ func describe(printed string, isPodman bool) string {
 	return name
 }
 
-var reference = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
-
 // CheckImage returns an error unless image could be a reference, and so cannot be an option.
 func CheckImage(image string) error {
-	if !reference.MatchString(image) {
+	if !address.IsImage(image) {
 		return fmt.Errorf("%q is not an image reference, such as example/name:tag", image)
 	}
 	return nil

@@ -91,3 +91,38 @@ func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 		dir + "repro.js is older than repro.ts, so the page runs the old code; build the tree again",
 	}, v.Warnings())
 }
+
+func TestLiveFollowsTheTree(t *testing.T) {
+	root, warnings := tree(t), make(chan string, 1)
+	server, top, err := serve.Live{Open: func() (*settings.Workspace, error) { return open(root) }, Warn: func(w string) { warnings <- w }}.Start(0)
+	testkit.Must(t, err)
+	defer server.Close()
+	origin := strings.TrimSuffix(top, "/site/")
+	testkit.Contains(t, get(t, top), "200 text/html", "no-store", `<a href="./repro/a/1/">a-1</a>`)
+	testkit.Contains(t, get(t, origin), "302 /site/")
+	testkit.Contains(t, ask(t, http.MethodGet, top, "example.com"), "421")
+	for path, want := range map[string]string{"repro/a/1/": "no-store\npage", "repro/a/_shared/v.js": "200", "repro/a/1/.env": "404", "repro/b/_shared/v.js": "404", "genindex.toml": "404", "repro/": "404"} {
+		testkit.Contains(t, get(t, top+path), want)
+	}
+
+	testkit.Write(t, root+"/src/layer1_x/b-2/README.md", "# <i>New</i> <b>")
+	testkit.Write(t, root+"/src/layer1_x/b-2/index.html", "new")
+	testkit.Contains(t, get(t, top+"repro/b/2/"), "\nnew")
+	testkit.Contains(t, get(t, top+"api/recipes.json"), `"slug": "b-2"`)
+	testkit.Contains(t, get(t, top), "&lt;i&gt;New")
+
+	testkit.Write(t, root+"/src/layer1_x/b-2/recipe.json", "{")
+	for _, path := range []string{"repro/b/2/", "api/recipes.json"} {
+		testkit.Contains(t, get(t, top+path), "500 text/html", "b-2/recipe.json:1:2: error:")
+	}
+	testkit.Contains(t, get(t, top), "200", "invalid-json")
+	testkit.Contains(t, get(t, top+"repro/a/1/"), "\npage")
+
+	testkit.Write(t, root+"/genindex.toml", "repo = 'o/moved'\n[overrides]\na-1 = 'c'\n[redirects]\n'a/1' = 'a-1'")
+	testkit.Contains(t, get(t, origin+"/moved/repro/a/1/"), "url=../../c/a-1/")
+	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
+	testkit.Contains(t, get(t, origin+"/moved/repro/c/a-1/repro.js"), "200")
+	testkit.Contains(t, <-warnings, "older than repro.ts")
+	testkit.Write(t, root+"/genindex.toml", "rep = 1")
+	testkit.Contains(t, get(t, top), "500", "unknown-key")
+}

@@ -1,0 +1,79 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
+)
+
+func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
+	t.Parallel()
+	for layer, c := range map[int]struct{ file, reproduction string }{1: {"index.html", "return 0.1 + 0.2 !== 0.3;"}, 2: {"repro.sh", "exit 0"}} {
+		root, number := t.TempDir(), fmt.Sprint(os.Getpid(), layer)
+		slug := "abacus-" + strings.ReplaceAll(number, " ", "")
+		t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug).Run() }) // layer 1 has none
+		made := testkit.Run(t, root, 0, shell(t, fmt.Sprintf(`genindex new https://github.com/o/%s --layer %d --root . --base %s --title '<b> "é"'`,
+			strings.Replace(slug, "-", "/issues/", 1), layer, image(t, ""))))
+		todo := regexp.MustCompile(`(?m)^(\S+/` + c.file + `):\d+:\d+: note: "TODO:"`).FindStringSubmatch(made.Stderr)
+		if todo == nil || !strings.Contains(made.Stderr, "with 1 thing left to do") {
+			t.Fatalf("want one spot in %s:\n%s", c.file, made.Stderr)
+		}
+		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout, "no-verdict", "TODO:")
+
+		testkit.Write(t, root+"/"+todo[1], regexp.MustCompile(`.*TODO:.*`).ReplaceAllString(testkit.Read(t, root, todo[1]), c.reproduction))
+		testkit.Run(t, root, 0, shell(t, "genindex lint --strict; verdict run --all-pages; genindex --strict"))
+		testkit.Contains(t, testkit.Read(t, root, "docs/site/public/api/recipes.json"), `"slug": "`+slug+`"`, `"title": "<b> \"é\""`)
+	}
+}
+
+func TestServeShowsAnEditOnReload(t *testing.T) {
+	t.Parallel()
+	root, bin := testkit.Copy(t, testkit.Repo("testdata/catalogue")), t.TempDir()
+	cmd := exec.Command("verdict", "serve", "--port=0", "--root", root)
+	stdout, err := cmd.StdoutPipe()
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
+	defer func() {
+		testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+		testkit.Must(t, cmd.Wait())
+	}()
+	top, err := bufio.NewReader(stdout).ReadString('\n')
+	testkit.Must(t, err)
+	testkit.Contains(t, top, "http://127.0.0.1:", "/catalogue/\n")
+
+	confineBrowser(t, bin)
+	b, err := chromium.Start(t.Context(), bin+"/google-chrome")
+	testkit.Must(t, err)
+	defer b.Close()
+	tab, err := b.NewTab(t.Context())
+	testkit.Must(t, err)
+	defer tab.Close()
+	shows := func(text string) {
+		t.Helper()
+		eventually(t, func() bool {
+			shown, _ := tab.Evaluate(t.Context(), "document.body.textContent")
+			return strings.Contains(shown, text)
+		})
+	}
+	do := func(script string) {
+		_, err := tab.Evaluate(t.Context(), `setTimeout(() => `+script+`), ""`)
+		testkit.Must(t, err)
+	}
+	testkit.Must(t, tab.Navigate(t.Context(), strings.TrimSpace(top)))
+	shows("torn-counter")
+	do(`document.querySelector("a").click()`)
+	shows("round(2.5) is 3")
+	script := root + "/src/layer1_wasm/abacus-42/repro.js"
+	testkit.Write(t, script, strings.Replace(testkit.Read(t, script), "`round(2.5) is", "`it is now", 1))
+	do("location.reload()")
+	shows("it is now 3")
+}

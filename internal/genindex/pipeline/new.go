@@ -1,0 +1,32 @@
+package pipeline
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/genindex/lint"
+	"github.com/vivarium-tools/genindex/internal/genindex/scaffold"
+)
+
+// New starts a recipe. Its findings are notes of what is left to do: each
+// placeholder in any of its files, and all that lint would say of it.
+func New(w *settings.Workspace, q scaffold.Request) (Result, error) {
+	made, err := scaffold.Make(w, q)
+	if err != nil {
+		return Result{}, err
+	}
+	linted, _ := Lint(w, []string{made.Slug}) // the recipe is there, whatever else is wrong with the tree
+	todo := linted.Findings
+	for name, content := range made.Files {
+		todo = append(todo, lint.Placeholders(name, document.Text(content))...)
+	}
+	for i := range todo {
+		todo[i].Severity = finding.Note
+	}
+	todo = finding.Sort(todo)
+	return Result{Findings: todo, Summary: fmt.Sprintf(`made %s, with %s left to do; then run "genindex lint %[3]s", "verdict run %[3]s" and "genindex"`,
+		w.Show(filepath.Join(w.Root, made.Dir)), finding.Count(len(todo), "thing"), made.Slug)}, nil
+}

@@ -1,0 +1,42 @@
+package serve
+
+import (
+	_ "embed"
+	"errors"
+	"html/template"
+	"net/http"
+	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/finding"
+)
+
+//go:embed list.html
+var listSource string
+
+var listTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(listSource)) })
+
+// A list is one of the server's own pages.
+type list struct {
+	Heading  string
+	Findings []finding.Finding
+	Recipes  []*catalogue.Recipe
+}
+
+func (l list) show(w http.ResponseWriter, status int) {
+	w.Header().Set("Content-Type", types[".html"])
+	w.WriteHeader(status)
+	_ = listTemplate().Execute(w, l) // the browser may have gone
+}
+
+func showList(w http.ResponseWriter, c *catalogue.Catalogue) {
+	list{finding.Count(len(c.Recipes), "recipe"), finding.Sort(c.Findings), c.Recipes}.show(w, http.StatusOK)
+}
+
+func showError(w http.ResponseWriter, err error) {
+	page := list{Heading: err.Error()}
+	if refusal, ok := errors.AsType[*finding.Refusal](err); ok {
+		page.Findings = refusal.Findings
+	}
+	page.show(w, http.StatusInternalServerError)
+}
