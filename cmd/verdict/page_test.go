@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image/png"
 	"io"
@@ -65,28 +66,38 @@ func servePage(t *testing.T, page string) string {
 	return server.URL + "/"
 }
 
-// confineBrowser puts a google-chrome, which is looked for first, in bin that can reach nothing but loopback. It runs the commands first.
+// confineBrowser puts in bin the two sorts of Chromium, under the names that are looked
+// for first. They can reach nothing but loopback, and first run the commands.
 func confineBrowser(t *testing.T, bin string, commands ...string) {
 	t.Helper()
-	program, err := exec.LookPath("google-chrome")
+	whole, err := exec.LookPath("google-chrome")
 	if err != nil {
-		program = testkit.Need(t, "chromium")
+		whole = testkit.Need(t, "chromium")
 	}
-	testkit.Script(t, bin+"/google-chrome", strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	shell, _ := exec.LookPath("chromium-headless-shell") // only the tests that name it need it
+	for name, program := range map[string]string{"google-chrome": whole, "chromium-headless-shell": cmp.Or(shell, whole)} {
+		testkit.Script(t, bin+"/"+name, strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	}
 }
 
 // inEveryBrowser runs a test once for each, with the flag that chooses it.
 func inEveryBrowser(t *testing.T, test func(t *testing.T, name, flag string)) {
 	t.Parallel()
-	for name, programs := range map[string][]string{"chromium": nil, "firefox": {"firefox-esr"}, "webkit": {"WebKitWebDriver", "Xvfb"}} {
+	for name, b := range map[string]struct {
+		flag  string
+		needs []string
+	}{
+		"chromium": {"google-chrome", nil}, "shell": {"chromium-headless-shell", []string{"chromium-headless-shell"}},
+		"firefox": {"firefox", []string{"firefox-esr"}}, "webkit": {"webkit", []string{"WebKitWebDriver", "Xvfb"}},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if _, err := exec.LookPath(name); err != nil {
-				for _, program := range programs {
+			if _, err := exec.LookPath(name); err != nil { // Firefox may have its own name
+				for _, program := range b.needs {
 					testkit.Need(t, program)
 				}
 			}
-			test(t, name, "--browser="+strings.Replace(name, "chromium", "google-chrome", 1))
+			test(t, name, "--browser="+b.flag)
 		})
 	}
 }
@@ -222,7 +233,7 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 			} else if browser == "webkit" && name == "pending" {
 				c.mentions = c.mentions[:2] // nor its console
 			}
-			if browser != "chromium" && c.timeout == "8s" { // they take seconds to start
+			if (browser == "firefox" || browser == "webkit") && c.timeout == "8s" { // they take seconds to start
 				c.timeout, c.mentions[0] = "25s", strings.Replace(c.mentions[0], "8s", "25s", 1)
 			}
 			t.Parallel()

@@ -5,7 +5,9 @@ package main
 import (
 	"fmt"
 	"image/png"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -39,7 +41,7 @@ func testFourStatuses(t *testing.T, browser, flag string) {
 	testkit.Equal(t, "as-expected: as-expected: ", got["abacus-2"]+got["abacus-4"])
 	_, err := png.Decode(strings.NewReader(testkit.Read(t, out, "screenshots/abacus-3.png")))
 	testkit.Must(t, err)
-	name := map[string]string{"chromium": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}[browser]
+	name := map[string]string{"chromium": "Chrome", "shell": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}[browser]
 	testkit.Contains(t, testkit.Read(t, out, "report.json"), `"browser": "`+name+" ")
 }
 
@@ -113,5 +115,29 @@ func TestMissingBrowserSaysWhatToInstall(t *testing.T) {
 		cmd := exec.Command("verdict", "page", "http://127.0.0.1:1/", "--browser", c[0])
 		cmd.Env = []string{"PATH=" + c[1]}
 		testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "install", c[2])
+	}
+}
+
+func TestHeadlessShellIsTriedFirst(t *testing.T) {
+	t.Parallel()
+	url, whole := servePage(t, conforming(t)), t.TempDir()
+	confineBrowser(t, whole, "echo whole >>$STARTED")
+	testkit.Must(t, os.Remove(whole+"/chromium-headless-shell"))
+	for _, c := range []struct{ name, script, want string }{
+		{"chromium-headless-shell", `exec "$WHOLE" "$@"`, "shell\n"},
+		{"chrome-headless-shell", "exit 1", "shell\nwhole\n"},
+		{"chromium_headless_shell-1200/chrome-headless-shell-linux64/chrome-headless-shell", `exec "$WHOLE" "$@"`, "shell\n"},
+		{"unrelated", "", "whole\n"},
+	} {
+		bin, started := t.TempDir(), file(t, "started", "")
+		testkit.Must(t, os.MkdirAll(filepath.Dir(bin+"/"+c.name), 0o777))
+		// verdict sees only these programs, and the browsers see all.
+		restore := "PATH=" + os.Getenv("PATH") + "\n"
+		testkit.Script(t, bin+"/"+c.name, restore+"echo shell >>$STARTED; export STARTED=/dev/null; "+c.script)
+		testkit.Script(t, bin+"/google-chrome", restore+`exec "$WHOLE" "$@"`)
+		cmd := browsing(t, "page", url)
+		cmd.Env = append(cmd.Env, "PATH="+bin, "PLAYWRIGHT_BROWSERS_PATH="+bin, "STARTED="+started, "WHOLE="+whole+"/google-chrome")
+		testkit.Run(t, "", 0, cmd)
+		testkit.Equal(t, c.want, testkit.Read(t, started))
 	}
 }

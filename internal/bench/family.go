@@ -21,7 +21,7 @@ func watchFamily(pid int) (stop func() int64) {
 			case <-done:
 				result <- peak
 				return
-			case <-time.After(500 * time.Millisecond):
+			case <-time.After(200 * time.Millisecond):
 				peak = max(peak, familyMemory(strconv.Itoa(pid)))
 			}
 		}

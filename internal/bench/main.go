@@ -41,6 +41,8 @@ var suites = map[string]suite{
 	"rejected": {"10000", (*bench).rejected},
 	"lint":     {"1000,10000", (*bench).lint},
 	"pages":    {"40,400", (*bench).pages},
+	"pyodide":  {"8", (*bench).pyodide},
+	"serve":    {"10000", (*bench).serve},
 	"stage":    {"10000", (*bench).stage},
 }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,11 +25,12 @@ const (
 )
 
 type command struct {
-	name   string
-	args   []string
-	exit   int
-	family bool                    // its memory is that of all its processes
-	before func(root string) error // prepares each run, and is not timed
+	name       string
+	args       []string
+	exit       int
+	family     bool                    // its memory is that of all its processes
+	downloaded *atomic.Int64           // if not nil, counts the bytes that a server has sent
+	before     func(root string) error // prepares each run, and is not timed
 }
 
 // onStale returns c timed on stale outputs, so that it must replace both.
@@ -54,6 +56,7 @@ func measure(root string, rounds int, commands ...command) error {
 	name := filepath.Base(root)
 	syscall.Sync() // or writing the tree back would disturb the first rounds
 	times := make([][]time.Duration, len(commands))
+	downloads := make([]int64, len(commands))
 	peaks := make([]int64, len(commands))
 	for round, start := 0, time.Now(); round < rounds || time.Since(start) < minTime; round++ {
 		for i, c := range commands {
@@ -61,12 +64,18 @@ func measure(root string, rounds int, commands ...command) error {
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", c.name, name, err)
 			}
+			if c.downloaded != nil {
+				downloads[i] = max(downloads[i], c.downloaded.Swap(0))
+			}
 			times[i], peaks[i] = append(times[i], took), max(peaks[i], peak)
 		}
 	}
 	floor := median(times[0])
 	for i, c := range commands {
 		ms := median(times[i])
+		if c.downloaded != nil {
+			c.name += fmt.Sprintf(", %.0f MB downloaded", float64(downloads[i])/1e6)
+		}
 		fmt.Printf("| %s | %s | %.1f ms | %.2f | %.0f MB |\n", name, c.name, ms, ms/floor, float64(peaks[i])/1e6)
 	}
 	return nil

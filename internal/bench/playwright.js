@@ -7,7 +7,7 @@ require("playwright-core").chromium.launch({ executablePath }).then(async (brows
       const context = await browser.newContext();
       const page = await context.newPage();
       await page.goto(url);
-      await page.waitForFunction(() => globalThis.__VIVARIUM_RESULT__ && globalThis.__VIVARIUM_VERDICT__ === "reproduced");
+      await page.waitForFunction(() => globalThis.__VIVARIUM_RESULT__ && globalThis.__VIVARIUM_VERDICT__ === "reproduced", null, { timeout: 0 });
       await context.close();
     }
   };

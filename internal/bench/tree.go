@@ -44,6 +44,7 @@ const section = "## What happens\n\nThe `parse` function drops a *trailing* elem
 // A shape says how a tree differs from the usual one.
 type shape struct {
 	whole  bool     // it also has the pages, scripts and snapshots that generating does not read
+	worker string   // if not empty, each page first waits for a worker with this script
 	layers []string // that its recipes are in, in turns
 }
 
@@ -73,7 +74,11 @@ func makeTree(root string, n int, s shape) error {
 			write(dir+layout.Roundtrip, fmt.Sprintf(roundtrip, project, i))
 		}
 		if s.whole {
-			for name, content := range runnable(layers[i%len(layers)][0], project, i) {
+			files := runnable(layers[i%len(layers)][0], project, i)
+			if s.worker != "" {
+				files["repro.js"], files["worker.js"] = pyodideStart+files["repro.js"], s.worker
+			}
+			for name, content := range files {
 				write(dir+name, content)
 			}
 		}

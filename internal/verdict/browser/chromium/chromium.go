@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -35,6 +36,9 @@ var flags = []string{
 	"--disable-features=Translate,IsolateSandboxedIframes,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
 }
 
+// trialTime is what a headless shell gets to start, before a whole browser is tried.
+const trialTime = 15 * time.Second
+
 type chromium struct {
 	process *browser.Process
 	conn    *rpc.Conn
@@ -46,15 +50,19 @@ type chromium struct {
 }
 
 // Start starts the browser at path, or for "" the one that is installed. The context bounds only the start.
-func Start(ctx context.Context, path string) (b browser.Browser, err error) {
+func Start(ctx context.Context, path string) (browser.Browser, error) {
 	programs, err := find(path)
-	for _, program := range programs {
-		b, err = start(ctx, program)
-		if err == nil || ctx.Err() != nil {
-			break
+	if err != nil {
+		return nil, err
+	}
+	if len(programs) > 1 {
+		trial, cancel := context.WithTimeout(ctx, trialTime)
+		defer cancel()
+		if b, err := start(trial, programs[0]); err == nil || ctx.Err() != nil {
+			return b, err
 		}
 	}
-	return b, err
+	return start(ctx, programs[len(programs)-1])
 }
 
 func start(ctx context.Context, program string) (browser.Browser, error) {

@@ -1,17 +1,19 @@
 package chromium
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
-// find returns the program at path or, if path is "", all browsers that are installed, the best first.
+// find returns the program at path or, if path is "", those to try in turn: a headless shell, and a whole browser.
 func find(path string) ([]string, error) {
 	if path != "" {
 		found, err := exec.LookPath(path)
@@ -20,10 +22,25 @@ func find(path string) ([]string, error) {
 		}
 		return []string{found}, nil
 	}
-	if found := browser.FindPrograms(candidates()...); found != nil {
-		return found[:1], nil
+	var programs []string
+	for _, sort := range [][]string{headlessShells(), wholeBrowsers()} {
+		if found := browser.FindPrograms(sort...); found != nil {
+			programs = append(programs, found[0])
+		}
 	}
-	return nil, errors.New("no browser: install Chrome, Chromium or Edge, or name one with --browser")
+	if programs == nil {
+		return nil, errors.New("no browser: install chromium-headless-shell, Chrome, Chromium or Edge, or name one with --browser")
+	}
+	return programs, nil
+}
+
+// headlessShells returns where one may be. It opens a page in a fraction of the time of a whole browser, which makes a window.
+func headlessShells() []string {
+	cache, _ := os.UserCacheDir()
+	playwright := cmp.Or(os.Getenv("PLAYWRIGHT_BROWSERS_PATH"), filepath.Join(cache, "ms-playwright"))
+	copies, _ := filepath.Glob(filepath.Join(playwright, "chromium_headless_shell-*", "*", "*headless?shell*"))
+	slices.Reverse(copies) // the newest first
+	return append([]string{"chromium-headless-shell", "chrome-headless-shell"}, copies...)
 }
 
 // products has Chrome first, since the sandbox of the chromium on GitHub's Ubuntu runners does not start.
@@ -36,7 +53,7 @@ var products = []struct {
 	{[]string{"microsoft-edge", "microsoft-edge-stable", "msedge"}, "Microsoft Edge", `Microsoft\Edge\Application\msedge.exe`, "/opt/microsoft/msedge/msedge"},
 }
 
-func candidates() (all []string) {
+func wholeBrowsers() (all []string) {
 	for _, p := range products {
 		all = append(all, p.commands...)
 		switch runtime.GOOS {
