@@ -42,6 +42,7 @@ const trialTime = 15 * time.Second
 type chromium struct {
 	process *browser.Process
 	conn    *rpc.Conn
+	cache   *cache
 	version string
 
 	mu       sync.Mutex
@@ -80,7 +81,9 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 		return nil, p.StartError(err)
 	}
 	b := &chromium{process: p, conn: rpc.New(pipe), contexts: map[cdp.BrowserContextID]*tab{}, sessions: map[target.SessionID]*session{}}
+	b.cache = newCache(b.conn)
 	b.conn.Start(b.handle)
+	b.cache.start()
 
 	// These two kinds of worker belong to a context, and to no one page.
 	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{{Type: "service_worker"}, {Type: "shared_worker"}}))

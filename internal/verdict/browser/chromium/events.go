@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -46,6 +47,8 @@ func (b *chromium) handle(e rpc.Event) {
 		rpc.Handle(e, b.attached)
 	case e.Method == target.DetachedFromTarget.Method:
 		rpc.Handle(e, b.detached)
+	case e.Method == fetch.RequestPaused.Method:
+		rpc.Handle(e, b.cache.paused)
 	case s != nil:
 		s.handle(e)
 	}
@@ -84,7 +87,7 @@ func (s *session) handle(e rpc.Event) {
 	case network.LoadingFailed.Method:
 		rpc.Handle(e, s.failed)
 	case network.LoadingFinished.Method:
-		rpc.Handle(e, func(e network.EventLoadingFinished) { t.journal.Finished(string(e.RequestID)) })
+		rpc.Handle(e, t.finished)
 	case page.FrameNavigated.Method:
 		rpc.Handle(e, s.navigated)
 	case page.JavascriptDialogOpening.Method:
@@ -142,8 +145,14 @@ func (t *tab) answered(e network.EventResponseReceived) {
 	}
 }
 
+func (t *tab) finished(e network.EventLoadingFinished) {
+	t.browser.cache.ended(e.RequestID, true)
+	t.journal.Finished(string(e.RequestID))
+}
+
 func (s *session) failed(e network.EventLoadingFailed) {
 	t := s.tab
+	t.browser.cache.ended(e.RequestID, false)
 	if e.Type == network.ResourceTypeDocument {
 		t.lastFailure = e.ErrorText
 	}
