@@ -1,0 +1,266 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+// A fakeRunner gives each target the outcome of a function. The tests of cmd/verdict use the real one.
+type fakeRunner func(runner.Target) runner.Outcome
+
+func (f fakeRunner) Run(_ context.Context, t runner.Target) runner.Outcome   { return f(t) }
+func (f fakeRunner) Build(_ context.Context, t runner.Target) runner.Outcome { return f(t) }
+func (fakeRunner) Versions() (browser, engine string)                        { return "", "" }
+
+func gives(v contract.Verdict) fakeRunner {
+	return func(runner.Target) runner.Outcome { return runner.Outcome{Verdict: v, Document: []byte("a snapshot")} }
+}
+
+var reproduces = gives(contract.Reproduced)
+
+// recipes returns a tree with a sound recipe in each directory below src/layer.
+func recipes(dirs ...string) testkit.Files {
+	files := testkit.Files{}
+	for _, dir := range dirs {
+		for name, content := range (testkit.Files{"recipe.json": `{"schema_version": 1, "language": "c", "title": "A"}`, "index.html": "", "Dockerfile": "FROM a:1"}) {
+			files["src/layer"+dir+"/"+name] = content
+		}
+		if dir[0] == '3' {
+			files["src/layer"+dir+"/verdict.json"] = testkit.Snapshot
+		}
+	}
+	return files
+}
+
+func open(t *testing.T, files testkit.Files) *settings.Workspace {
+	t.Helper()
+	w, err := settings.Open(settings.Flags{Root: files.Dir(t)}, func(string) string { return "" })
+	testkit.Must(t, err)
+	return w
+}
+
+// runSuite returns the results and what is concluded from them.
+func runSuite(t *testing.T, w *settings.Workspace, opts Options, with fakeRunner) ([]Result, error) {
+	t.Helper()
+	opts.Jobs, opts.Config.Timeout = max(opts.Jobs, 1), time.Minute
+	s, err := Choose(w, opts)
+	testkit.Must(t, err)
+	results := s.Run(t.Context(), with, func(Progress) {}).Results
+	return results, s.Conclude(results)
+}
+
+func brief(results []Result) (lines []string) {
+	for _, r := range results {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", r.Slug, r.Status, r.Message), ": "))
+	}
+	return lines
+}
+
+func statuses(results []Result) map[string]Status {
+	all := map[string]Status{}
+	for _, r := range results {
+		all[r.Slug] = r.Status
+	}
+	return all
+}
+
+func TestStatusIsTheSameWhateverElseIsChosen(t *testing.T) {
+	seen := map[Status]bool{}
+	for seed := range uint64(150) {
+		files, slugs := testkit.RandomTree(rand.New(rand.NewPCG(seed, 0)), 3)
+		w := open(t, files)
+		all, _ := runSuite(t, w, Options{}, reproduces)
+		for _, slug := range slugs {
+			alone, _ := runSuite(t, w, Options{Names: []string{slug}}, reproduces)
+			if want := statuses(all)[slug]; len(alone) != 1 || alone[0].Status != want {
+				t.Fatalf("seed %d: %s is %s among the others, and alone %v", seed, slug, want, brief(alone))
+			}
+			seen[alone[0].Status] = true
+		}
+	}
+	testkit.Equal(t, map[Status]bool{AsExpected: true, NoVerdict: true, Broken: true}, seen)
+}
+
+func TestFaultIsOnlyItsOwnRecipes(t *testing.T) {
+	for _, name := range []string{"src/layer3_x/a-3", "src/layer3_x/a-3/recipe.json", "a link"} {
+		files := recipes("1_x/a-1", "3_x/a-3")
+		if name == "a link" {
+			files["src/layer3_x/a-3/data"] = "-> /etc"
+		}
+		w := open(t, files)
+		w.FS = testkit.Unreadable(files.FS(), name)
+		results, err := runSuite(t, w, Options{}, reproduces)
+		testkit.Equal(t, map[string]Status{"a-1": AsExpected, "a-3": NoVerdict}, statuses(results))
+		testkit.Equal(t, "no verdict for 1 recipe", fmt.Sprint(err))
+	}
+}
+
+func TestSnapshotIsJudgedUnderTheTreesPolicy(t *testing.T) {
+	for policy, want := range map[string]Status{"": Broken, "[severity]\nsnapshot-mismatch = 'off'": AsExpected, "[ignore]\na-3 = ['snapshot-mismatch']": AsExpected} {
+		files := recipes("3_x/a-3")
+		files["genindex.toml"], files["src/layer3_x/a-3/verdict.json"] = policy, strings.Replace(testkit.Snapshot, ": 0", ": 1", 1)
+		results, _ := runSuite(t, open(t, files), Options{}, nil)
+		testkit.Equal(t, want, results[0].Status)
+	}
+}
+
+func TestSnapshotsAreWrittenOnlyWhenAskedFor(t *testing.T) {
+	for write, want := range map[bool]string{false: "", true: "a snapshot"} {
+		w := open(t, recipes("2_x/a-2"))
+		_, err := runSuite(t, w, Options{WriteSnapshots: write}, reproduces)
+		testkit.Must(t, err)
+		written, _ := os.ReadFile(w.Root + "/src/layer2_x/a-2/verdict.json") // there may be none
+		testkit.Equal(t, want, string(written))
+	}
+}
+
+func TestJobsSaysHowManyRunAtOnce(t *testing.T) {
+	w := open(t, recipes("2_x/a-1", "2_x/a-2", "2_x/a-3", "2_x/a-4", "2_x/a-5", "2_x/a-6"))
+	for jobs, want := range map[int]time.Duration{1: 6 * time.Second, 3: 2 * time.Second, 6: time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now() // of a clock that moves only while all wait
+			results, _ := runSuite(t, w, Options{Jobs: jobs}, func(target runner.Target) runner.Outcome {
+				time.Sleep(time.Second)
+				return reproduces(target)
+			})
+			testkit.Equal(t, want, time.Since(start))
+			testkit.Equal(t, 1000, results[5].DurationMS)
+		})
+	}
+}
+
+func TestRetries(t *testing.T) {
+	for _, c := range []struct {
+		retries, failures, wantTries int
+		then                         contract.Verdict
+		want                         string
+	}{
+		{0, 9, 1, "", "a-2 no-verdict: failure 1"},
+		{2, 9, 3, "", "a-2 no-verdict: failure 3; tried 3 times"},
+		{2, 2, 3, contract.Reproduced, "a-2 as-expected: on try 3, after no verdict: failure 1"},
+		{2, 1, 2, contract.Reproduced, "a-2 as-expected: on try 2, after no verdict: failure 1"},
+		{2, 0, 1, contract.Unreproduced, "a-2 unexpected: unreproduced, but reproduced was expected"},
+	} {
+		tries := 0
+		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), Options{Retries: c.retries}, func(runner.Target) runner.Outcome {
+			tries++
+			if tries <= c.failures {
+				return runner.Outcome{Err: fmt.Errorf("failure %d", tries)}
+			}
+			return runner.Outcome{Verdict: c.then}
+		})
+		testkit.Equal(t, []string{c.want}, brief(results))
+		testkit.Equal(t, c.wantTries, tries)
+	}
+}
+
+func TestChoosing(t *testing.T) {
+	w := open(t, recipes("1_x/a-1", "2_x/a-2", "3_x/a-3"))
+	for want, opts := range map[string]Options{
+		`the tree has no recipe "zzzzzz"`:                    {Jobs: 1, Names: []string{"zzzzzz"}},
+		`the tree has no recipe "a-11"; did you mean "a-1"?`: {Jobs: 1, Names: []string{"a-11"}},
+		"--layer must be 1, 2 or 3":                          {Jobs: 1, Layers: []int{4}},
+		"--jobs must be 1 or more":                           {},
+		"--retries must be 0 or more":                        {Jobs: 1, Retries: -1},
+	} {
+		_, err := Choose(w, opts)
+		testkit.Equal(t, want, fmt.Sprint(err))
+	}
+	results, _ := runSuite(t, w, Options{Layers: []int{1, 3}}, reproduces)
+	testkit.Equal(t, map[string]Status{"a-1": AsExpected, "a-3": AsExpected}, statuses(results))
+
+	// A slug's shard may never change, or two releases in one matrix would skip a recipe.
+	for number, want := range map[int]map[string]Status{1: {}, 2: {"a-1": AsExpected, "a-3": AsExpected}, 3: {"a-2": AsExpected}} {
+		results, _ := runSuite(t, w, Options{Shard: Shard{number, 3}}, reproduces)
+		testkit.Equal(t, want, statuses(results))
+	}
+}
+
+func TestDrift(t *testing.T) {
+	published := map[string]string{"1": testkit.Snapshot, "2": strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot), "3": "{}"}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if snapshot, ok := published[strings.Split(r.URL.Path, "/")[3]]; ok {
+			fmt.Fprint(w, snapshot)
+		} else {
+			http.NotFound(w, r)
+		}
+	}))
+	defer site.Close()
+	files := recipes("2_x/a-1", "2_x/a-2", "2_x/a-3", "2_x/a-4")
+	files["genindex.toml"] = "pages_url = '" + site.URL + "'"
+	results, err := runSuite(t, open(t, files), Options{Drift: true}, reproduces)
+	testkit.Equal(t, map[string]Status{"a-1": AsExpected, "a-2": Drifted, "a-3": Broken, "a-4": AsExpected}, statuses(results))
+	testkit.Equal(t, true, errors.Is(err, ErrContradicted))
+}
+
+func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
+	files := recipes("1_x/a-1", "2_x/a-2", "3_x/a-3", "1_x/a-4")
+	files["src/layer1_x/a-1/i18n.ja.json"], files["src/layer1_x/a-1/index.ja.html"] = "", ""
+	var mu sync.Mutex
+	var opened []string
+	results, _ := runSuite(t, open(t, files), Options{AllPages: true}, func(target runner.Target) runner.Outcome {
+		top, dir, isPage := strings.Cut(target.URL, "/vivarium/")
+		mu.Lock()
+		defer mu.Unlock()
+		if isPage {
+			opened = append(opened, dir)
+		}
+		switch dir {
+		case "ja/repro/a/1/":
+			return runner.Outcome{Verdict: contract.Unreproduced}
+		case "repro/a/2/":
+			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{NotFound: []string{top + "/vivarium/repro/a/2/a.png"}}}
+		case "repro/a/4/":
+			return runner.Outcome{Report: &page.Report{Problems: []page.Problem{{Code: "meta-tag", Message: "no tag"}}}}
+		}
+		return reproduces(target)
+	})
+	testkit.Equal(t, []string{"repro/a/1/", "ja/repro/a/1/", "repro/a/4/", "repro/a/2/", "repro/a/3/"}, opened)
+	testkit.Equal(t, []string{
+		"a-1 broken: ja/repro/a/1/: the page gives unreproduced, but the recipe's verdict is reproduced",
+		"a-4 broken: repro/a/4/: no tag [meta-tag]",
+		"a-2 broken: repro/a/2/: repro/a/2/a.png is a 404",
+		"a-3 as-expected: not replayed: this is the snapshot of 2026-01-31T12:00:00Z",
+	}, brief(results))
+}
+
+func TestPublishTakesEitherVerdictAndPushesLatestLast(t *testing.T) {
+	var got runner.Target
+	opts := Options{Publish: &Publish{Tags: []string{"c1", "latest", "v1", "c1"}, Prefix: "example.com/n-"}}
+	results, err := runSuite(t, open(t, recipes("1_x/a-1", "2_x/a-2")), opts, func(target runner.Target) runner.Outcome {
+		got = target
+		return gives(contract.Unreproduced)(target)
+	})
+	testkit.Must(t, err)
+	testkit.Equal(t, map[string]Status{"a-2": Unexpected}, statuses(results))
+	testkit.Equal(t, "example.com/n-a-2:c1", got.ImageTag)
+	testkit.Equal(t, &runner.Publish{Name: "example.com/n-a-2", Tags: []string{"c1", "v1", "latest"}}, got.Publish)
+}
+
+func TestEvidenceIsOnlyOfThisRunsFailures(t *testing.T) {
+	w, opts := open(t, recipes("2_x/a-2")), Options{Out: t.TempDir()}
+	log := strings.Repeat("a", maxLogTail) + "the end"
+	results, _ := runSuite(t, w, opts, func(runner.Target) runner.Outcome { return runner.Outcome{Err: errors.New("it broke"), Log: log} })
+	testkit.Equal(t, log, testkit.Read(t, opts.Out, results[0].LogFile))
+	testkit.Equal(t, log[len("the end"):], results[0].LogTail)
+
+	results, _ = runSuite(t, w, opts, reproduces)
+	testkit.Equal(t, "", results[0].LogFile)
+	testkit.Equal(t, nil, testkit.Names(t, opts.Out+"/logs"))
+}
