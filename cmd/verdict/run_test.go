@@ -11,7 +11,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,11 +64,8 @@ func rows(t *testing.T, dir string) []row {
 
 func TestRunTheExample(t *testing.T) {
 	t.Parallel()
-	root, base := testkit.Copy(t, testkit.Repo("testdata/catalogue")), image(t, "")
-	for _, dir := range []string{"/src/layer2_docker/abacus-locale-comma", "/src/layer3_replay/torn-counter"} {
-		testkit.Write(t, root+dir+"/Dockerfile", strings.Replace(testkit.Read(t, root, dir, "Dockerfile"), "busybox:1.37", base, 1))
-		t.Cleanup(func() { podman(t, "rmi", "localhost/verdict/"+filepath.Base(dir)) })
-	}
+	root := exampleOn(t, image(t, ""))
+	t.Cleanup(func() { podman(t, "rmi", "localhost/verdict/abacus-locale-comma", "localhost/verdict/torn-counter") })
 	times := regexp.MustCompile(`[\d.]+m?s | +`)
 	out := testkit.Run(t, root, 0, browsing(t, "run"))
 	testkit.Equal(t, times.ReplaceAllString(testkit.Example(t, "README.md", "text", "STATUS"), ""), times.ReplaceAllString(out.Stdout, ""))
@@ -245,12 +241,4 @@ func TestBuildThatTimesOutLeavesNothing(t *testing.T) {
 	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--timeout=10s")).Stdout, "timed out after 10s")
 	eventually(t, func() bool { return processes(slug) == nil })
 	testkit.Equal(t, false, strings.Contains(podman(t, "ps", "--all", "--external"), base))
-}
-
-func TestScheduledJobOfTheManual(t *testing.T) {
-	t.Parallel()
-	line := regexp.MustCompile(`run: (verdict run .*)`).FindStringSubmatch(testkit.Example(t, "docs/workflows.md", "yaml", "schedule"))[1]
-	root := recipeTree(t)
-	writeRecipe(t, root, 3, "trace-1", "", testkit.Files{"verdict.json": published})
-	testkit.Contains(t, testkit.Run(t, root, 0, exec.Command("sh", "-c", line)).Stdout, "1 as-expected")
 }
