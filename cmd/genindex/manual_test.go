@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,9 +27,12 @@ func matches(pattern, text string) []string {
 
 func TestManualListsEveryCode(t *testing.T) {
 	declared := matches(`Code = "(.+)"`, testkit.Read(t, testkit.Repo("internal/finding/code.go")))
-	listed := matches("(?m)^\\| `([a-z-]+)` \\|[^|]+\\|[^|]+\\|$", testkit.Read(t, testkit.Repo("docs/findings.md")))
+	listed := func(adjustable string) []string {
+		return matches("(?m)^\\| `([a-z-]+)` \\|[^|]+\\|[^|]+\\| "+adjustable+" \\|$", testkit.Read(t, testkit.Repo("docs/findings.md")))
+	}
 	testkit.Contains(t, strings.Join(declared, " "), "wrong-type")
-	testkit.Equal(t, declared, listed)
+	testkit.Equal(t, declared, listed("(?:Yes|No)"))
+	testkit.Equal(t, matches(`([a-z-]+)`, fmt.Sprint(finding.Adjustable)), listed("Yes"))
 	testkit.Equal(t, declared, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal, finding.Adjustable)))
 }
 
@@ -57,8 +61,10 @@ func TestManualExamplesAreValid(t *testing.T) {
 	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/genindex.md", "toml", ""))
 	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), testkit.Example(t, "docs/formats/projects.md", "json", ""))
 	genindex(t, root, 0, "--strict")
-	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/findings.md", "toml", ""))
-	genindex(t, root, 0, "validate")
+	for _, page := range []string{"findings", "contract", "migrating"} {
+		testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/"+page+".md", "toml", ""))
+		genindex(t, root, 0, "validate")
+	}
 	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/publishing.md", "toml", ""))
 	genindex(t, root, 0, "stage", "docs/doc_build")
 	testkit.Contains(t, testkit.Read(t, root, projects), `"tagline_ja"`, `"project": "tickd"`)
@@ -68,10 +74,23 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 	files := snapshot(t, testkit.Repo("docs"))
 	files[testkit.Repo("README.md")] = testkit.Read(t, testkit.Repo("README.md"))
 	for page, text := range files {
-		for _, link := range matches(`\]\(([^):#]+)(?:#[^)]*)?\)`, text) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link)); err != nil {
+		for _, link := range matches(`\]\(([^):]+)\)`, text) {
+			name, anchor, hasAnchor := strings.Cut(link, "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(name, filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if hasAnchor && !slices.Contains(anchors(files[target]), anchor) {
+				t.Errorf("%s: no heading for %s", page, link)
 			}
 		}
 	}
+}
+
+// anchors returns those that GitHub gives to the headings of a page.
+func anchors(page string) []string {
+	headings := matches(`(?m)^#+ (.+)`, strings.ToLower(page))
+	for i, heading := range headings {
+		headings[i] = regexp.MustCompile(`[^a-z0-9-]`).ReplaceAllString(strings.ReplaceAll(heading, " ", "-"), "")
+	}
+	return headings
 }
