@@ -16,8 +16,9 @@ const maxErrors = 20
 
 // A Journal is where a driver notes what happens in one tab. It is safe for concurrent use.
 type Journal struct {
-	lost context.Context // ends, with the cause, once the tab can show no page
-	lose context.CancelCauseFunc
+	lost   context.Context // ends, with the cause, once the tab can show no page
+	lose   context.CancelCauseFunc
+	signal chan struct{} // holds one that nobody has waited for yet
 
 	mu            sync.Mutex
 	consoleErrors []string
@@ -26,7 +27,7 @@ type Journal struct {
 
 // NewJournal returns an empty one. The tab is lost at the latest when the browser's context ends.
 func NewJournal(browser context.Context) *Journal {
-	j := &Journal{requests: newRequests()}
+	j := &Journal{requests: newRequests(), signal: make(chan struct{}, 1)}
 	j.lost, j.lose = context.WithCancelCause(browser)
 	return j
 }
@@ -77,4 +78,16 @@ func (j *Journal) Settled(at time.Time) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.requests.settle(at)
+	select {
+	case j.signal <- struct{}{}:
+	default:
+	}
+}
+
+// AwaitSignal returns once the page has published a verdict since the last call, or else after the given time.
+func (j *Journal) AwaitSignal(most time.Duration) {
+	select {
+	case <-j.signal:
+	case <-time.After(most):
+	}
 }

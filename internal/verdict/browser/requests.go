@@ -202,7 +202,11 @@ func (j *Journal) Forget(isGone func(owner string) bool) {
 
 // NewDocument notes that the page has been replaced, and so has not settled.
 // Its failures stay: they may be why it went on to another.
-func (j *Journal) NewDocument() { j.Settled(time.Time{}) }
+func (j *Journal) NewDocument() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.requests.settle(time.Time{})
+}
 
 // SetBlind notes that some requests go unseen.
 func (j *Journal) SetBlind() {

@@ -103,8 +103,8 @@ func (w Watch) watch(ctx context.Context) (Report, error) {
 	var last reading
 	var graceEnd time.Time  // zero while the page is waiting
 	hopefulAt := time.Now() // when the page last seemed to have, or to be getting, what it runs
-	for pause := poll / 8; ; pause = min(2*pause, poll) {
-		time.Sleep(pause)
+	for {
+		w.Tab.Journal().AwaitSignal(poll)
 		r, err := w.read(ctx, false, graceEnd)
 		if err != nil {
 			return last.said(), err
