@@ -51,8 +51,9 @@ func (r *Recipe) HasFile(name string) bool {
 
 // Options say what is wanted beyond the index.
 type Options struct {
-	Site bool                   // list the files that would be published, and plan the site
-	Only func(slug string) bool // if not nil, the tree is taken to have no other recipes
+	Site     bool                   // list the files that would be published, and plan the site
+	Only     func(slug string) bool // if not nil, the tree is taken to have no other recipes
+	HashOnly bool                   // as in [build.Options]
 	// Visit, if not nil, sees each recipe with its source, on all cores. Its error becomes the recipe's.
 	Visit func(*scan.Source) error
 }
@@ -65,7 +66,7 @@ func Load(w *settings.Workspace, opts Options) (*Catalogue, error) {
 	}
 	l := loader{Options: opts, exclude: w.Exclude, files: map[*scan.Recipe][]publish.File{}, errs: map[*scan.Recipe]error{}}
 	which := scan.Options{Overrides: w.Overrides, Exclude: w.Exclude, Only: opts.Only}
-	built := build.Run(w.FS, build.Options{Options: which, URLs: urls, Visit: l.visit})
+	built := build.Run(w.FS, build.Options{Options: which, URLs: urls, HashOnly: opts.HashOnly, Visit: l.visit})
 	if built.Tree.Log.Err != nil {
 		return nil, built.Tree.Log.Err
 	}

@@ -43,10 +43,13 @@ func (l Size) Check(name string, size int64) error {
 }
 
 // ReadAll reads r, which users know as name, to its end.
-func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) {
+func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) { return l.ReadInto(nil, name, r) }
+
+// ReadInto is [Size.ReadAll], and overwrites memory if that has room for the result.
+func (l Size) ReadInto(memory []byte, name string, r io.Reader) ([]byte, error) {
 	// Up to this size, reading is cheaper than asking how much there is.
 	small := min(l, File)
-	data, err := readAll(io.LimitReader(r, int64(small)+1))
+	data, err := readAll(memory, io.LimitReader(r, int64(small)+1))
 	switch {
 	case err != nil:
 		return nil, err
@@ -70,12 +73,12 @@ func (l Size) ReadAll(name string, r io.Reader) ([]byte, error) {
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // readAll is [io.ReadAll], which would take six system calls to grow to the size of a README.
-func readAll(r io.Reader) ([]byte, error) {
+func readAll(memory []byte, r io.Reader) ([]byte, error) {
 	buf := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buf)
 	buf.Reset()
 	_, err := buf.ReadFrom(r)
-	return bytes.Clone(buf.Bytes()), err
+	return append(memory[:0], buf.Bytes()...), err
 }
 
 // spool reads a stream of unknown length by way of a file, so that one past the

@@ -16,6 +16,8 @@ import (
 type Options struct {
 	scan.Options
 	URLs site.URLs
+	// HashOnly says that recipes.json is not wanted, but only [Result.IsIndex].
+	HashOnly bool
 	// Visit, if not nil, sees each recipe with its source. It is called on all cores.
 	Visit func(*scan.Source)
 }
@@ -29,7 +31,12 @@ type Result struct {
 	Recipes                   [][]byte // in pieces, since joining them would double the memory
 	Projects                  []byte
 	RecipeCount, ProjectCount int
+
+	pieces []piece
 }
+
+// IsValid reports whether the whole tree was read, and the index has passed its schema.
+func (r *Result) IsValid() bool { return !r.Log.Failed() && r.Log.Err == nil && r.Tree.Err() == nil }
 
 // Run builds both files for the tree whose root is fsys.
 func Run(fsys fs.FS, opts Options) *Result {
@@ -50,7 +57,10 @@ func Run(fsys fs.FS, opts Options) *Result {
 	result.RecipeCount = len(listed)
 	wg.Go(func() { result.Projects, result.ProjectCount = encodeProjects(listed, result.Overlay, opts.URLs) })
 	result.Log.Merge(result.Tree.Log)
-	result.Recipes = b.finish(!result.Tree.Log.Failed() && result.Tree.Err() == nil, &result.Log)
+	result.pieces = b.finish(!result.Tree.Log.Failed() && result.Tree.Err() == nil, &result.Log)
+	for _, p := range result.pieces {
+		result.Recipes = append(result.Recipes, p.text)
+	}
 	wg.Wait()
 	result.Log.Merge(overlayLog)
 	return result

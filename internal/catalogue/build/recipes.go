@@ -22,6 +22,8 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return &scratch{members: make(members, 0, 24)} }}
 
+var comma = []byte(",")
+
 // rules are the index's schema.
 type rules struct {
 	index *schema.Schema
@@ -51,7 +53,7 @@ type builder struct {
 
 // A batch is the entries of a few recipes.
 type batch struct {
-	text     []byte // each entry follows a comma
+	entries  piece // with commas between them
 	rejected []rejection
 	sources  []*scan.Source // kept only if the index is judged as one document
 }
@@ -81,7 +83,7 @@ func (b *builder) visit(number int, recipes []*scan.Source) {
 	if rules.entry == nil && rules.err == nil {
 		out.sources = recipes
 	}
-	out.text, s.text = bytes.Clone(text), text
+	out.entries, s.text = b.newPiece(bytes.TrimPrefix(text, comma)), text
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.batches[number] = out
@@ -99,7 +101,7 @@ func (b *batch) validate(r *scan.Source, entry *document.Value, s *schema.Schema
 
 // finish returns the index, and logs what the schema holds against it. If broken
 // recipes were left out, it is not complete, and only its entries are judged.
-func (b *builder) finish(complete bool, log *finding.Log) [][]byte {
+func (b *builder) finish(complete bool, log *finding.Log) []piece {
 	rules := b.rules()
 	if !log.OK(rules.err) {
 		return nil
@@ -119,11 +121,14 @@ func (b *builder) finish(complete bool, log *finding.Log) [][]byte {
 
 	// The entries go between the brackets of the empty index.
 	head, tail, _ := bytes.Cut(new(frame(nil)).Append(nil, 0), []byte("]"))
-	pieces := [][]byte{head}
+	pieces := []piece{b.newPiece(head)}
 	for number := range len(b.batches) {
 		batch := b.batches[number]
-		if len(batch.text) > 0 {
-			pieces = append(pieces, batch.text)
+		if batch.entries.size > 0 && len(pieces) > 1 {
+			pieces = append(pieces, b.newPiece(comma))
+		}
+		if batch.entries.size > 0 {
+			pieces = append(pieces, batch.entries)
 		}
 		for _, r := range batch.rejected {
 			if r.recipe.Listed() { // it may have turned out to clash with another
@@ -132,10 +137,9 @@ func (b *builder) finish(complete bool, log *finding.Log) [][]byte {
 		}
 	}
 	if len(pieces) > 1 {
-		pieces[1] = pieces[1][len(","):]
-		pieces = append(pieces, document.AppendLine(nil, 1))
+		pieces = append(pieces, b.newPiece(document.AppendLine(nil, 1)))
 	}
-	return append(pieces, fmt.Appendf(nil, "]%s\n", tail))
+	return append(pieces, b.newPiece(fmt.Appendf(nil, "]%s\n", tail)))
 }
 
 // frame returns the index that holds entries.

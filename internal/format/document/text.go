@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -11,8 +12,11 @@ import (
 
 // Text returns a file's content as UTF-8 without a byte order mark.
 // What is not valid text stays invalid, for the reader to point at.
-func Text(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither side can fail
+func Text(data []byte) []byte { return TextInto(nil, data) }
+
+// TextInto is [Text], and overwrites memory if that has room for the result.
+func TextInto(memory, data []byte) []byte {
+	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(memory[:0], len(data)), data) // neither side can fail
 
 	// The UTF-16 decoder hides damage behind U+FFFD, which authors may also mean.
 	const replacement = "\uFFFD"

@@ -21,7 +21,9 @@ type Linter struct {
 // Visit applies the rules for one recipe. An error means that one of its files
 // could not be read. It is safe for concurrent use.
 func (l *Linter) Visit(source *scan.Source) error {
-	files := newRecipeFiles(source)
+	texts := spareTexts.Get().(*texts)
+	defer texts.release()
+	files := newRecipeFiles(source, texts)
 	for _, rule := range recipeRules {
 		rule.check(files)
 	}

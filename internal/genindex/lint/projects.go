@@ -39,7 +39,7 @@ func projectRows(t *tree) {
 func missingRows(t *tree, overlay build.Overlay) {
 	reported := map[string]finding.Finding{}
 	for _, r := range t.recipes {
-		project := r.page.Project
+		project := r.project
 		if project == "" || r.isPending || overlay.Has(project) {
 			continue
 		}

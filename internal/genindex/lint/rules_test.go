@@ -42,7 +42,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range recipeRules {
 		var found []finding.Finding
 		for _, s := range sources {
-			files := newRecipeFiles(s)
+			files := newRecipeFiles(s, new(texts))
 			rule.check(files)
 			found = append(found, files.log.Findings...)
 		}
@@ -51,7 +51,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range treeRules {
 		subject := &tree{catalogue: c}
 		for _, s := range sources {
-			subject.recipes = append(subject.recipes, newRecipeFiles(s).recipe)
+			subject.recipes = append(subject.recipes, newRecipeFiles(s, new(texts)).recipe)
 		}
 		rule.check(subject)
 		check(rule.codes, subject.log.Findings)

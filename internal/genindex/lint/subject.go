@@ -12,35 +12,42 @@ import (
 
 // This file holds what rules are given. Nothing in it is nil: what a recipe lacks reads as empty.
 
-// A recipe is what every rule knows of one.
+// A recipe is what every rule knows of one. It is kept for all recipes at once, so it is small.
 type recipe struct {
-	slug, dir   string
-	layer       int
-	page        site.Page
-	issue, pull int64
-	title       document.Located
-	expected    string // its expected_verdict as written
-	facets      [len(facetKeys)]document.Located
-	snapshot    catalogue.Snapshot
+	slug, dir, project string
+	title              document.Located
+	facets             [len(facetKeys)]document.Located
+	snapshots          []snapshot // none or one
+	isPending          bool
+}
 
-	isPreview, isPending, isFormicarium bool
+// A snapshot is what a recipe's verdict.json claims, and the expected_verdict as it is written.
+type snapshot struct {
+	catalogue.Snapshot
+	expected string
 }
 
 // recipeFiles is a recipe whose files can be read.
 type recipeFiles struct {
 	*recipe
+	layer       int
+	page        site.Page
+	issue, pull int64
+
+	isPreview, isFormicarium bool
+
 	log finding.Log
 
 	source *scan.Source // for the methods below, and not for rules
-	texts  map[string][]byte
+	texts  *texts
 }
 
-func newRecipeFiles(s *scan.Source) *recipeFiles {
-	r := &recipeFiles{source: s, texts: map[string][]byte{}, recipe: &recipe{
-		slug: s.Slug, dir: s.Dir, layer: s.Layer.Number, page: s.Page, issue: s.Issue,
-		title:     document.Located{Text: s.Title, At: s.TitleAt},
-		isPreview: s.Preview != nil, isPending: s.Pending, isFormicarium: s.IsFormicarium(),
-	}}
+func newRecipeFiles(s *scan.Source, texts *texts) *recipeFiles {
+	r := &recipeFiles{
+		recipe: &recipe{slug: s.Slug, dir: s.Dir, project: s.Project, title: document.Located{Text: s.Title, At: s.TitleAt}, isPending: s.Pending},
+		layer:  s.Layer.Number, page: s.Page, issue: s.Issue, isPreview: s.Preview != nil, isFormicarium: s.IsFormicarium(),
+		source: s, texts: texts,
+	}
 	if r.isPreview {
 		r.pull = s.Preview.Pull
 	}
@@ -51,7 +58,7 @@ func newRecipeFiles(s *scan.Source) *recipeFiles {
 		// Validating the snapshot says what keeps it from being read.
 		data, _ := s.Listing.ReadFile(layout.Snapshot, limit.Snapshot)
 		f, _ := document.ParseJSON(r.path(layout.Snapshot), data, document.MaxDepth)
-		r.snapshot, r.expected = catalogue.SnapshotIn(f), r.metadata(scan.ExpectedVerdict).Text
+		r.snapshots = []snapshot{{catalogue.SnapshotIn(f), r.metadata(scan.ExpectedVerdict).Text}}
 	}
 	return r
 }
@@ -100,19 +107,12 @@ func (r *recipeFiles) titleDoubts() []finding.Finding {
 }
 
 // text returns one of the recipe's files, which is read only once, and whether that could be done.
+// The text is valid until the rule returns.
 func (r *recipeFiles) text(name string) ([]byte, bool) {
-	text, tried := r.texts[name]
-	if tried || !r.has(name) {
-		return text, text != nil
+	if !r.has(name) {
+		return nil, false
 	}
-	if data, err := r.source.Listing.ReadFile(name, limit.Source); r.log.OK(err) {
-		text = document.Text(data) // even that of an empty file is not nil
-		if !r.log.OK(document.CheckNUL(r.path(name), text)) {
-			text = nil
-		}
-	}
-	r.texts[name] = text
-	return text, text != nil
+	return r.texts.get(r.source.Listing, name, &r.log)
 }
 
 // A tree is all recipes, with the settings that they are under.

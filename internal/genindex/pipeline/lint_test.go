@@ -228,3 +228,22 @@ func TestLintVivarium(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, []string{"src/layer3_thirdway/lost-update warning dead-url"}, testkit.Brief(result.Findings))
 }
+
+// Lint does not check again an index that is the one it has built, but must check any other.
+func TestLintChecksAnIndexThatIsNotCurrent(t *testing.T) {
+	const name = "docs/site/public/api/recipes.json"
+	current := testkit.Read(t, testkit.Repo("testdata/catalogue"), name)
+	for want, index := range map[string]string{
+		"[]":             current,
+		"[bad-value]":    strings.Replace(current, `"layer": 2`, `"layer": 4`, 1),
+		"[invalid-json]": current + "x",
+	} {
+		result, err := pipeline.Lint(example(t, files{name: index}), nil)
+		testkit.Must(t, err)
+		var codes []string
+		for _, f := range result.Findings {
+			codes = append(codes, f.Code)
+		}
+		testkit.Equal(t, want, fmt.Sprint(codes))
+	}
+}

@@ -93,7 +93,7 @@ func (b *Batch) load(a *area) {
 		w = w.WithoutGitHub()
 	}
 	var err error
-	a.catalogue, err = catalogue.Load(w, catalogue.Options{Site: wanted.Site, Visit: visit})
+	a.catalogue, err = catalogue.Load(w, catalogue.Options{Site: wanted.Site, HashOnly: true, Visit: visit})
 	if err != nil {
 		b.fail(err)
 		return

@@ -169,12 +169,33 @@ func (b *Batch) check(in input) error {
 		return b.record(rules, failure(err))
 	}
 	var log finding.Log
+	if in.isCurrentIndex() {
+		return b.record(in.area, log, in.kind)
+	}
 	if in.parsed != nil {
 		in.kind.CheckFile(in.parsed, s, &log)
 	} else if data, err := in.read(); log.OK(err) {
 		in.kind.Check(in.name, data, s, &log)
 	}
 	return b.record(in.area, log, in.kind)
+}
+
+// isCurrentIndex reports whether the input is the very index that has just been built,
+// and so has been checked. Checking it again would take a sixth of lint's time.
+func (in input) isCurrentIndex() bool {
+	if in.kind != kind.Index || in.stdin != nil {
+		return false
+	}
+	c := in.area.catalogue
+	if c == nil || !c.Index.IsValid() {
+		return false
+	}
+	f, err := tree.Open(in.area.disk, in.name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	return c.Index.IsIndex(f)
 }
 
 func (in input) read() ([]byte, error) {

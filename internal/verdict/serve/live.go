@@ -78,7 +78,7 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 	case isList:
 		showList(w, c)
 		return nil
-	case isIndex && (c.Index.Log.Failed() || c.Index.Tree.Err() != nil):
+	case isIndex && !c.Index.IsValid():
 		return cmp.Or(c.Index.Tree.Err(), c.Index.Log.Refuse("the index cannot be built"))
 	}
 	if broken := brokenAt(page, c.Recipes); broken != nil {
