@@ -48,9 +48,7 @@ type shared struct {
 }
 
 func newShared(p Planner, log *finding.Log) *shared {
-	layers := slices.Clone(p.Tree.Layers)
-	slices.SortStableFunc(layers, func(a, b *scan.Layer) int { return a.Number - b.Number })
-	return &shared{fsys: p.FS, layers: layers, exclude: p.Exclude, log: log, known: map[string][]File{}}
+	return &shared{fsys: p.FS, layers: p.Tree.Layers, exclude: p.Exclude, log: log, known: map[string][]File{}}
 }
 
 func (s *shared) beside(p project) []File {

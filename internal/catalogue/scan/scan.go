@@ -19,7 +19,7 @@ const batchSize = 16
 
 // A Tree is what a scan has learnt.
 type Tree struct {
-	Layers  []*Layer
+	Layers  []*Layer    // sorted by name, and so by number
 	Recipes []*Recipe   // sorted by layer and slug
 	Log     finding.Log // all findings, and any error that is no one recipe's
 }

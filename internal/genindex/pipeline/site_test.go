@@ -52,6 +52,7 @@ func TestStageFindsWhatIsDead(t *testing.T) {
 		want, mention string
 	}{
 		"not built":     {files{abacus + "/repro.js": gone, abacus + "/repro.ts": ""}, abacus + "/index.html:9:1 warning dead-reference", "only repro.ts, so the tree needs building"},
+		"a module":      {join(page("<script src=a.mjs></script>"), files{abacus + "/a.mts": ""}), first, "only a.mts"},
 		"no page yet":   {files{abacus + "/index.html": gone, abacus + "/page.en.html": ""}, abacus + " warning dead-url", "needs building"},
 		"no snapshot":   {files{comma + "/verdict.json": gone}, comma + " warning dead-url", "verdict publish"},
 		"no trace's":    {files{torn + "/verdict.json": gone}, torn + " warning dead-url", "--replay"},

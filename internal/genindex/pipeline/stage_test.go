@@ -58,7 +58,15 @@ func TestStage(t *testing.T) {
 	testkit.Write(t, filepath.Join(w.Root, abacus, "pkg/out/a.wasm"), "KEPT")
 	testkit.Must(t, os.Chmod(filepath.Join(w.Root, comma, "repro.sh"), 0o644))
 	testkit.Write(t, site+"/ja/repro/abacus/42/index.html", "translated")
-	testkit.Contains(t, stage(t, w, site).Summary, "2 files written")
+	inSite := 0
+	testkit.Must(t, filepath.WalkDir(site, func(_ string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() {
+			inSite++
+		}
+		return err
+	}))
+	const changed, sitesOwn = 2, 2
+	testkit.Contains(t, stage(t, w, site).Summary, fmt.Sprintf("%d files written, %d current", changed, inSite-changed-sitesOwn))
 	testkit.Equal(t, "KEPT translated", testkit.Read(t, site, "repro/abacus/42/pkg/out/a.wasm")+" "+testkit.Read(t, site, "ja/repro/abacus/42/index.html"))
 	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
 }
@@ -137,4 +145,23 @@ func TestStageRemovesAKilledRunsFiles(t *testing.T) {
 	site := files{"repro/abacus/42/.genindex-0123456789abcdef.tmp": ""}.Dir(t)
 	stage(t, example(t, nil), site)
 	testkit.Equal(t, "README.md", testkit.Names(t, site+"/repro/abacus/42")[0])
+}
+
+func TestSharedFileGivesWayToALowerLayersDirectory(t *testing.T) {
+	site := t.TempDir()
+	result := stage(t, example(t, files{"src/layer1_wasm/_shared/lib/a.js": "kept", "src/layer2_docker/_shared/lib": "a file"}), site)
+	testkit.Equal(t, []string{"src/layer2_docker/_shared/lib warning shared-conflict"}, testkit.Brief(result.Findings))
+	testkit.Equal(t, "kept", testkit.Read(t, site, "repro/abacus/_shared/lib/a.js"))
+}
+
+func TestLinksThatMultiplyAreRefused(t *testing.T) {
+	levels := files{abacus + "/6/file": ""}
+	for level := range 6 {
+		for link := range 10 {
+			levels[fmt.Sprintf("%s/%d/%d", abacus, level, link)] = fmt.Sprint("-> ../", level+1)
+		}
+	}
+	result, err := pipeline.Lint(example(t, levels), nil)
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{abacus + " error too-large"}, testkit.Brief(result.Findings))
 }

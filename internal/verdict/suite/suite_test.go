@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,8 +17,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // A fakeRunner gives each target the outcome of a function. The tests of cmd/verdict use the real one.
@@ -135,9 +135,9 @@ func TestJobsSaysHowManyRunAtOnce(t *testing.T) {
 	for jobs, want := range map[int]time.Duration{1: 6 * time.Second, 3: 2 * time.Second, 6: time.Second} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now() // of a clock that moves only while all wait
-			results, _ := runSuite(t, w, Options{Jobs: jobs}, func(target runner.Target) runner.Outcome {
+			results, _ := runSuite(t, w, Options{Jobs: jobs}, func(given runner.Target) runner.Outcome {
 				time.Sleep(time.Second)
-				return reproduces(target)
+				return reproduces(given)
 			})
 			testkit.Equal(t, want, time.Since(start))
 			testkit.Equal(t, 1000, results[5].DurationMS)
@@ -173,11 +173,13 @@ func TestRetries(t *testing.T) {
 func TestChoosing(t *testing.T) {
 	w := open(t, recipes("1_x/a-1", "2_x/a-2", "3_x/a-3"))
 	for want, opts := range map[string]Options{
-		`the tree has no recipe "zzzzzz"`:                    {Jobs: 1, Names: []string{"zzzzzz"}},
-		`the tree has no recipe "a-11"; did you mean "a-1"?`: {Jobs: 1, Names: []string{"a-11"}},
-		"--layer must be 1, 2 or 3":                          {Jobs: 1, Layers: []int{4}},
-		"--jobs must be 1 or more":                           {},
-		"--retries must be 0 or more":                        {Jobs: 1, Retries: -1},
+		`the tree has no recipe "zzzzzz"`:                         {Jobs: 1, Names: []string{"zzzzzz"}},
+		`the tree has no recipe "a-11"; did you mean "a-1"?`:      {Jobs: 1, Names: []string{"a-11"}},
+		"--layer must be 1, 2 or 3":                               {Jobs: 1, Layers: []int{4}},
+		"a-1 is a layer 1 recipe, and publish takes only layer 2": {Jobs: 1, Names: []string{"a-2", "a-1"}, Publish: &Publish{Tags: []string{"c1"}}},
+		target.ErrReplay.Error():                                  {Jobs: 1, Replay: true},
+		"--jobs must be 1 or more":                                {},
+		"--retries must be 0 or more":                             {Jobs: 1, Retries: -1},
 	} {
 		_, err := Choose(w, opts)
 		testkit.Equal(t, want, fmt.Sprint(err))
@@ -209,58 +211,61 @@ func TestDrift(t *testing.T) {
 	testkit.Equal(t, true, errors.Is(err, ErrContradicted))
 }
 
-func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
-	files := recipes("1_x/a-1", "2_x/a-2", "3_x/a-3", "1_x/a-4")
-	files["src/layer1_x/a-1/i18n.ja.json"], files["src/layer1_x/a-1/index.ja.html"] = "", ""
-	var mu sync.Mutex
-	var opened []string
-	results, _ := runSuite(t, open(t, files), Options{AllPages: true}, func(target runner.Target) runner.Outcome {
-		top, dir, isPage := strings.Cut(target.URL, "/vivarium/")
-		mu.Lock()
-		defer mu.Unlock()
-		if isPage {
-			opened = append(opened, dir)
-		}
-		switch dir {
-		case "ja/repro/a/1/":
-			return runner.Outcome{Verdict: contract.Unreproduced}
-		case "repro/a/2/":
-			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{NotFound: []string{top + "/vivarium/repro/a/2/a.png"}}}
-		case "repro/a/4/":
-			return runner.Outcome{Report: &page.Report{Problems: []page.Problem{{Code: "meta-tag", Message: "no tag"}}}}
-		}
-		return reproduces(target)
-	})
-	testkit.Equal(t, []string{"repro/a/1/", "ja/repro/a/1/", "repro/a/4/", "repro/a/2/", "repro/a/3/"}, opened)
-	testkit.Equal(t, []string{
-		"a-1 broken: ja/repro/a/1/: the page gives unreproduced, but the recipe's verdict is reproduced",
-		"a-4 broken: repro/a/4/: no tag [meta-tag]",
-		"a-2 broken: repro/a/2/: repro/a/2/a.png is a 404",
-		"a-3 as-expected: not replayed: this is the snapshot of 2026-01-31T12:00:00Z",
-	}, brief(results))
-}
-
 func TestPublishTakesEitherVerdictAndPushesLatestLast(t *testing.T) {
 	var got runner.Target
-	opts := Options{Publish: &Publish{Tags: []string{"c1", "latest", "v1", "c1"}, Prefix: "example.com/n-"}}
-	results, err := runSuite(t, open(t, recipes("1_x/a-1", "2_x/a-2")), opts, func(target runner.Target) runner.Outcome {
-		got = target
-		return gives(contract.Unreproduced)(target)
+	opts := Options{Publish: &Publish{Tags: []string{"c1", "latest", "v1", "c1"}, Prefix: "o/n-"}}
+	results, err := runSuite(t, open(t, recipes("1_x/a-1", "2_x/a-2")), opts, func(given runner.Target) runner.Outcome {
+		got = given
+		return gives(contract.Unreproduced)(given)
 	})
 	testkit.Must(t, err)
 	testkit.Equal(t, map[string]Status{"a-2": Unexpected}, statuses(results))
-	testkit.Equal(t, "example.com/n-a-2:c1", got.ImageTag)
-	testkit.Equal(t, &runner.Publish{Name: "example.com/n-a-2", Tags: []string{"c1", "v1", "latest"}}, got.Publish)
+	testkit.Equal(t, "docker.io/o/n-a-2:c1", got.ImageTag)
+	testkit.Equal(t, &runner.Publish{Name: "docker.io/o/n-a-2", Tags: []string{"c1", "v1", "latest"}}, got.Publish)
 }
 
 func TestEvidenceIsOnlyOfThisRunsFailures(t *testing.T) {
 	w, opts := open(t, recipes("2_x/a-2")), Options{Out: t.TempDir()}
 	log := strings.Repeat("a", maxLogTail) + "the end"
-	results, _ := runSuite(t, w, opts, func(runner.Target) runner.Outcome { return runner.Outcome{Err: errors.New("it broke"), Log: log} })
+	results, _ := runSuite(t, w, opts, func(runner.Target) runner.Outcome {
+		return runner.Outcome{Err: errors.New("it broke"), Log: log, Document: []byte("no page")}
+	})
 	testkit.Equal(t, log, testkit.Read(t, opts.Out, results[0].LogFile))
 	testkit.Equal(t, log[len("the end"):], results[0].LogTail)
 
 	results, _ = runSuite(t, w, opts, reproduces)
 	testkit.Equal(t, "", results[0].LogFile)
 	testkit.Equal(t, nil, testkit.Names(t, opts.Out+"/logs"))
+}
+
+func TestErrorThatMayHideARecipeFailsOnlyARunOfAll(t *testing.T) {
+	files := recipes("2_x/a-2")
+	files["src/layer3_x"] = "-> nowhere"
+	w := open(t, files)
+	_, err := runSuite(t, w, Options{}, reproduces)
+	testkit.Contains(t, fmt.Sprint(err), "a part of the tree could not be run")
+	_, err = runSuite(t, w, Options{Names: []string{"a-2"}}, reproduces)
+	testkit.Must(t, err)
+}
+
+func TestReplayThatIsUnreproducedIsDoubted(t *testing.T) {
+	opts := Options{Replay: true, Config: runner.Config{EngineArgs: []string{"--privileged"}}}
+	results, _ := runSuite(t, open(t, recipes("3_x/a-3")), opts, gives(contract.Unreproduced))
+	testkit.Contains(t, results[0].Message, "a replay that failed looks the same")
+}
+
+func TestReportNamesTheCommitAndCountsProgress(t *testing.T) {
+	w := open(t, recipes("2_x/a-1", "2_x/a-2"))
+	git := func(args ...string) string {
+		return testkit.Run(t, w.Root, 0, exec.Command(testkit.Need(t, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)).Stdout
+	}
+	git("init")
+	git("commit", "--allow-empty", "--no-gpg-sign", "--message=first")
+	s, err := Choose(w, Options{Jobs: 1, Out: t.TempDir()})
+	testkit.Must(t, err)
+	var told []string
+	report := s.Run(t.Context(), reproduces, func(p Progress) { told = append(told, fmt.Sprint(p.Done, p.Running)) })
+	testkit.Equal(t, git("rev-parse", "HEAD"), report.Commit+"\n")
+	testkit.Equal(t, false, report.IsPublish)
+	testkit.Equal(t, []string{"0 [a-1]", "1 []", "1 [a-2]", "2 []"}, told)
 }
