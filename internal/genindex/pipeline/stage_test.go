@@ -66,7 +66,7 @@ func TestStage(t *testing.T) {
 		return err
 	}))
 	const changed, sitesOwn = 2, 2
-	testkit.Contains(t, stage(t, w, site).Summary, fmt.Sprintf("%d files written, %d current", changed, inSite-changed-sitesOwn))
+	testkit.Contains(t, stage(t, w, site).Summary, fmt.Sprintf("; %d files written, %d current", changed, inSite-changed-sitesOwn))
 	testkit.Equal(t, "KEPT translated", testkit.Read(t, site, "repro/abacus/42/pkg/out/a.wasm")+" "+testkit.Read(t, site, "ja/repro/abacus/42/index.html"))
 	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
 }
@@ -82,6 +82,7 @@ func TestStageCopiesNothingFromABadTree(t *testing.T) {
 		"into target":           {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
 		"into _template":        {abacus + "/x": "-> ../_template/README.md"},
 		"into quill-core-7":     {abacus + "/x": "-> ../quill-core-7/README.md", "genindex.toml": "exclude = ['quill-*']"},
+		"into layer3_replay":    {abacus + "/x": "-> ../../layer3_replay/torn-counter/README.md", "genindex.toml": "exclude = ['layer3*']"},
 		"into .secrets":         {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
 		"into .git":             {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
 		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
