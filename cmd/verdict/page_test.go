@@ -56,6 +56,8 @@ func servePage(t *testing.T, page string) string {
 			_, _ = io.WriteString(w, addWasm)
 		case "/empty.js":
 			w.Header().Set("Content-Type", "text/javascript")
+		case "/nothing":
+			w.WriteHeader(http.StatusNoContent)
 		case "/never":
 			<-r.Context().Done()
 		default:
@@ -346,4 +348,10 @@ func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 	testkit.Equal(t, own, testkit.Names(t, tmp))
 	testkit.Must(t, live.Process.Signal(os.Interrupt))
 	wait(2)
+}
+
+// The browser shows no error page for it, and just stays blank.
+func TestAnswerThatIsNoPageFailsAtOnce(t *testing.T) {
+	t.Parallel()
+	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", servePage(t, "")+"nothing")).Stderr, "the page did not load", "ERR_ABORTED")
 }

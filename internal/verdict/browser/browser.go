@@ -24,7 +24,7 @@ type Browser interface {
 
 // A Tab shares no cookies, storage, caches or service workers with any other.
 type Tab interface {
-	// Navigate returns once url is the tab's document. It does not wait for the
+	// Navigate is called once, and returns when url is the tab's document. It does not wait for the
 	// load event, which one slow image can put off for ever.
 	Navigate(ctx context.Context, url string) error
 	// Evaluate returns the value of a JavaScript expression in the page, which must be a string.

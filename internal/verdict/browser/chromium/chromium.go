@@ -85,8 +85,8 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 	b.conn.Start(b.handle)
 	b.cache.start()
 
-	// These two kinds of worker belong to a context, and to no one page.
-	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{{Type: "service_worker"}, {Type: "shared_worker"}}))
+	// Pages, and these two kinds of worker, belong to a context and to no other page.
+	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}}))
 	about, err := call(ctx, b.conn, "", cdpbrowser.GetVersion, cdp.Empty{})
 	if err != nil {
 		b.conn.Close()
@@ -118,7 +118,7 @@ func send[P, R any](conn *rpc.Conn, id target.SessionID, command cdp.Command[P, 
 	conn.Send(string(id), command.Method, params)
 }
 
-// autoAttach holds each new frame or worker still until its requests are watched.
+// autoAttach holds each new page, frame or worker still until its requests are watched.
 func autoAttach(filter target.Filter) target.SetAutoAttachParams {
 	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
 }

@@ -55,15 +55,14 @@ func (b *chromium) handle(e rpc.Event) {
 }
 
 func (b *chromium) attached(e target.EventAttachedToTarget) {
-	if e.TargetInfo.Type == "page" {
-		return // a tab attaches to its own
-	}
-	if t := b.contexts[e.TargetInfo.BrowserContextID]; t != nil {
+	t := b.contexts[e.TargetInfo.BrowserContextID]
+	if t != nil && t.session == "" && e.TargetInfo.Type == "page" {
+		t.attach(e)
+	} else if t != nil {
 		b.watch(&session{id: e.SessionID, tab: t, kind: e.TargetInfo.Type, script: string(e.TargetInfo.TargetID)})
 	}
 	send(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
-
 func (b *chromium) detached(e target.EventDetachedFromTarget) {
 	s := b.sessions[e.SessionID]
 	if s == nil {
@@ -156,6 +155,9 @@ func (s *session) failed(e network.EventLoadingFailed) {
 	if e.Type == network.ResourceTypeDocument {
 		t.lastFailure = e.ErrorText
 	}
+	if e.Type == network.ResourceTypeDocument && !t.hasDocument { // as for a download, no error page may follow
+		t.journal.Lose(browser.ErrNotLoaded(t.url, e.ErrorText))
+	}
 	// The browser refuses a service worker whose scope is too wide, but its download has not failed.
 	isRefused := s.kind == "service_worker" && e.ErrorText == "net::ERR_INSECURE_RESPONSE"
 	if e.Canceled || e.ErrorText == "net::ERR_ABORTED" || isRefused {
@@ -172,6 +174,10 @@ func (s *session) navigated(e page.EventFrameNavigated) {
 	}
 	if e.Frame.UnreachableURL != "" {
 		t.journal.Lose(browser.ErrNotLoaded(e.Frame.UnreachableURL, t.lastFailure))
+	}
+	if !t.hasDocument {
+		t.hasDocument = true
+		close(t.loaded)
 	}
 	t.journal.NewDocument()
 	t.journal.Forget(func(owner string) bool {

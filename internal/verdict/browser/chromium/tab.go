@@ -1,7 +1,6 @@
 package chromium
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,50 +23,37 @@ type tab struct {
 	browser *chromium
 	journal *browser.Journal
 	context cdp.BrowserContextID
-	frame   cdp.FrameID // the top one
-	session target.SessionID
+	loaded  chan struct{} // closed once the page has its first document
 
-	// Only the handler of events uses these.
+	// The browser's lock guards these.
+	url         string
+	frame       cdp.FrameID // the top one
+	session     target.SessionID
+	hasDocument bool
 	clock       clock
 	lastFailure string // of a document
 }
 
+// NewTab makes only the context. The page is made at its URL, since
+// starting it blank would cost a sixth of a small page's time.
 func (b *chromium) NewTab(ctx context.Context) (browser.Tab, error) {
-	t := &tab{browser: b, journal: browser.NewJournal(b.conn.Context())}
-	if err := t.open(ctx); err != nil {
-		t.Close()
+	made, err := call(ctx, b.conn, "", target.CreateBrowserContext, target.CreateBrowserContextParams{})
+	if err != nil {
 		return nil, fmt.Errorf("the browser did not open a tab: %w", err)
 	}
-	return t, nil
+	return &tab{browser: b, journal: browser.NewJournal(b.conn.Context()), context: made.BrowserContextID, loaded: make(chan struct{})}, nil
 }
 
-func (t *tab) open(ctx context.Context) error {
-	b, conn := t.browser, t.browser.conn
-	made, err := call(ctx, conn, "", target.CreateBrowserContext, target.CreateBrowserContextParams{})
-	if err != nil {
-		return err
-	}
-	t.context = made.BrowserContextID
-	opened, err := call(ctx, conn, "", target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context})
-	if err != nil {
-		return err
-	}
-	attached, err := call(ctx, conn, "", target.AttachToTarget, target.AttachToTargetParams{TargetID: opened.TargetID, Flatten: new(true)})
-	if err != nil {
-		return err
-	}
-	t.frame, t.session = cdp.FrameID(opened.TargetID), attached.SessionID
-	b.mu.Lock()
-	b.contexts[t.context] = t
-	b.watch(&session{id: t.session, tab: t, kind: "page"})
-	b.mu.Unlock()
-
+// attach asks for the events of the tab's new page, which the browser holds still until then. The browser is locked.
+func (t *tab) attach(e target.EventAttachedToTarget) {
+	conn := t.browser.conn
+	t.frame, t.session = cdp.FrameID(e.TargetInfo.TargetID), e.SessionID
+	t.browser.watch(&session{id: t.session, tab: t, kind: "page"})
 	send(conn, t.session, page.Enable, page.EnableParams{})
 	send(conn, t.session, runtime.Enable, cdp.Empty{})
 	send(conn, t.session, log.Enable, cdp.Empty{})
 	send(conn, t.session, inspector.Enable, cdp.Empty{})
-	_, err = call(ctx, conn, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "(" + browser.SignalScript + ")()"})
-	return err
+	send(conn, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "(" + browser.SignalScript + ")()"})
 }
 
 func (t *tab) Journal() *browser.Journal { return t.journal }
@@ -86,17 +72,30 @@ func (t *tab) Close() {
 func callPage[P, R any](ctx context.Context, t *tab, command cdp.Command[P, R], params P) (R, error) {
 	ctx, cancel := t.journal.Bound(ctx)
 	defer cancel()
-	return call(ctx, t.browser.conn, t.session, command, params)
+	t.browser.mu.Lock()
+	session := t.session
+	t.browser.mu.Unlock()
+	return call(ctx, t.browser.conn, session, command, params)
 }
 
 func (t *tab) Navigate(ctx context.Context, url string) error {
-	result, err := callPage(ctx, t, page.Navigate, page.NavigateParams{URL: url})
-	if err == nil && result.ErrorText != "" {
-		return cmp.Or(t.journal.Lost(), browser.ErrNotLoaded(url, result.ErrorText))
-	}
-	return err
-}
+	b := t.browser
+	b.mu.Lock()
+	b.contexts[t.context], t.url = t, url
+	b.mu.Unlock()
 
+	ctx, cancel := t.journal.Bound(ctx)
+	defer cancel()
+	if _, err := call(ctx, b.conn, "", target.CreateTarget, target.CreateTargetParams{URL: url, BrowserContextID: t.context}); err != nil {
+		return err
+	}
+	select {
+	case <-t.loaded:
+		return t.journal.Lost()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
 func (t *tab) Evaluate(ctx context.Context, expression string) (text string, err error) {
 	result, err := callPage(ctx, t, runtime.Evaluate, runtime.EvaluateParams{Expression: expression})
 	switch {
