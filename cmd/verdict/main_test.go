@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func shell(t *testing.T, script string) *exec.Cmd {
 	t.Helper()
 	bin, cmd := t.TempDir(), exec.Command(testkit.Need(t, "bash"), "-ec", script)
 	confineBrowser(t, bin)
-	cmd.Env = append(browsing(t).Env, withGenindex(t, bin))
+	cmd.Env = slices.Concat(browsing(t).Env, []string{withGenindex(t, bin)})
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
@@ -52,10 +53,11 @@ func newShared(p Planner, log *finding.Log) *shared {
 }
 
 func (s *shared) beside(p project) []File {
-	key := strconv.FormatBool(p.needsAssets)
+	parts := []string{strconv.FormatBool(p.needsAssets)}
 	for _, l := range p.layers {
-		key += "/" + l.Listing.Path
+		parts = append(parts, l.Listing.Path)
 	}
+	key := strings.Join(parts, "/")
 	if _, ok := s.known[key]; !ok {
 		s.known[key] = s.merge(p)
 	}

@@ -16,11 +16,13 @@ func Lost(base *Index, changes []Change, c *catalogue.Catalogue) []finding.Findi
 	l := losses{catalogue: c, recipes: map[string]*catalogue.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{}}
 	for _, r := range c.Recipes {
 		if r.HasPage() {
-			l.recipes[r.Page.String()] = r
+			page := r.Page
+			l.recipes[page.String()] = r
 		}
 	}
 	for _, r := range c.Site.Redirects {
-		l.recipes[r.From.String()] = l.recipes[r.To.Page.String()]
+		target := r.To.Page
+		l.recipes[r.From.String()] = l.recipes[target.String()]
 	}
 	for _, page := range c.Retired {
 		l.retired[strings.Trim(page, "/")] = true

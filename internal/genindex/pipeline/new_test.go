@@ -21,8 +21,9 @@ const template = "src/layer2_docker/_template/"
 
 func TestNewNamesTheRecipe(t *testing.T) {
 	const node = "node-70000 node 70000 https://github.com/nodejs/node/issues/70000 nodejs/node#70000"
+	const pasted = " <github.com/nodejs/node/issues/70000/>\n"
 	for arg, want := range map[string]string{
-		"nodejs/node#70000": node, "https://github.com/nodejs/node/issues/70000": node, " <github.com/nodejs/node/issues/70000/>\n": node,
+		"nodejs/node#70000": node, "https://github.com/nodejs/node/issues/70000": node, pasted: node,
 		"https://github.com/nodejs/node/issues/70000?q=1#issuecomment-2": node,
 		"https://github.com/o/Three.js/pull/6/files":                     "three-js-6 three-js 6 https://github.com/o/Three.js/pull/6 o/Three.js#6",
 		"https://gitlab.example.com/a/b/c/-/issues/7":                    "c-7 c 7 https://gitlab.example.com/a/b/c/-/issues/7 b/c#7",

@@ -89,7 +89,8 @@ var inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "
 func escapeShell(line, value string) string {
 	var quote byte
 	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
+		c := line[i]
+		switch {
 		case c == '\\' && quote != '\'':
 			i++
 		case c == quote:

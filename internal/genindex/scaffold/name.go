@@ -75,6 +75,8 @@ func (b bug) slugAmong(recipes []*catalogue.Recipe) (string, error) {
 // values are those of a template's placeholders, by name. One that is not known is absent.
 type values map[string]string
 
+func (v values) setDefault(name, value string) { v[name] = cmp.Or(v[name], value) }
+
 // valuesFor checks the request, and returns what it gives the placeholders.
 func (q Request) valuesFor(recipes []*catalogue.Recipe, overrides map[string]string) (values, slug.Slug, error) {
 	b, err := parseBug(q.Issue)

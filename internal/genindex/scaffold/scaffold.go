@@ -104,7 +104,8 @@ func (v values) render(layers []*scan.Layer, number int) (layerDir string, files
 	}
 	if template == nil && err == nil {
 		template, err = builtinTemplate(number)
-		v["BASE_IMAGE"], v["ISSUE_URL"] = cmp.Or(v["BASE_IMAGE"], defaultBase), v["ISSUE_URL"] // known now, even if empty
+		v.setDefault("BASE_IMAGE", defaultBase)
+		v.setDefault("ISSUE_URL", "")
 	}
 	if err == nil {
 		files, err = readTemplate(template, nil)

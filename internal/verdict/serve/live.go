@@ -2,7 +2,6 @@ package serve
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"net/http"
 	"net/url"

@@ -95,11 +95,12 @@ func (t *tab) handle(method string, e event) {
 	case completed:
 		t.journal.Finished(id)
 	case failed:
-		if e.ErrorText == "NS_BINDING_ABORTED" {
+		switch {
+		case e.ErrorText == "NS_BINDING_ABORTED":
 			t.journal.Finished(id)
-		} else if isPage && e.Navigation != "" {
+		case isPage && e.Navigation != "":
 			t.journal.Lose(browser.ErrNotLoaded(e.Request.URL, e.ErrorText))
-		} else {
+		default:
 			t.journal.Failed(id, e.ErrorText, at)
 		}
 	case logged:
