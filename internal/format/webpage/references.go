@@ -27,10 +27,11 @@ func References(page []byte, base *url.URL) []Reference {
 		next += len(tokens.Raw())
 		if kind == html.ErrorToken {
 			return found
-		} else if kind == html.TextToken || kind == html.CommentToken {
+		}
+		if len(tokens.Raw()) < len("<template>") { // no tag that matters is shorter, and most others are
 			continue
 		}
-		token := tokens.Token()
+		token := readTag(tokens, kind)
 		switch {
 		case token.DataAtom == atom.Template && kind == html.EndTagToken:
 			templates = max(templates-1, 0)
@@ -99,4 +100,16 @@ func resolve(base *url.URL, written string) *url.URL {
 		u, _ = base.Parse(strings.ReplaceAll(written, "%", "%25")) // one that starts no escape stands for itself
 	}
 	return u
+}
+
+// readTag returns the current token without its name or text, and so copies nothing of most tokens.
+func readTag(tokens *html.Tokenizer, kind html.TokenType) html.Token {
+	name, hasAttribute := tokens.TagName()
+	tag := html.Token{Type: kind, DataAtom: atom.Lookup(name)}
+	for hasAttribute {
+		var key, value []byte
+		key, value, hasAttribute = tokens.TagAttr()
+		tag.Attr = append(tag.Attr, html.Attribute{Key: atom.String(key), Val: string(value)})
+	}
+	return tag
 }
