@@ -17,12 +17,27 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
+	"time"
 
 	"github.com/vivarium-tools/genindex/internal/cli"
 )
 
 //go:generate go run . --root ../../testdata/catalogue
 
+// ballast keeps the collector from running again and again while the heap is small.
+// Nothing touches it, so it takes no memory itself.
+var ballast []byte //nolint:unused // being reachable is its use
+
 func main() {
+	// Making it starts a collection, which a small tree is done without.
+	time.AfterFunc(15*time.Millisecond, func() {
+		ballast = make([]byte, 16<<20)
+		if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+			// Most of a large heap is the index's bytes, which a collection need not look at.
+			debug.SetGCPercent(50)
+			debug.SetMemoryLimit(800 << 20)
+		}
+	})
 	os.Exit(cli.Execute(newRootCommand()))
 }
