@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -148,11 +149,27 @@ func probe(ctx context.Context, url string) error {
 }
 
 func (t *tab) Evaluate(ctx context.Context, expression string) (text string, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go t.acceptDialogs(ctx)
 	err = t.call(ctx, "/execute/sync", struct {
 		Script string   `json:"script"`
 		Args   []string `json:"args"`
 	}{Script: "return (" + expression + ")"}, &text)
 	return text, err
+}
+
+// acceptDialogs goes on until ctx ends. The driver accepts a dialog only before
+// a command, so one that opens during a command would hold that up for ever.
+func (t *tab) acceptDialogs(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(500 * time.Millisecond):
+			_ = t.call(ctx, "/alert/accept", struct{}{}, nil) // most often there is none
+		}
+	}
 }
 
 func (t *tab) Screenshot(ctx context.Context) (picture []byte, err error) {
