@@ -36,7 +36,7 @@ func main() {
 	os.Exit(cli.Execute(newRootCommand()))
 }
 
-// tuneCollector saves 2% of the time at 10,000 recipes, and a fifth of the memory at 100,000.
+// tuneCollector saves about 2% of the time at 10,000 recipes, and a fifth of the memory at 100,000.
 func tuneCollector() {
 	// A small tree is done before the collector is turned on again.
 	debug.SetGCPercent(-1)

@@ -30,7 +30,7 @@ var flags = []string{
 	// Every page runs as if it were in front.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-dev-shm-usage", // a container's is small
-	// Inlining makes an interpreter's huge functions slow to optimise. Without it Pyodide starts in a quarter less time.
+	// Inlining makes an interpreter's huge functions slow to optimise. Without it Pyodide starts sooner.
 	"--js-flags=--no-wasm-inlining",
 	// A sandboxed frame in a process of its own may run before its requests are watched. With the last three,
 	// each fresh context starts renderers for an address bar and a next page, which nearly doubles its time.
