@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
 )
 
 func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
@@ -37,7 +36,7 @@ func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 
 func TestServeShowsAnEditOnReload(t *testing.T) {
 	t.Parallel()
-	root, bin := testkit.Copy(t, testkit.Repo("testdata/catalogue")), t.TempDir()
+	root := testkit.Copy(t, testkit.Repo("testdata/catalogue"))
 	cmd := exec.Command("verdict", "serve", "--port=0", "--root", root)
 	stdout, err := cmd.StdoutPipe()
 	testkit.Must(t, err)
@@ -50,13 +49,7 @@ func TestServeShowsAnEditOnReload(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Contains(t, top, "http://127.0.0.1:", "/catalogue/\n")
 
-	confineBrowser(t, bin)
-	b, err := chromium.Start(t.Context(), bin+"/google-chrome")
-	testkit.Must(t, err)
-	defer b.Close()
-	tab, err := b.NewTab(t.Context())
-	testkit.Must(t, err)
-	defer tab.Close()
+	tab := newTab(t)
 	shows := func(text string) {
 		t.Helper()
 		eventually(t, func() bool {

@@ -18,6 +18,8 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
 )
 
 type pageReport struct {
@@ -80,6 +82,20 @@ func confineBrowser(t *testing.T, bin string, commands ...string) {
 	for name, program := range map[string]string{"google-chrome": whole, "chromium-headless-shell": cmp.Or(shell, whole)} {
 		testkit.Script(t, bin+"/"+name, strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
 	}
+}
+
+// newTab returns one of a Chromium that the test drives itself, and that ends with the test.
+func newTab(t *testing.T) browser.Tab {
+	t.Helper()
+	bin := t.TempDir()
+	confineBrowser(t, bin)
+	b, err := chromium.Start(t.Context(), bin+"/google-chrome")
+	testkit.Must(t, err)
+	t.Cleanup(b.Close)
+	tab, err := b.NewTab(t.Context())
+	testkit.Must(t, err)
+	t.Cleanup(tab.Close)
+	return tab
 }
 
 // inEveryBrowser runs a test once for each, with the flag that chooses it.

@@ -17,7 +17,6 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/chromium"
 )
 
 func recipeTree(t *testing.T) string {
@@ -152,14 +151,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 }
 
 func checkReportPage(t *testing.T, path string) {
-	bin := t.TempDir()
-	confineBrowser(t, bin)
-	b, err := chromium.Start(t.Context(), bin+"/google-chrome")
-	testkit.Must(t, err)
-	defer b.Close()
-	tab, err := b.NewTab(t.Context())
-	testkit.Must(t, err)
-	defer tab.Close()
+	tab := newTab(t)
 	testkit.Must(t, tab.Navigate(t.Context(), "file://"+path))
 	var seen string
 	eventually(t, func() bool {

@@ -63,6 +63,7 @@ func (b *chromium) attached(e target.EventAttachedToTarget) {
 	}
 	send(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
+
 func (b *chromium) detached(e target.EventDetachedFromTarget) {
 	s := b.sessions[e.SessionID]
 	if s == nil {

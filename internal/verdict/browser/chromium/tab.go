@@ -96,6 +96,7 @@ func (t *tab) Navigate(ctx context.Context, url string) error {
 		return context.Cause(ctx)
 	}
 }
+
 func (t *tab) Evaluate(ctx context.Context, expression string) (text string, err error) {
 	result, err := callPage(ctx, t, runtime.Evaluate, runtime.EvaluateParams{Expression: expression})
 	switch {
