@@ -34,9 +34,9 @@ on:
         type: string
         default: ""
       unreproduced_exit:
-        description: The exit codes that mean a fix, such as 1. If empty, any but 0.
+        description: The exit codes that mean a fix, such as 1,3.
         type: string
-        default: ""
+        default: "1"
       artifact_name:
         description: The name of the artefact, which must differ between the jobs of a matrix. If empty, verdict-<slug>-<run_id>.
         type: string

@@ -34,9 +34,9 @@ func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 			piped, bare, edited := newSlug(t), newSlug(t), newSlug(t)
 			writeRecipe(t, root, 2, piped, "", testkit.Files{"Dockerfile": "FROM " + base + `
 				SHELL ["/bin/busybox", "sh", "-o", "pipefail", "-c"]
-				CMD echo it ran; (exit 1) | tail`})
+				CMD echo it ran; echo verdict=unreproduced >&2; (exit 1) | tail`})
 			writeRecipe(t, root, 2, bare, "", testkit.Files{"Dockerfile": "FROM " + shellBase + "\nENV NAME=" + bare})
-			for _, want := range []struct{ script, status string }{{"exit 0", "as-expected"}, {"exit 1", "unexpected"}} {
+			for _, want := range []struct{ script, status string }{{showsBug, "as-expected"}, {showsFix, "unexpected"}} {
 				writeContainer(t, root, edited, base, want.script)
 				testkit.Run(t, root, 1, w.command("verdict", "run", "--engine", w.client, "--out", out))
 				got := map[string]string{}
@@ -44,7 +44,7 @@ func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 					got[r.Slug] = r.Status + " " + r.Message
 				}
 				testkit.Contains(t, got[piped], "unexpected")
-				testkit.Contains(t, got[bare], "no-verdict nothing ran")
+				testkit.Contains(t, got[bare], "no-verdict exit code 0 came with no verdict line")
 				testkit.Contains(t, got[edited], want.status)
 			}
 			log := testkit.Read(t, out, "logs", piped+".txt")
@@ -65,7 +65,7 @@ func TestBuilderThatKeepsItsResultIsToldToLoadIt(t *testing.T) {
 		[[ " $* " == *" --load "* ]] || exit 0
 		for arg; do shift; [[ $arg == --load ]] || set -- "$@" "$arg"; done
 		exec "$real" "$@"`)
-	writeContainer(t, root, slug, w.load(t, image(t, "")), "exit 0")
+	writeContainer(t, root, slug, w.load(t, image(t, "")), showsBug)
 	testkit.Run(t, root, 0, w.command("verdict", "run", "--engine=docker"))
 }
 
@@ -90,7 +90,7 @@ func TestEngineThatFailsToAnswerIsRetried(t *testing.T) {
 	t.Parallel()
 	w, root := plainPodman(t), recipeTree(t)
 	testkit.Wrap(t, w.bin, "podman", fmt.Sprintf(`mkdir %s/tried 2>/dev/null && exit 1; exec "$real" "$@"`, w.bin))
-	writeContainer(t, root, newSlug(t), image(t, ""), "exit 0")
+	writeContainer(t, root, newSlug(t), image(t, ""), showsBug)
 	testkit.Contains(t, testkit.Run(t, root, 0, w.command("verdict", "run", "--engine=podman", "--retries=2")).Stdout, "on try 2", "no container engine answers")
 }
 
@@ -99,8 +99,21 @@ func TestTimeOutBoundsDownloads(t *testing.T) {
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer silent.Close()
 	root := recipeTree(t)
-	writeContainer(t, root, newSlug(t), image(t, ""), "exit 0")
+	writeContainer(t, root, newSlug(t), image(t, ""), showsBug)
 	out := testkit.Run(t, root, 2, exec.Command("verdict", "run", "--drift", "--timeout=20s", "--pages-url", silent.URL))
 	testkit.Contains(t, out.Stdout, "verdict.json: timed out after 20s")
 	testkit.Contains(t, verdict(t, 2, "capture", "--slug=a", "--timeout=1s", "--index", silent.URL).Stderr, "timed out after 1s")
+}
+
+func TestShellOfTheBaseImageIsNotLostOnPodman(t *testing.T) {
+	t.Parallel()
+	root, base, slug := recipeTree(t), newSlug(t), newSlug(t)
+	const shell = `SHELL ["/bin/sh","-o","pipefail","-c"]`
+	context := testkit.Files{"Dockerfile": "FROM " + image(t, "") + "\n" + shell}.Dir(t)
+	podman(t, "build", "--format=docker", "--tag=localhost/verdict/"+base, context)
+	const command = "\nCMD if (exit 1) | tail; then " + showsFix + "; fi; " + showsBug
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM localhost/verdict/" + base + command})
+	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run")).Stdout, "the base image sets "+shell)
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM localhost/verdict/" + base + "\n" + shell + command})
+	testkit.Run(t, root, 0, exec.Command("verdict", "run"))
 }

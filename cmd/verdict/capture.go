@@ -14,9 +14,10 @@ func newCaptureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "capture (--image REF | --slug SLUG [--image REF] | --manifest FILE [--build])",
 		Short: "Run a reproduction of any layer and record its verdict",
-		Long: `Run an image's default command and write a snapshot. Exit code 0 of the program
-means "reproduced", and any other "unreproduced". A layer 1 slug or manifest is
-opened in a browser instead, as by "verdict page".`,
+		Long: `Run an image's default command and write a snapshot. Its exit code and its last
+verdict line on standard error must agree: 0 with "verdict=reproduced", or 1 with
+"verdict=unreproduced". A layer 1 slug or manifest is opened in a browser instead,
+as by "verdict page".`,
 		Args: cli.NoArgs,
 	}
 	var f flags

@@ -23,23 +23,23 @@ import (
 
 func TestSnapshot(t *testing.T) {
 	t.Parallel()
-	ref := image(t, `printf '<out> \377\n\n'; echo "err $1" >&2; exit ${CODE:-0}`)
-	for code, want := range map[int]contract.Verdict{0: "reproduced", 1: "unreproduced", 125: "unreproduced", 127: "unreproduced"} {
-		out := verdict(t, min(code, 1), "capture", "--image", ref, "--engine-arg", fmt.Sprint("--env=CODE=", code))
+	ref := image(t, `printf '<out> \377\n\n'; echo "verdict=$WORD" >&2; exit $CODE`)
+	for code, want := range map[int]contract.Verdict{0: "reproduced", 1: "unreproduced", 125: "unreproduced"} {
+		out := verdict(t, min(code, 1), "capture", "--image", ref, "--engine-arg", fmt.Sprint("--env=CODE=", code),
+			"--engine-arg=--env=WORD="+string(want), "--unreproduced-exit=1,125")
 		varying := regexp.MustCompile(`sha256:[0-9a-f]{64}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
 		testkit.Equal(t, fmt.Sprintf(`{
   "contract": "v1",
-  "verdict": %q,
+  "verdict": %[1]q,
   "exit_code": %d,
   "image_tag": %q,
   "image_digest": "…",
   "captured_at": "…",
   "stdout": "<out> %c\n\n",
-  "stderr_tail": "err \n"
+  "stderr_tail": "verdict=%[1]s\n"
 }
 `, want, code, ref, '\uFFFD'), varying.ReplaceAllString(out.Stdout, "…"))
-		testkit.Equal(t, code > 1, strings.Contains(out.Stderr, "warning: exit code"))
-		testkit.Equal(t, 2+min(code/2, 1), strings.Count(out.Stderr, "\n"))
+		testkit.Equal(t, false, strings.Contains(out.Stderr, "warning"))
 
 		t.Run("Vivarium's schema", func(t *testing.T) {
 			s, err := treeschema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
@@ -54,7 +54,7 @@ func TestSnapshot(t *testing.T) {
 
 func TestTargetsAndExpectations(t *testing.T) {
 	t.Parallel()
-	ref, index := image(t, "exit 3"), file(t, "recipes.json", indexOf("http://127.0.0.1:1"))
+	ref, index := image(t, showsFix), file(t, "recipes.json", indexOf("http://127.0.0.1:1"))
 	verdict(t, 0, "capture", "--image", ref, "--expect", "any", "--engine", "podman", "--pull", "never")
 	verdict(t, 1, "capture", "--slug", "box-2", "--image", ref, "--index", index)
 	verdict(t, 0, "capture", "--slug", "fixed-2", "--image", ref, "--index", index)
@@ -65,8 +65,8 @@ func TestTargetsAndExpectations(t *testing.T) {
 	testkit.Equal(t, "", out.Stdout)
 	testkit.Equal(t, "a tag", decode[contract.Snapshot](t, testkit.Read(t, path)).ImageTag)
 
-	out = verdict(t, 0, "capture", "--manifest", manifest(t, 3, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref)), "--engine-arg=--cap-add=SYS_PTRACE")
-	testkit.Contains(t, out.Stderr, "a replay that failed looks the same")
+	out = verdict(t, 2, "capture", "--manifest", manifest(t, 3, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref)), "--engine-arg=--cap-add=SYS_PTRACE")
+	testkit.Contains(t, out.Stderr, "the replay failed with exit code 1")
 
 	// Inside a tree, its own index is used, and the slug gives the image.
 	out = testkit.Run(t, testkit.Repo("testdata/catalogue/src"), 2, exec.Command("verdict", "capture", "--slug", "abacus-locale-comma", "--pull", "never"))
@@ -124,8 +124,9 @@ func TestFailureToRunIsNoVerdict(t *testing.T) {
 	}{
 		"missing image":       {"/run.sh", "", "--image=localhost/genindex-test-absent:1", "cannot get a container"},
 		"missing entry point": {"/absent", "", "", "could not start"},
-		"CRLF shebang":        {"/run.sh", "#!/bin/sh\r\nexit 0\r\n", "", "CRLF shebang"},
-		"CRLF through env":    {"/run.sh", "#!/bin/env sh\r\nexit 0\r\n", "", "CRLF shebang"},
+		"CRLF shebang":        {"/run.sh", "#!/bin/sh\r\nexit 0\r\n", "", "no such file"},
+		"only an exit":        {"/run.sh", "#!/bin/sh\nexit 1", "", `echo "verdict=unreproduced" >&2`},
+		"a segfault":          {"/run.sh", "#!/bin/sh\nsh -c 'kill -SEGV $$'", "", "exit code 139"},
 		"not a program":       {"/run.sh", "\x7fELF", "", "exec format error"},
 		"engine is down":      {"/run.sh", "", "--engine=docker", "no container engine answers"},
 		"time-out":            {"/run.sh", "#!/bin/sh\nsleep 600", "--timeout=3s", "timed out after 3s"},
@@ -144,7 +145,7 @@ func TestFailureToRunIsNoVerdict(t *testing.T) {
 
 func TestOutOfMemoryIsNoVerdict(t *testing.T) {
 	t.Parallel()
-	ref := image(t, "exec tail /dev/zero")
+	ref := image(t, "(tail /dev/zero); "+showsFix)
 	dir, cmd := t.TempDir(), exec.Command("verdict", "capture", "--image", ref, "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m", "--timeout=1m")
 	testkit.Contains(t, testkit.Run(t, dir, 2, cmd).Stderr, "lack of memory")
 	testkit.Equal(t, nil, testkit.Names(t, dir))
@@ -215,7 +216,7 @@ func eventually(t *testing.T, done func() bool) {
 
 func TestLongOutput(t *testing.T) {
 	t.Parallel()
-	ref := image(t, `yes 日本語 | tr -d '\n' | head -c 1048581 >&2; yes | head -c 16777216`)
+	ref := image(t, `echo verdict=reproduced >&2; yes 日本語 | tr -d '\n' | head -c 1048581 >&2; yes | head -c 16777216`)
 	got := decode[contract.Snapshot](t, verdict(t, 0, "capture", "--image", ref).Stdout)
 	testkit.Equal(t, strings.Repeat("日本語", 455), got.StderrTail)
 	testkit.Equal(t, 16<<20, len(got.Stdout))

@@ -42,9 +42,6 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	set.BoolVar(&q.Record, "record", false, "write a pair that proves a fix into the recipe's roundtrip.json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		q.Index = f.slugs()
-		if q.BranchSource != "" && f.Fixed == nil {
-			f.Fixed = runner.ExitCodes{1}
-		}
 		run := runner.New(f.Config)
 		result, err := q.Run(cmd.Context(), run)
 		run.Close()

@@ -50,7 +50,7 @@ func site(t *testing.T) string {
 
 func TestCompare(t *testing.T) {
 	t.Parallel()
-	url, fixed := site(t), image(t, "printf '::error::x\\n```\\n\\033[2J|\\n' >&2; exit 1")
+	url, fixed := site(t), image(t, "printf '::error::x\\n```\\n\\033[2J|\\n' >&2; "+showsFix)
 	both := []string{compare.BranchFile, compare.OriginalFile}
 	for name, c := range map[string]struct {
 		args     []string
@@ -66,7 +66,7 @@ func TestCompare(t *testing.T) {
 		"404":             {[]string{"--slug=fixed-2"}, 0, both[:1], "", "warning: going on without the original"},
 		"no third retry":  {[]string{"--original", url + "/down"}, 0, both[:1], "", "| Verdict | not available | unreproduced |"},
 		"invalid":         {[]string{"--original", url + "/html"}, 2, nil, "", "is not a valid snapshot"},
-		"odd exit code":   {[]string{"--branch-image", image(t, "exit 2")}, 0, both, published, "\n**Warning:** exit code 2 may mean a failure"},
+		"odd exit code":   {[]string{"--branch-image", image(t, "exit 2")}, 2, nil, "", "exit code 2 is neither"},
 		"never ran":       {[]string{"--branch-image", image(t, "node repro.js")}, 2, nil, "", "node: not found"},
 		"missing file":    {[]string{"--original=absent"}, 2, nil, "", "cannot read absent"},
 		"missing image":   {[]string{"--original-image=localhost/genindex-test-absent:1"}, 2, nil, "", "no verdict"},
@@ -112,6 +112,7 @@ The end of the branch%cs standard error:
 > ::error::x
 > '''
 > \x1b[2J|
+> verdict=unreproduced
 > ''''
 `, "'", "`"), fixed, '\'')
 		testkit.Equal(t, want, out.Stdout)

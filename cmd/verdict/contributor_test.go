@@ -16,7 +16,7 @@ import (
 
 func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 	t.Parallel()
-	for layer, c := range map[int]struct{ file, reproduction string }{1: {"index.html", "return 0.1 + 0.2 !== 0.3;"}, 2: {"repro.sh", "exit 0"}} {
+	for layer, c := range map[int]struct{ file, reproduction string }{1: {"index.html", "return 0.1 + 0.2 !== 0.3;"}, 2: {"repro.sh", "reproduced"}} {
 		root, number := t.TempDir(), fmt.Sprint(os.Getpid(), layer)
 		slug := "abacus-" + strings.ReplaceAll(number, " ", "")
 		t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug).Run() }) // layer 1 has none

@@ -94,24 +94,13 @@ func (w way) load(t *testing.T, ref string) string {
 
 // cases is an image's script. Each is chosen by $CASE.
 const cases = `#!/bin/sh
-script() { printf "$1" >/s; chmod +x /s; }
 case $CASE in
-env) script '#!/bin/env python3\n'; exec /s ;;
-last-step) echo preparing; echo "a note" >&2; node repro.js ;;
-to-stdout) node repro.js 2>&1 ;;
-exec) set -- absent; exec "$@" ;;
-sh-c) exec sh -c /absent ;;
-sh-file) exec sh /absent ;;
-no-run-bit) echo >/s; /s ;;
-tini) exec tini -- /absent ;;
-crlf) ;;
 sleep) exec sleep 600 ;;
-sleep-behind-init) exec tini -- sleep 600 ;;
-key) echo "key: not found" >&2; exit 1 ;;
-went-on) node repro.js; exit 1 ;;
-went-on-to-0) node repro.js; exit 0 ;;
-child-oom) (tail /dev/zero); exit 0 ;;
-*) echo 'time="now" level=warning msg="its own"' >&2; exit $CASE ;;
+went-on) toolx | grep -q wrong; echo verdict=unreproduced >&2; exit 1 ;;
+went-on-to-0) toolx; echo verdict=reproduced >&2 ;;
+child-oom) (tail /dev/zero); echo verdict=reproduced >&2 ;;
+0) echo verdict=reproduced >&2 ;;
+*) echo 'time="now" level=warning msg="its own"' >&2; echo verdict=unreproduced >&2; exit $CASE ;;
 esac
 `
 
@@ -155,31 +144,22 @@ func testWay(t *testing.T, w way) {
 		return ids
 	}
 
-	for name, cause := range map[string]string{
-		"env": "python3", "last-step": "node: not found", "to-stdout": "node: not found", "exec": "absent: not found", "sh-c": "/absent: not found",
-		"sh-file": "can't open", "no-run-bit": "Permission denied", "tini": "[FATAL tini",
-	} {
-		testkit.Contains(t, testkit.Run(t, "", 2, capture(name)).Stderr, "no verdict: the program could not start", cause)
-	}
-	testkit.Contains(t, testkit.Run(t, "", 2, capture("crlf", "--image", crlf)).Stderr, "CRLF shebang")
-
-	const own = `time="now" level=warning msg="its own"` + "\n"
-	for name, want := range map[string]string{"0": "reproduced " + own, "127": "unreproduced " + own, "137": "unreproduced " + own, "key": "unreproduced key: not found\n"} {
-		got := decode[contract.Snapshot](t, testkit.Run(t, "", 0, capture(name)).Stdout)
+	testkit.Contains(t, testkit.Run(t, "", 2, capture("", "--image", crlf)).Stderr, "no verdict", "no such file")
+	const fixed = `unreproduced time="now" level=warning msg="its own"` + "\nverdict=unreproduced\n"
+	for name, want := range map[string]string{"0": "reproduced verdict=reproduced\n", "127": fixed} {
+		got := decode[contract.Snapshot](t, testkit.Run(t, "", 0, capture(name, "--unreproduced-exit=1,127")).Stdout)
 		testkit.Equal(t, want, string(got.Verdict)+" "+got.StderrTail)
 	}
-	for _, name := range []string{"went-on", "went-on-to-0"} {
-		testkit.Contains(t, testkit.Run(t, "", 0, capture(name)).Stderr, "warning: a command was missing")
-	}
+	testkit.Contains(t, testkit.Run(t, "", 2, capture("went-on")).Stderr, "no such command", "toolx: not found")
+	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on-to-0")).Stderr, "warning: a command was missing")
 	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
-	testkit.Run(t, "", 0, capture("3", "--unreproduced-exit=1,3"))
 	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
 
-	for _, c := range [][]string{{"sleep", "stop", "-t", "1"}, {"sleep-behind-init", "stop"}, {"sleep", "kill"}} {
+	for _, c := range [][]string{{"sleep", "stop", "-t", "1"}, {"sleep", "kill"}} {
 		wait := testkit.Start(t, "", capture(c[0]))
 		id := running()[0]
 		_ = w.command(w.client, append(c[1:], id)...).Run() // verdict may remove it before the client is done
-		testkit.Contains(t, wait(2).Stderr, "stopped from outside")
+		testkit.Contains(t, wait(2).Stderr, "no verdict")
 	}
 
 	// A run removes the container of one that was killed, and not that of one that lives.
@@ -198,7 +178,7 @@ func testWay(t *testing.T, w way) {
 	waitLive(2)
 
 	root, slug := recipeTree(t), newSlug(t)
-	writeContainer(t, root, slug, ref, "echo built and run")
+	writeContainer(t, root, slug, ref, "echo built and run; "+showsBug)
 	testkit.Run(t, root, 0, w.command("verdict", "run", "--engine", w.client, "--write-snapshots", slug))
 	testkit.Contains(t, testkit.Read(t, root, "src/layer2_x", slug, "verdict.json"), "built and run")
 	testkit.Equal(t, "", w.run(t, "ps", "--all", "--quiet", "--filter=ancestor="+ref))
@@ -206,7 +186,7 @@ func testWay(t *testing.T, w way) {
 
 func TestEngineWarningsAreShown(t *testing.T) {
 	t.Parallel()
-	ref, foreign := image(t, "exit 0"), "localhost/genindex-test-"+newSlug(t)+":1"
+	ref, foreign := image(t, showsBug), "localhost/genindex-test-"+newSlug(t)+":1"
 	archive := filepath.Join(t.TempDir(), "files.tar")
 	container := podman(t, "create", ref)
 	podman(t, "export", "--output", archive, container)
@@ -215,5 +195,5 @@ func TestEngineWarningsAreShown(t *testing.T) {
 	defer podman(t, "rmi", foreign)
 	out := verdict(t, 0, "capture", "--image", foreign)
 	testkit.Contains(t, out.Stderr, "warning: image platform")
-	testkit.Equal(t, "", decode[contract.Snapshot](t, out.Stdout).StderrTail)
+	testkit.Equal(t, "verdict=reproduced\n", decode[contract.Snapshot](t, out.Stdout).StderrTail)
 }

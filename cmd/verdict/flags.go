@@ -44,6 +44,7 @@ func (f *flags) declareEngine(cmd *cobra.Command) {
 	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
 	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
 	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil, "pass `ARG` to the engine's create command; repeatable")
+	f.Fixed = engine.ExitCodes{1}
 	cmd.Flags().Var(&exitCodes{codes: &f.Fixed}, "unreproduced-exit", "the exit `CODES` that mean a fix, such as 1,3; any other but 0 is then no verdict")
 }
 

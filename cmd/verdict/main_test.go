@@ -58,6 +58,12 @@ func podman(t *testing.T, args ...string) string {
 	return strings.TrimSpace(testkit.Run(t, "", 0, exec.Command(testkit.Need(t, "podman"), args...)).Stdout)
 }
 
+// The two ends of a script that gives a verdict.
+const (
+	showsBug = "echo verdict=reproduced >&2; exit 0"
+	showsFix = "echo verdict=unreproduced >&2; exit 1"
+)
+
 // image makes a local image whose default command is a shell script.
 func image(t *testing.T, script string) string {
 	t.Helper()
@@ -72,12 +78,12 @@ func imageOf(t *testing.T, command, runSh string, changes ...string) string {
 	name := "localhost/genindex-test-" + strings.ToLower(rand.Text()) + ":1"
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	for path, content := range (testkit.Files{"bin/busybox": staticBusybox(t), "bin/tini": testkit.Read(t, testkit.Need(t, "tini-static")), "run.sh": runSh, "name": name}) {
+	for path, content := range (testkit.Files{"bin/busybox": staticBusybox(t), "run.sh": runSh, "name": name}) {
 		testkit.Must(t, w.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(content))}))
 		_, err := w.Write([]byte(content))
 		testkit.Must(t, err)
 	}
-	for _, applet := range []string{"sh", "env", "yes", "head", "tr", "tail", "sleep", "chmod"} {
+	for _, applet := range []string{"sh", "env", "yes", "head", "tr", "tail", "sleep", "chmod", "grep"} {
 		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
 	}
 	testkit.Must(t, w.Close())

@@ -31,9 +31,6 @@ func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
 			o.Warnings = append(o.Warnings, "no screenshot: "+err.Error())
 		}
 	}
-	if r.Layer == 3 && o.Verdict == contract.Unreproduced {
-		o.Warnings = append(o.Warnings, "in layer 3, a replay that failed looks the same as a bug that is fixed; read stderr_tail")
-	}
 	if o.Err == nil {
 		if err := out(o.Document); err != nil {
 			return err

@@ -75,7 +75,7 @@ func testAllPages(t *testing.T, _, flag string) {
 	want := map[string]string{}
 	add := func(layer int, slug, members, outcome string, files testkit.Files) {
 		if layer > 1 {
-			files["Dockerfile"] = "FROM " + base + "\nENV NAME=" + slug + "\n" + files["Dockerfile"] + "\nCMD exit 0"
+			files["Dockerfile"] = "FROM " + base + "\nENV NAME=" + slug + "\n" + files["Dockerfile"] + "\nCMD " + showsBug
 		}
 		writeRecipe(t, root, layer, slug, members, files)
 		want[slug] = outcome

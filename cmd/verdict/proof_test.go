@@ -24,7 +24,7 @@ func roundtripOf(slug, status string) string {
 type proof func(t *testing.T, root, slug, original, branch string) string
 
 func proveContainer(t *testing.T, root, slug, original, branch string) string {
-	scripts := map[string]string{"reproduced": "exit 0", "unreproduced": "exit 1", "fails": "exit 2"}
+	scripts := map[string]string{"reproduced": showsBug, "unreproduced": showsFix, "fails": "exit 2"}
 	base, other := image(t, ""), t.TempDir()
 	t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug+"/branch").Run() }) // there may be none
 	writeContainer(t, root, slug, base, scripts[original])
@@ -149,7 +149,7 @@ func TestAnotherProjectAsTheManualSays(t *testing.T) {
 	declared := strings.ReplaceAll(testkit.Example(t, guide, "toml", ""), `"abacus-42"`, `"`+slug+`"`)
 	outside := file(t, "Dockerfile", "FROM scratch")
 	root := testkit.Files{
-		".vivarium/manifest.toml": declared, "repro/run.sh": "echo built here", "linked": "-> " + outside,
+		".vivarium/manifest.toml": declared, "repro/run.sh": "echo built here; " + showsBug, "linked": "-> " + outside,
 		"repro/Dockerfile": "FROM " + image(t, "") + "\nCOPY run.sh /\nCMD sh /run.sh",
 	}.Dir(t)
 	testkit.Contains(t, testkit.Run(t, root, 0, shell(t, testkit.Example(t, guide, "sh", ""))).Stdout, `"built here\n"`)

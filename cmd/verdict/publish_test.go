@@ -87,8 +87,8 @@ func TestPublish(t *testing.T) {
 				return w.command("verdict", append([]string{"publish", "--engine", w.client}, args...)...)
 			}
 			live, fixed, broken := newSlug(t), newSlug(t), newSlug(t)
-			writeContainer(t, root, live, base, "exit 0")
-			writeContainer(t, root, fixed, base, "exit 1")
+			writeContainer(t, root, live, base, showsBug)
+			writeContainer(t, root, fixed, base, showsFix)
 			writeRecipe(t, root, 2, broken, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY absent /"})
 			writeRecipe(t, root, 1, "page-1", "", testkit.Files{})
 
@@ -109,7 +109,7 @@ func TestPublish(t *testing.T) {
 			testkit.Contains(t, testkit.Run(t, root, 0, again).Stdout, "\n::warning file=src/layer2_x/"+fixed+"/recipe.json::")
 			testkit.Contains(t, testkit.Read(t, root, "reports/junit.xml"), `tests="2" failures="0"`)
 
-			writeContainer(t, root, live, base, "echo changed")
+			writeContainer(t, root, live, base, "echo changed; "+showsBug)
 			testFailedPushes(t, r, root, live, publish)
 
 			testkit.Run(t, root, 0, publish("--tag=c9", "--no-push", live))

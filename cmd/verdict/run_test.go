@@ -97,11 +97,11 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		want[slug], site["/repro/"+strings.Replace(slug, "-", "/", 1)+"/verdict.json"] = [2]string{outcome, mention}, snapshot
 		return slug
 	}
-	container("as-expected reproduced reproduced", "", "exit 0", published)
-	container("as-expected reproduced", "not yet published", "exit 0", "")
-	container("drifted reproduced unreproduced", "the site says unreproduced", "exit 0", snapshotOf("unreproduced", 1))
-	container("no-verdict reproduced", "status 403", "exit 0", "403")
-	fixed := container("unexpected unreproduced reproduced", "", `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; exit 1`, published)
+	container("as-expected reproduced reproduced", "", showsBug, published)
+	container("as-expected reproduced", "not yet published", showsBug, "")
+	container("drifted reproduced unreproduced", "the site says unreproduced", showsBug, snapshotOf("unreproduced", 1))
+	container("no-verdict reproduced", "status 403", showsBug, "403")
+	fixed := container("unexpected unreproduced reproduced", "", `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; `+showsFix, published)
 	container("no-verdict", "exit code 2 is neither", "exit 2", "")
 	testkit.Write(t, root+"/src/layer2_x/"+container("no-verdict", "the build failed", "", "")+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -114,7 +114,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	defer server.Close()
 
 	for slug, c := range map[string][3]string{
-		"trace-1": {published, "as-expected reproduced", "not replayed"}, "trace-2": {snapshotOf("unreproduced", 1), "unexpected unreproduced", ""},
+		"trace-1": {published, "as-expected reproduced", "not replayed"}, "trace-2": {snapshotOf("unreproduced", 1), "no-verdict", "the replay failed"},
 		"trace-3": {snapshotOf("pass", 0), "broken", "old name"}, "trace-4": {snapshotOf("reproduced", 1), "broken", "exit code 1"},
 	} {
 		writeRecipe(t, root, 3, slug, "", testkit.Files{"verdict.json": c[0]})
@@ -146,7 +146,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		Skipped  []string `xml:"testsuite>testcase>skipped"`
 	}
 	testkit.Must(t, xml.Unmarshal([]byte(testkit.Read(t, out, "junit.xml")), &tests))
-	testkit.Equal(t, [3]int{8, 5, 1}, [3]int{len(tests.Failures), len(tests.Errors), len(tests.Skipped)})
+	testkit.Equal(t, [3]int{7, 6, 1}, [3]int{len(tests.Failures), len(tests.Errors), len(tests.Skipped)})
 	checkReportPage(t, out+"/report.html")
 }
 
@@ -161,7 +161,7 @@ func checkReportPage(t *testing.T, path string) {
 			document.body.textContent].join("; ")`)
 		return seen != ""
 	})
-	testkit.Contains(t, seen, "3 bugs may be fixed upstream; abacus-2; 0 injected; 4 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
+	testkit.Contains(t, seen, "2 bugs may be fixed upstream; abacus-2; 0 injected; 4 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
 	testkit.Equal(t, nil, tab.Journal().ConsoleErrors())
 }
 
@@ -200,8 +200,8 @@ func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
 	t.Parallel()
 	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
 	flaky, fixed := newSlug(t), newSlug(t)
-	writeContainer(t, root, flaky, base, "[ -e /out/flaky ] && exit 0; echo >/out/flaky; exit 9")
-	writeContainer(t, root, fixed, base, "echo >>/out/fixed; exit 1")
+	writeContainer(t, root, flaky, base, "[ -e /out/flaky ] && { "+showsBug+"; }; echo >/out/flaky; exit 9")
+	writeContainer(t, root, fixed, base, "echo >>/out/fixed; "+showsFix)
 	printed := testkit.Run(t, root, 1, exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out"))
 	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
 	testkit.Equal(t, "\n", testkit.Read(t, out, "fixed"))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
@@ -37,13 +38,13 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 	starts := filepath.Join(bin, "starts")
 	confineBrowser(t, bin, "echo >>"+starts)
 	r := runner.New(runner.Config{
-		Engine: "podman", EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "google-chrome"), Timeout: 3 * time.Minute,
+		Engine: "podman", Fixed: engine.ExitCodes{1}, EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "google-chrome"), Timeout: 3 * time.Minute,
 	})
 	defer r.Close()
 
 	var targets []runner.Target
 	for i := range each {
-		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; exit %d`, i, each, i%2)
+		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; %s`, i, each, []string{showsBug, showsFix}[i%2])
 		targets = append(targets, runner.Target{Image: image(t, script)}, runner.Target{URL: fmt.Sprint(url, "?", i)})
 	}
 	var wg sync.WaitGroup

@@ -25,7 +25,7 @@ type suiteFlags struct {
 }
 
 func declareSuite(cmd *cobra.Command) *suiteFlags {
-	f := &suiteFlags{flags: flags{Config: runner.Config{Fixed: runner.ExitCodes{1}}}}
+	f := new(suiteFlags)
 	f.declareRun(cmd)
 	f.declareEngine(cmd)
 	declareRoot(cmd, &f.place)

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
 
@@ -14,7 +14,7 @@ import (
 
 // exitCodes is a list of them. Given twice, it adds up.
 type exitCodes struct {
-	codes *runner.ExitCodes
+	codes *engine.ExitCodes
 	given bool
 }
 

@@ -48,7 +48,7 @@ func TestConsumerWorkflow(t *testing.T) {
 	t.Parallel()
 	r := newActions(t, indexOf("http://127.0.0.1:1"))
 	inputs := testkit.Inputs{
-		"slug": "box-2", "image": image(t, `echo "$A $B"`), "expected_verdict": "unreproduced", "timeout_minutes": "1.5",
+		"slug": "box-2", "image": image(t, `echo "$A $B"; `+showsBug), "expected_verdict": "unreproduced", "timeout_minutes": "1.5",
 		"engine_args": "--env=A=" + shellSyntax + "\n  --env B=b",
 	}
 	r.run(t, 1, consumer, "verdict", inputs)
@@ -56,7 +56,7 @@ func TestConsumerWorkflow(t *testing.T) {
 	testkit.Equal(t, shellSyntax+" b\n", decode[contract.Snapshot](t, testkit.Read(t, r.temp, "vivarium/verdict.json")).Stdout)
 	testkit.Equal(t, "name=verdict-box-2-7\n", testkit.Read(t, r.temp, "output"))
 
-	inputs["image"], inputs["unreproduced_exit"] = image(t, "exit 2"), "1"
+	inputs["image"] = image(t, "exit 2")
 	testkit.Contains(t, r.run(t, 2, consumer, "verdict", inputs).Stderr, "exit code 2 is neither")
 
 	inputs["slug"] = shellSyntax
@@ -78,7 +78,7 @@ func TestBranchFixWorkflow(t *testing.T) {
 	t.Parallel()
 	const workflow = "branch-fix-verdict.yml"
 	r := newActions(t, indexOf(site(t)))
-	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, "exit 1"), "expected_verdict": "unreproduced"}
+	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, showsFix), "expected_verdict": "unreproduced"}
 	r.run(t, 0, workflow, "verdict", inputs)
 	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
 

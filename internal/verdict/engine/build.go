@@ -14,10 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
-	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/verdict/child"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
 	"github.com/vivarium-tools/genindex/internal/verdict/owner"
 )
 
@@ -26,9 +23,10 @@ type Build struct {
 	Dockerfile string // its directory is the context
 	Name       string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
 	Pull       string
+	NoCache    bool
 }
 
-// Build builds an image with the engine's cache, and returns a reference that only this run
+// Build builds an image, and returns a reference that only this run
 // has, with the end of the log. The caller passes the reference to [Engine.Untag] when it is done.
 //
 // Another run may move Name:latest, and the ID in --iidfile is not one that every store takes.
@@ -47,6 +45,9 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
 	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
+	if b.NoCache {
+		args = append(args, "--no-cache")
+	}
 	args = append(append(args, e.buildOptions(ctx, b.Pull)...), ".")
 	var said tail
 	cmd := e.command(ctx, args...)
@@ -55,19 +56,13 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}
 	if err := runTied(cmd); err != nil {
-		return "", said.String(), cmp.Or(context.Cause(ctx), fmt.Errorf("the build failed: %s", cmp.Or(LastLines(said.String()), err.Error())))
+		return "", said.String(), cmp.Or(context.Cause(ctx), fmt.Errorf("the build failed: %s", cmp.Or(lastLines(said.String()), err.Error())))
+	}
+	if err := e.checkShell(ctx, image); err != nil {
+		e.Untag(ctx, image)
+		return "", said.String(), err
 	}
 	return image, said.String(), nil
-}
-
-// withShellSpeltOut returns what to build in place of a Dockerfile, or nil.
-// Podman runs a shell-form command with /bin/sh, whatever SHELL says.
-func (e Engine) withShellSpeltOut(file string) []byte {
-	if !e.podmanServer {
-		return nil
-	}
-	text, _ := fetch.File(file, limit.Source) // the build says why it cannot be read
-	return dockerfile.SpellOutShell(text)
 }
 
 // buildOptions returns those in which the engines differ.

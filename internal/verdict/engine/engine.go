@@ -118,7 +118,7 @@ func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([
 	case err == nil || errors.Is(err, exec.ErrNotFound):
 		return out, err
 	}
-	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(LastLines(stderr.String()), err.Error()))
+	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(lastLines(stderr.String()), err.Error()))
 }
 
 // inspect decodes what the engine knows of one container or image.

@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -27,15 +27,17 @@ type Spec struct {
 	Args  []string // more options for its create command
 }
 
-// A Result is the outcome of a program that started and ended by itself. With
+// A Result is the outcome of a program that has started and ended. With
 // an error, it holds what was said until then.
 type Result struct {
 	ExitCode   int64
 	Stdout     string
 	StderrTail string
-	ImageID    string
-	Digest     string // of the image in its repository, else its ID
-	Warnings   []string
+	Remarks
+	OutOfMemory bool // one of its processes was killed for that
+	ImageID     string
+	Digest      string // of the image in its repository, else its ID
+	Warnings    []string
 }
 
 // Run runs the image's default command. Any error means that there is no verdict.
@@ -68,73 +70,57 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 		}
 	}()
 	result, err = e.start(ctx, container, spec.Image, said.String())
-	result.Warnings = slices.Concat(warnings(said.String()), missingCommandWarnings(result))
+	result.Warnings = warnings(said.String())
 	return result, err
 }
 
 type containerInfo struct {
-	Image      string
-	Config     struct{ Entrypoint, Cmd words }
-	HostConfig struct{ Memory int64 }
-	State      containerState
-}
-
-type containerState struct {
-	Status, Error            string
-	ExitCode                 int64
-	OOMKilled, StoppedByUser bool
-	StartedAt, FinishedAt    time.Time
+	Image string
+	State struct {
+		Status, Error string
+		ExitCode      int64
+		OOMKilled     bool
+	}
 }
 
 // start runs a container. What the client said when it created that is left out of the program's standard error.
 func (e Engine) start(ctx context.Context, container, image, createOutput string) (Result, error) {
+	dir, err := owner.TempDir(os.TempDir())
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.RemoveAll(dir)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout, stderr := &head{stop: stop}, new(tail)
-	filter := newPreamble(createOutput, stderr)
-	clientCode, err := e.attach(ctx, container, stdout, filter)
-	_ = filter.flush() // a tail takes anything
-	result := Result{Stdout: validText(stdout.data), StderrTail: stderr.String()}
+	stdout, stderr, remarks := &head{stop: stop}, new(tail), new(remarkReader)
+	filter := newPreamble(createOutput, io.MultiWriter(stderr, remarks))
+	clientCode, err := e.attach(ctx, container, dir, stdout, filter)
+	_ = filter.flush() // neither writer fails
+	result := Result{Stdout: validText(stdout.data), StderrTail: stderr.String(), Remarks: remarks.finish()}
 	if err != nil {
 		return result, err
 	}
 
 	info, err := inspect[containerInfo](ctx, e, "container", container)
-	state, said := info.State, LastLines(result.StderrTail)
-	result.ExitCode = state.ExitCode
+	state, said := info.State, lastLines(result.StderrTail)
 	switch {
 	case err != nil:
 		return result, err
-	case state.OOMKilled && state.ExitCode != 0: // Docker sets it for the death of a child too
-		return result, errors.New("the container was killed for lack of memory")
 	case state.Status == "created" || state.Error != "":
 		return result, fmt.Errorf("the program could not start: %s", cmp.Or(said, state.Error))
 	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
 		return result, fmt.Errorf("%s lost the container while it was %s: %s", e.Name, state.Status, cmp.Or(said, "no reason given"))
-	case e.wasStopped(ctx, container, state):
-		return result, fmt.Errorf("the container was stopped from outside (exit code %d)", state.ExitCode)
-	case state.ExitCode == sigkill && info.HostConfig.Memory > 0: // Podman on cgroups v1 never sets OOMKilled
-		return result, errors.New("the container was killed under a memory limit, most likely for lack of memory")
 	}
-	if err := neverRan(result); err != nil {
-		return result, err
-	}
-	if result.ExitCode == 0 && result.Stdout+result.StderrTail == "" && isBareInterpreter(slices.Concat(info.Config.Entrypoint, info.Config.Cmd)) {
-		return result, errNoCommand
-	}
+	// On cgroups v1 Podman never sets OOMKilled, but its monitor drops this file where the client was started.
+	_, markErr := os.Stat(filepath.Join(dir, "oom"))
+	result.ExitCode, result.OutOfMemory = state.ExitCode, state.OOMKilled || markErr == nil
 	result.ImageID = "sha256:" + strings.TrimPrefix(info.Image, "sha256:") // Podman leaves the prefix out
 	result.Digest = cmp.Or(e.digest(ctx, info.Image, image), result.ImageID)
 	return result, context.Cause(ctx)
 }
 
-// attach starts the container, and returns the client's exit code once it has ended.
-func (e Engine) attach(ctx context.Context, container string, stdout, stderr io.Writer) (int, error) {
-	// Podman's monitor may drop a file called "oom" where it was started.
-	dir, err := owner.TempDir(os.TempDir())
-	if err != nil {
-		return 0, err
-	}
-	defer os.RemoveAll(dir)
+// attach starts the container from the directory dir, and returns the client's exit code once it has ended.
+func (e Engine) attach(ctx context.Context, container, dir string, stdout, stderr io.Writer) (int, error) {
 	// The client's warnings would be taken for the program's standard error.
 	cmd := e.command(ctx, "--log-level=error", "start", "--attach", container)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
@@ -151,7 +137,7 @@ func (e Engine) attach(ctx context.Context, container string, stdout, stderr io.
 		})
 		return nil
 	}
-	err = cmd.Run()
+	err := cmd.Run()
 	detached()
 	killer.Wait()
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {

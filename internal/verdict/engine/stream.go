@@ -50,8 +50,8 @@ func (t *tail) String() string {
 	return s[start:]
 }
 
-// LastLines returns the end of a complaint, as one line.
-func LastLines(text string) string {
+// lastLines returns the end of a complaint, as one line.
+func lastLines(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	return strings.Join(lines[max(len(lines)-3, 0):], " ")
 }

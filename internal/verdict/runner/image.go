@@ -4,37 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
-
-// ExitCodes are those by which a program says that its bug is fixed. Nil stands for any but 0.
-type ExitCodes []int64
-
-// Judge returns the verdict of a program that has run, or why it has none.
-func (fixed ExitCodes) Judge(code int64) (contract.Verdict, error) {
-	switch {
-	case code == 0:
-		return contract.Reproduced, nil
-	case fixed == nil || slices.Contains(fixed, code):
-		return contract.Unreproduced, nil
-	}
-	return "", fmt.Errorf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)", code, fixed)
-}
-
-func (fixed ExitCodes) String() string {
-	words := make([]string, len(fixed))
-	for i, code := range fixed {
-		words[i] = strconv.FormatInt(code, 10)
-	}
-	return strings.Join(words, ",")
-}
 
 func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 	limited, cancel := r.config.WithTimeout(ctx)
@@ -52,7 +27,7 @@ func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	if err := r.judge(result, o); err != nil {
+	if err := r.judge(t, result, o); err != nil {
 		return err
 	}
 	snapshot := contract.NewSnapshot(o.Verdict, result.ExitCode, cmp.Or(t.ImageTag, t.Image))
@@ -94,13 +69,14 @@ func (r *Runner) prepare(ctx context.Context, t Target, o *Outcome) (e engine.En
 }
 
 // judge gives the outcome the verdict of a program that has run.
-func (r *Runner) judge(result engine.Result, o *Outcome) (err error) {
-	o.Verdict, err = r.config.Fixed.Judge(result.ExitCode)
-	if err != nil && result.StderrTail != "" {
-		return fmt.Errorf("%w: %.500s", err, engine.LastLines(result.StderrTail))
+func (r *Runner) judge(t Target, result engine.Result, o *Outcome) (err error) {
+	if t.IsReplay {
+		o.Verdict, err = engine.JudgeReplay(result)
+	} else {
+		o.Verdict, err = engine.Judge(result, r.config.Fixed)
 	}
-	if r.config.Fixed == nil && result.ExitCode != 0 && result.ExitCode != 1 {
-		o.Warnings = append(o.Warnings, fmt.Sprintf("exit code %d may mean a failure and not a fix; name the codes of a fix with --unreproduced-exit", result.ExitCode))
+	if err == nil && result.MissingCommand != "" {
+		o.Warnings = append(o.Warnings, "a command was missing on the way: "+result.MissingCommand)
 	}
 	return err
 }

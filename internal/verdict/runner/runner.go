@@ -19,7 +19,7 @@ type Config struct {
 	Engine      string // its name, or "" for the first that answers
 	Pull        string // the engine's --pull, or "" for its default
 	EngineArgs  []string
-	Fixed       ExitCodes
+	Fixed       engine.ExitCodes
 	Browser     string        // "firefox", "webkit", the path of a Chromium, or "" for the one that is installed
 	AllowFailed []string      // patterns for the URLs that any page may ask for in vain
 	Timeout     time.Duration // for each target
@@ -36,6 +36,7 @@ type Target struct {
 	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
+	IsReplay bool   // it is of layer 3
 	ImageTag string // what the snapshot calls the image, if not that
 	// Dockerfile, if not empty, is first built, and Image is then the name for the result, without a tag.
 	Dockerfile string

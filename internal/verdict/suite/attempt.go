@@ -6,7 +6,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -80,7 +79,7 @@ func (a *attempt) record(o runner.Outcome, prefix string) {
 
 // image returns the target that builds the recipe's Dockerfile.
 func (a *attempt) image() runner.Target {
-	return runner.Target{Dockerfile: a.path(layout.Dockerfile), Image: runner.LocalImage(a.Slug), ImageTag: a.imagePrefix() + a.Slug + ":" + latest}
+	return runner.Target{Dockerfile: a.path(layout.Dockerfile), Image: runner.LocalImage(a.Slug), IsReplay: a.Layer == 3, ImageTag: a.imagePrefix() + a.Slug + ":" + latest}
 }
 
 // path returns the absolute one of a file of the recipe.
@@ -110,9 +109,6 @@ func (a *attempt) runContainer(ctx context.Context) {
 		return
 	}
 	a.snapshot = o.Document
-	if a.Layer == 3 && o.Verdict == contract.Unreproduced {
-		a.addMessage("a replay that failed looks the same as a bug that is fixed")
-	}
 	if a.WriteSnapshots || a.Publish != nil {
 		err := safewrite.WriteAndSweep(safewrite.File{Path: a.path(layout.Snapshot), Data: o.Document})
 		a.SnapshotWritten = err == nil

@@ -29,8 +29,8 @@ func (a *attempt) checkSnapshot() {
 		return
 	}
 	a.evidence.Log = snapshot.Stdout + snapshot.StderrTail
-	if _, err := a.Config.Fixed.Judge(snapshot.ExitCode); err != nil {
-		a.fail(NoVerdict, "in the snapshot, %v", err)
+	if snapshot.Verdict != contract.Reproduced {
+		a.fail(NoVerdict, "in the snapshot, the replay failed with exit code %d", snapshot.ExitCode)
 	} else {
 		a.setVerdict(snapshot.Verdict)
 	}

@@ -248,10 +248,11 @@ func TestErrorThatMayHideARecipeFailsOnlyARunOfAll(t *testing.T) {
 	testkit.Must(t, err)
 }
 
-func TestReplayThatIsUnreproducedIsDoubted(t *testing.T) {
-	opts := Options{Replay: true, Config: runner.Config{EngineArgs: []string{"--privileged"}}}
-	results, _ := runSuite(t, open(t, recipes("3_x/a-3")), opts, gives(contract.Unreproduced))
-	testkit.Contains(t, results[0].Message, "a replay that failed looks the same")
+func TestSnapshotOfAFailedReplayIsNoVerdict(t *testing.T) {
+	files := recipes("3_x/a-3")
+	files["src/layer3_x/a-3/verdict.json"] = strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot)
+	results, _ := runSuite(t, open(t, files), Options{}, nil)
+	testkit.Contains(t, brief(results)[0], "a-3 no-verdict: in the snapshot, the replay failed with exit code 1")
 }
 
 func TestReportNamesTheCommitAndCountsProgress(t *testing.T) {

@@ -41,6 +41,7 @@ type Reproduction struct {
 func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
 	var r Reproduction
 	layer, table, err := n.find(ctx, x, &r.Target)
+	r.IsReplay = layer == 3
 	r.Layer, r.Expected = layer, cmp.Or(n.Expect, table.ExpectedVerdict, contract.Reproduced)
 	switch {
 	case err != nil:

@@ -1,5 +1,7 @@
 # {{TITLE}}
 #
-# Exits 0 if the bug reproduces, and 1 if it is fixed. Anything else is no verdict,
-# as the line below is: there is no such command.
+# End with one of these two. Any other end is no verdict.
+reproduced() { echo "verdict=reproduced" >&2; exit 0; }
+unreproduced() { echo "verdict=unreproduced" >&2; exit 1; }
+
 TODO: replace this line with the reproduction

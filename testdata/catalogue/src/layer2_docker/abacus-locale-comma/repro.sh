@@ -1,4 +1,8 @@
-# Exits 0 if the bug reproduces, and 1 if it is fixed.
 sum=$(($(echo 1,5 | tr -d ,) + 1))
 echo "1,5 + 1 = $sum"
-[ "$sum" = 16 ]
+if [ "$sum" = 16 ]; then
+  echo "verdict=reproduced" >&2
+  exit 0
+fi
+echo "verdict=unreproduced" >&2
+exit 1

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
+	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+)
+
+// This file makes up for Podman, which runs a shell-form command with /bin/sh, whatever SHELL says.
+
+// withShellSpeltOut returns what to build in place of a Dockerfile, or nil.
+func (e Engine) withShellSpeltOut(file string) []byte {
+	if !e.podmanServer {
+		return nil
+	}
+	text, _ := fetch.File(file, limit.Source) // the build says why it cannot be read
+	return dockerfile.SpellOutShell(text)
+}
+
+// checkShell refuses an image that was just built, if its command has lost the SHELL of its base.
+func (e Engine) checkShell(ctx context.Context, image string) error {
+	if !e.podmanServer {
+		return nil
+	}
+	history, err := e.output(ctx, "history", "--no-trunc", "--format={{.CreatedBy}}", image)
+	if shell := ignoredShell(string(history)); shell != "" {
+		return fmt.Errorf("the base image sets %s, which Podman ignores for the command; repeat that line in the Dockerfile", shell)
+	}
+	return err
+}
+
+var historyStep = regexp.MustCompile(`(?m)(?:^|#\(nop\) +)(CMD|ENTRYPOINT|SHELL) (.*)`)
+
+// ignoredShell returns the SHELL that was in force for a command in shell form, or "". The newest step comes first.
+func ignoredShell(history string) string {
+	seen, hasShellForm := map[string]bool{}, false
+	for _, step := range historyStep.FindAllStringSubmatch(history, -1) {
+		keyword, value := step[1], step[2]
+		if keyword == "SHELL" && hasShellForm {
+			return keyword + " " + value
+		}
+		// Docker writes the exec form without commas.
+		isExecForm := strings.HasPrefix(value, `["`) || json.Unmarshal([]byte(value), new([]string)) == nil
+		if keyword != "SHELL" && !seen[keyword] && !isExecForm {
+			hasShellForm = true
+		}
+		seen[keyword] = true
+	}
+	return ""
+}
