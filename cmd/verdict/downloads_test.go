@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -175,24 +174,21 @@ func TestFailedDownloadIsRetried(t *testing.T) {
 	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=1")).Stdout, "reproduced; on try 2, after no verdict")
 }
 
-// pyodide serves npm's package of that name but for one file, and counts the downloads of its WebAssembly.
-func pyodide(t *testing.T, missing string) (url string, downloads *atomic.Int32) {
+// pyodide serves npm's package of that name, but for one file.
+func pyodide(t *testing.T, missing string) string {
 	t.Helper()
-	files, downloads := http.FileServer(http.Dir(testkit.NodeModule(t, "pyodide"))), new(atomic.Int32)
+	files := http.FileServer(http.Dir(testkit.NodeModule(t, "pyodide")))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		if r.URL.Path == "/"+missing {
 			http.NotFound(w, r)
 			return
 		}
-		if filepath.Ext(r.URL.Path) == ".wasm" {
-			downloads.Add(1)
-		}
 		w.Header().Set("Cache-Control", "public, max-age=31536000")
 		files.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
-	return server.URL, downloads
+	return server.URL
 }
 
 // writePyodide writes a recipe that runs Python in a module worker, and takes any failure for a fix, as real ones do.
@@ -208,8 +204,8 @@ func writePyodide(t *testing.T, root string, n int, cdn string) {
 func TestRealPyodide(t *testing.T) {
 	t.Parallel()
 	root, out := recipeTree(t), t.TempDir()
-	whole, _ := pyodide(t, "")
-	withoutWasm, _ := pyodide(t, "pyodide.asm.wasm")
+	whole := pyodide(t, "")
+	withoutWasm := pyodide(t, "pyodide.asm.wasm")
 	for i, cdn := range []string{whole, closedPort(), withoutWasm} {
 		writePyodide(t, root, i+1, cdn)
 	}
@@ -276,4 +272,34 @@ func TestBrowserThatFailsToStartIsRetried(t *testing.T) {
 	confineBrowser(t, bin, "mkdir "+bin+"/tried && exit 1")
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
 	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=2", "--browser", bin+"/google-chrome")).Stdout, "on try 2", "did not start")
+}
+
+// deepWasm exports down(n), which calls itself n times.
+const deepWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x06\x01\x60\x01\x7f\x01\x7f" + "\x03\x02\x01\x00" + "\x07\x08\x01\x04down\x00\x00" +
+	"\x0a\x17\x01\x15\x00\x20\x00\x45\x04\x7f\x41\x00\x05\x20\x00\x41\x01\x6b\x10\x00\x41\x01\x6a\x0b\x0b"
+
+func TestBrowserIsTheOneThatVisitorsHave(t *testing.T) {
+	t.Parallel()
+	var downloads atomic.Int32
+	runtime := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Cache-Control", "public, max-age=31536000")
+		downloads.Add(1)
+	}))
+	defer runtime.Close()
+	root := recipeTree(t)
+	// So deep a recursion fits on the stack only once V8 has inlined the function into itself.
+	script := `await (await fetch("` + runtime.URL + `", { cache: "no-store" })).text();
+		const { down } = (await WebAssembly.instantiateStreaming(fetch("deep.wasm"))).instance.exports;
+		for (let i = 0; i < 200 && !globalThis.fits; i++) {
+			for (let j = 0; j < 1000; j++) down(100);
+			await pause(20);
+			try { globalThis.fits = down(60000) === 60000 } catch {}
+		}`
+	for n := 1; n <= 2; n++ {
+		page := afterScript(t, n, "reproduced", script, `= "reproduced"`, `= globalThis.fits ? "reproduced" : "unreproduced"`)
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": page, "deep.wasm": deepWasm})
+	}
+	testkit.Run(t, root, 0, browsing(t, "run", "--jobs=1"))
+	testkit.Equal(t, 2, downloads.Load())
 }

@@ -29,7 +29,7 @@ func TestFourStatuses(t *testing.T) { inEveryBrowser(t, testFourStatuses) }
 
 func testFourStatuses(t *testing.T, browser, flag string) {
 	root, out := recipeTree(t), t.TempDir()
-	runtime, _ := pyodide(t, "")
+	runtime := pyodide(t, "")
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": afterScript(t, 1, "reproduced", "for (;;) {}")})
 	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": afterScript(t, 2, "reproduced", "")})
 	writeRecipe(t, root, 1, "abacus-3", "", testkit.Files{"index.html": afterScript(t, 9, "reproduced", "")})

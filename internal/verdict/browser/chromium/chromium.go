@@ -30,8 +30,6 @@ var flags = []string{
 	// Every page runs as if it were in front.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-dev-shm-usage", // a container's is small
-	// Inlining makes an interpreter's huge functions slow to optimise. Without it Pyodide starts sooner.
-	"--js-flags=--no-wasm-inlining",
 	// A sandboxed frame in a process of its own may run before its requests are watched. With the last three,
 	// each fresh context starts renderers for an address bar and a next page, which nearly doubles its time.
 	"--disable-features=Translate,IsolateSandboxedIframes,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
@@ -43,7 +41,6 @@ const trialTime = 15 * time.Second
 type chromium struct {
 	process *browser.Process
 	conn    *rpc.Conn
-	cache   *cache
 	version string
 
 	mu       sync.Mutex
@@ -82,9 +79,7 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 		return nil, p.StartError(err)
 	}
 	b := &chromium{process: p, conn: rpc.New(pipe), contexts: map[cdp.BrowserContextID]*tab{}, sessions: map[target.SessionID]*session{}}
-	b.cache = newCache(b.conn)
 	b.conn.Start(b.handle)
-	b.cache.start()
 
 	// Pages, and these two kinds of worker, belong to a context and to no other page.
 	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}}))

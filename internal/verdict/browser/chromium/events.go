@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -47,8 +46,6 @@ func (b *chromium) handle(e rpc.Event) {
 		rpc.Handle(e, b.attached)
 	case e.Method == target.DetachedFromTarget.Method:
 		rpc.Handle(e, b.detached)
-	case e.Method == fetch.RequestPaused.Method:
-		rpc.Handle(e, b.cache.paused)
 	case s != nil:
 		s.handle(e)
 	}
@@ -146,13 +143,11 @@ func (t *tab) answered(e network.EventResponseReceived) {
 }
 
 func (t *tab) finished(e network.EventLoadingFinished) {
-	t.browser.cache.ended(e.RequestID, true)
 	t.journal.Finished(string(e.RequestID))
 }
 
 func (s *session) failed(e network.EventLoadingFailed) {
 	t := s.tab
-	t.browser.cache.ended(e.RequestID, false)
 	if e.Type == network.ResourceTypeDocument {
 		t.lastFailure = e.ErrorText
 	}
