@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -29,7 +30,7 @@ func afterScript(t *testing.T, n int, verdict, script string, pairs ...string) s
 }
 
 // cdn returns the URL of another origin. A path that starts with a status gets that,
-// /once/ fails the first time, /slow never answers, and the rest is an empty script.
+// /once/ fails the first time, /slow never answers, /half never ends, and the rest is an empty script.
 func cdn(t *testing.T) string {
 	t.Helper()
 	var asked atomic.Int32
@@ -44,6 +45,10 @@ func cdn(t *testing.T) string {
 		case first == "once" && asked.Add(1) == 1:
 			w.WriteHeader(http.StatusServiceUnavailable)
 		case first == "slow":
+			<-r.Context().Done()
+		case first == "half":
+			_, _ = io.WriteString(w, "// the start")
+			_ = http.NewResponseController(w).Flush()
 			<-r.Context().Done()
 		}
 		_, _ = io.WriteString(w, "// nothing")
@@ -73,6 +78,10 @@ const (
 func downloads(other, closed string) map[string]download {
 	const refused = `\(\S*CONNECTION_REFUSED\)`
 	thenPost := func(script string) string { return "try { " + script + " } catch {} postMessage(1)" }
+	frame := func(url string) string {
+		return `await new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src: "` + url + `", onload })))`
+	}
+	giveUp := `await fetch("` + other + `/slow", { signal: AbortSignal.timeout(100) })`
 	return map[string]download{
 		"an import":          {script: `await import("` + closed + `/runtime.js?token=secret")`, failure: `/runtime.js ` + refused},
 		"a script tag":       {script: `await new Promise((onerror) => document.head.append(Object.assign(document.createElement("script"), { src: "` + other + `/404/a.js", onerror })))`, failure: `/404/a.js \(status 404\)`},
@@ -88,12 +97,32 @@ func downloads(other, closed string) map[string]download {
 		"no worker, waiting": {script: `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`, failure: `still pending, and \S+/absent.js \(status 404\)`},
 		"a sandboxed frame": {script: `document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
 			srcdoc: "<script>fetch('` + other + `/404/a').finally(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`, failure: `/404/a \(status 404\)`},
-		"then a reload": {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent \(status 404\)`},
+		"cancelled":                {script: giveUp, failure: `/slow \(cancelled\)`},
+		"cancelled, then a reload": {script: `if (!location.search) { try { ` + giveUp + ` } catch {} await pause(100); location.search = "?again"; await pause(1e6) }`, failure: `/slow \(cancelled\)`},
+		"a lost race":              {script: `await Promise.race([import("` + other + `/slow"), pause(100)])`, failure: `/slow \(still open\)`},
+		"half a body":              {script: `await Promise.race([(await fetch("` + other + `/half")).text(), pause(100)])`, failure: `/half \(still open\)`},
+		"terminated":               {`const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate()`, `fetch("` + other + `/slow"); postMessage(1)`, `/slow \((still open|cancelled)\)`},
+		"a frame":                  {script: frame(other + "/404/a"), failure: `/404/a \(status 404\)`},
+		"CORS":                     {script: `await fetch("` + other + `/a", { credentials: "include" })`, failure: `/a \(net::ERR_FAILED\)`},
+		"a worklet":                {script: `await new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("absent.js")`, failure: `/absent.js \(status 404\)`},
+		"a socket":                 {script: `await reply(new WebSocket("` + closed + `"))`, failure: `CONNECTION_REFUSED`},
+		"a failed preload":         {script: `document.head.insertAdjacentHTML("beforeend", "<link rel=preload as=fetch href=absent>"); await pause(100)`, failure: `/absent \(status 404\)`},
+		"then a reload":            {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent \(status 404\)`},
 
 		"decoration": {script: `document.head.insertAdjacentHTML("beforeend", '<link rel=icon href=a.png><link rel=stylesheet href=a.css><img src=b.png>');
 			await fetch("a.js.map"); await new FontFace("f", "url(a.woff)").load().catch(() => {}); await pause(200)`},
-		"cancelled":          {script: `await fetch("` + other + `/slow", { signal: AbortSignal.timeout(100) })`},
-		"terminated":         {`const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate(); await pause(200)`, `fetch("` + other + `/slow"); postMessage(1); for (;;) {}`, ""},
+		"a head, a 204":              {script: `await fetch("w.js", { method: "HEAD" }); await fetch("` + other + `/204")`},
+		"an unread body":             {script: `await fetch("` + other + `/a")`},
+		"a beacon":                   {script: `navigator.sendBeacon("` + closed + `"); await pause(100)`},
+		"a frame that loads":         {script: frame(other + "/a")},
+		"a shared worker that loads": {`await reply(new SharedWorker("w.js").port)`, `onconnect = (e) => e.ports[0].postMessage(1)`, ""},
+		"open preloads": {script: `document.head.insertAdjacentHTML("beforeend",
+			'<link rel=preload as=fetch crossorigin href=` + other + `/slow/a><link rel=modulepreload href=` + other + `/slow/b>'); await pause(100)`},
+		"a busy worker": {inClassic, `postMessage(1); for (;;) {}`, ""},
+		"an ended worker": {`const w = new Worker("w.js", { type: "module" }); await reply(w); w.terminate()`,
+			`await import("` + other + `/a.js"); await (await fetch("` + other + `/a")).text(); postMessage(1); for (;;) {}`, ""},
+		"a reload": {script: `if (!sessionStorage.again) { sessionStorage.again = 1; fetch("` + other + `/slow").catch(() => {}); new Worker("w.js");
+			await pause(300); location.reload(); fetch("` + other + `/slow/b").catch(() => {}); await pause(1e6) }`, worker: `fetch("` + other + `/slow/c")`},
 		"failed, then not":   {script: `await fetch("` + other + `/once/a"); await fetch("` + other + `/once/a")`},
 		"after the verdict":  {script: `queueMicrotask(async () => { await fetch("late"); })`},
 		"too wide a scope":   {`await navigator.serviceWorker.register("w.js", { scope: "/" })`, "// nothing", ""},
@@ -109,10 +138,13 @@ func TestFailedDownloadIsNoFix(t *testing.T) { inEveryBrowser(t, testFailedDownl
 func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 	root, out := recipeTree(t), t.TempDir()
 	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, "nothing"
+	isBlind := browser == "firefox" || browser == "webkit"
 	isUnseen := func(name string) bool {
-		return browser == "webkit" || browser == "firefox" && (name == "a shared worker" || name == "a service worker" || name == "a relayed image")
+		return browser == "webkit" || isBlind && slices.Contains([]string{"a shared worker", "a service worker", "CORS"}, name)
 	}
-	if browser == "webkit" {
+	if browser == "firefox" {
+		delete(cases, "a beacon") // it shows one as it does a fetch
+	} else if browser == "webkit" {
 		// Its driver needs most of the page's built-in functions itself.
 		cases = map[string]download{"an import": cases["an import"], "a replaced built-in": {script: "Array.from = null"}}
 	}
@@ -137,13 +169,16 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 	testkit.Equal(t, len(cases), len(report.Recipes))
 	for _, r := range report.Recipes {
 		name := names[r.Slug]
+		if strings.Contains(r.Message, "timed out") {
+			t.Errorf("%s: %s", name, r.Message)
+		}
 		if want := cases[name].failure; want == "" || isUnseen(name) {
-			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isUnseen(name)), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
+			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
 		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want+".*--allow-failed").MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
 		}
 	}
-	testkit.Equal(t, browser != "webkit", strings.Contains(testkit.Read(t, out, "report.html"), "may be fixed upstream"))
+	testkit.Equal(t, !isBlind, strings.Contains(testkit.Read(t, out, "report.html"), "may be fixed upstream"))
 	if all := printed.Stdout + printed.Stderr + testkit.Read(t, out, "report.html"); strings.Contains(all, "secret") {
 		t.Errorf("a credential or a query is shown:\n%s", all)
 	}
@@ -222,7 +257,7 @@ func TestNoFalseAlarmIn200Pages(t *testing.T) {
 	root, other := recipeTree(t), cdn(t)
 	for n := 1; n <= 200; n++ {
 		verdict := []string{"reproduced", "unreproduced"}[n%2]
-		script := []string{"", `await import("` + other + `/a.js")`, inWorker, `fetch("` + other + `/slow")`, `queueMicrotask(() => fetch("late"))`}[n%5]
+		script := []string{"", `await import("` + other + `/a.js")`, inWorker, `fetch("` + other + `/a")`, `queueMicrotask(() => fetch("late"))`}[n%5]
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), `, "expected_verdict": "`+verdict+`"`,
 			testkit.Files{"index.html": afterScript(t, n, verdict, script), "w.js": "postMessage(1)"})
 	}

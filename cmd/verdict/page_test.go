@@ -12,9 +12,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -135,7 +136,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 	})
 	cmd := exec.Command("verdict", args...)
 	// Firefox and WebKit are kept to loopback by a proxy that is not there.
-	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "DISPLAY=", "WAYLAND_DISPLAY=",
+	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "LANG=C.UTF-8", "LC_ALL=", "LC_CTYPE=", "LANGUAGE=", "DISPLAY=", "WAYLAND_DISPLAY=",
 		"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1,localhost", "TMPDIR="+tmp)
 	return cmd
 }
@@ -174,6 +175,7 @@ func TestPageThatConforms(t *testing.T) { inEveryBrowser(t, testPageThatConforms
 func testPageThatConforms(t *testing.T, _, flag string) {
 	for name, pairs := range map[string][]string{
 		"as in the manual":     nil,
+		"a language":           {"const started", `if (new Intl.Locale(navigator.language).baseName !== "en-US") await new Promise(() => {}); const started`},
 		"an alert":             {"<title>", "<script>alert(1); confirm(2)</script><title>"},
 		"a stuck image":        {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
 		"a flood of logs":      {"<title>", "<script>for (let i = 0; i < 5000; i++) console.log(i)</script><title>"},
@@ -243,14 +245,17 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
+		"an error":     {servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m", []string{`result.baseline.error: "BadZipFile"`}},
 		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
+		if browser == "webkit" && name == "pending" {
+			c.mentions = c.mentions[:2] // it shows no console
+		} else if browser == "webkit" && name == "sent to 404" {
+			continue // nor a status; TestPageThatBreaksAClause has a page without #verdict
+		} else if browser == "webkit" && (name == "no script" || name == "no import") {
+			c.timeout, c.mentions = "8s", []string{"still pending"} // nor requests
+		}
 		t.Run(name, func(t *testing.T) {
-			if browser == "webkit" && slices.Contains([]string{"sent to 404", "no script", "no import"}, name) {
-				return // it shows no requests
-			} else if browser == "webkit" && name == "pending" {
-				c.mentions = c.mentions[:2] // nor its console
-			}
 			if (browser == "firefox" || browser == "webkit") && c.timeout == "8s" { // they take seconds to start
 				c.timeout, c.mentions[0] = "25s", strings.Replace(c.mentions[0], "8s", "25s", 1)
 			}
@@ -370,4 +375,32 @@ func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 func TestAnswerThatIsNoPageFailsAtOnce(t *testing.T) {
 	t.Parallel()
 	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", servePage(t, "")+"nothing")).Stderr, "the page did not load", "ERR_ABORTED")
+}
+
+func TestCrashedTabInFirefox(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "firefox-esr")
+	var isRunning atomic.Bool
+	beacon := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { isRunning.Store(true) }))
+	defer beacon.Close()
+	cmd := browsing(t, "page", "--browser=firefox", servePage(t, afterScript(t, 1, "reproduced", `fetch("`+beacon.URL+`"); await pause(1e6)`)))
+	wait := testkit.Start(t, "", cmd)
+	eventually(t, isRunning.Load)
+	for _, pid := range descendants(cmd.Process.Pid) {
+		if name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid)); strings.HasPrefix(string(name), "Isolated Web") {
+			testkit.Must(t, syscall.Kill(pid, syscall.SIGKILL))
+		}
+	}
+	testkit.Contains(t, wait(2).Stderr, "the page has crashed")
+}
+
+func descendants(ancestor int) (pids []int) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range paths {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", ancestor)) {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			pids = append(append(pids, pid), descendants(pid)...)
+		}
+	}
+	return pids
 }

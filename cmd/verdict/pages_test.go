@@ -86,6 +86,10 @@ func testAllPages(t *testing.T, _, flag string) {
 	add(1, "abacus-image", "", "broken: repro/abacus/image/: repro/abacus/image/a.png is a 404",
 		testkit.Files{"index.html": page("reproduced", `await Object.assign(new Image(), { src: "a.png" }).decode().catch(() => pause(10))`)})
 	add(1, "abacus-late", "", "as-expected", testkit.Files{"index.html": page("reproduced", `setTimeout(() => fetch("late"), 20)`)})
+	add(1, "abacus-sheet", "", "repro/abacus/sheet/a.css is a 404", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<title>", "<link rel=stylesheet href=a.css><title>")})
+	add(1, "abacus-picture", "", "repro/abacus/picture/a.png is a 404", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<p id", "<img src=a.png><p id")})
+	add(1, "abacus-wheels", "", "as-expected", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "</script>",
+		`await fetch("wheels/manifest.json"); __VIVARIUM_RESULT__.timing.finished_at = new Date(Date.now() + 5)</script>`)})
 	fresh := newSlug(t)
 	add(2, fresh, "", "as-expected", testkit.Files{"index.html": showsSnapshot, "verdict.json": snapshotOf("unreproduced", 1)})
 	add(2, newSlug(t), `, "expected_runtime": "dockr"`, `runtime.name is "browser", but the recipe's is "dockr"`, testkit.Files{"index.html": showsSnapshot})

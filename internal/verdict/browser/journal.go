@@ -22,12 +22,14 @@ type Journal struct {
 
 	mu            sync.Mutex
 	consoleErrors []string
-	requests      requests
+	traffic       Traffic
+	open          map[string]int // where each open request is in the traffic, by the driver's ID
+	isLeaving     bool
 }
 
 // NewJournal returns an empty one. The tab is lost at the latest when the browser's context ends.
 func NewJournal(browser context.Context) *Journal {
-	j := &Journal{requests: newRequests(), signal: make(chan struct{}, 1)}
+	j := &Journal{open: map[string]int{}, signal: make(chan struct{}, 1)}
 	j.lost, j.lose = context.WithCancelCause(browser)
 	return j
 }
@@ -65,22 +67,25 @@ func (j *Journal) ConsoleErrors() []string {
 }
 
 // SignalScript is a function for a driver to run in each document before the page's own scripts.
-// It logs [Signal] at the very moment when the page settles, which polling would find too late.
+// It logs a signal at the very moment when the page settles, which polling would find too late.
 //
 //go:embed signal.js
 var SignalScript string
 
-// Signal is the text of a debug message that a driver passes to [Journal.Settled].
-const Signal = "verdict: the page has settled"
-
-// Settled notes that the page has just published a verdict.
-func (j *Journal) Settled(at time.Time) {
+// Logged notes a console message that is no error. Only those of [SignalScript] matter.
+func (j *Journal) Logged(text string, at time.Time) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.requests.settle(at)
-	select {
-	case j.signal <- struct{}{}:
-	default:
+	mark := Mark{At: at, Requests: len(j.traffic.Requests)}
+	switch text {
+	case "verdict: the page has a fix candidate":
+		j.traffic.Candidate = mark
+	case "verdict: the page has settled":
+		j.traffic.Verdict = mark
+		select {
+		case j.signal <- struct{}{}:
+		default:
+		}
 	}
 }
 

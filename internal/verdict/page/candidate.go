@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -17,33 +16,48 @@ var errNoCandidate = errors.New("the page has given no result.fix_candidate.verd
 // AwaitFixCandidate goes on watching a page that has given its own verdict, and
 // returns the one that a later envelope gives for the fixed package.
 func (w Watch) AwaitFixCandidate(ctx context.Context) (contract.Verdict, error) {
+	beforeCandidate := func(t browser.Traffic) []browser.Request { return t.Before(t.Candidate) }
 	for hopefulAt := time.Now(); ; time.Sleep(poll) {
 		r, err := w.read(ctx, false, time.Time{})
 		if err != nil {
 			return "", err
 		}
-		verdict := r.judge(w.URL, w.Identity).FixCandidate
-		if verdict != "" {
-			w.Tab.Journal().Settled(time.Now())
-			w.awaitReports(ctx)
+		report := r.judge(w.URL, w.Identity)
+		if report.fixCandidate != "" {
+			w.awaitRequests(ctx, report, beforeCandidate)
 		}
-		traffic := w.Tab.Journal().Traffic()
-		// The page's own verdict has come, but every request up to the second one counts.
-		failures := slices.DeleteFunc(traffic.Failures, func(f browser.Failure) bool { return !counts(f.Kind) || IsAllowed(f.URL, w.AllowFailed) })
-		if len(failures) == 0 || traffic.InFlight > 0 {
+		e := w.evidence(report.candidateErrors, report, beforeCandidate)
+		failures := e.failures(browser.Failed)
+		if len(failures) == 0 || w.isLoading() {
 			hopefulAt = time.Now()
 		}
 		switch {
-		case verdict != "" && len(failures) > 0:
-			return "", withDownloads(fmt.Errorf("the fix candidate is %s", finding.Quote(string(verdict))), failures)
-		case verdict.Valid():
-			return verdict, nil
-		case verdict != "":
-			return "", fmt.Errorf(`result.fix_candidate.verdict must be "reproduced" or "unreproduced", found %s`, finding.Quote(string(verdict)))
+		case report.fixCandidate != "":
+			return e.judgeCandidate(report.fixCandidate)
+		case e.firstError() != nil:
+			return "", withDownloads(e.firstError(), failures)
 		case time.Since(hopefulAt) >= grace:
 			return "", withDownloads(errNoCandidate, failures)
 		case time.Now().After(w.Deadline):
 			return "", withDownloads(w.timedOut(errNoCandidate), failures)
 		}
 	}
+}
+
+func (e evidence) judgeCandidate(claim contract.Verdict) (contract.Verdict, error) {
+	var err error
+	failures := e.failures(browser.Failed)
+	switch {
+	case claim == contract.Unreproduced:
+		err = e.checkFix()
+	case claim != contract.Reproduced:
+		err = fmt.Errorf(`result.fix_candidate.verdict must be "reproduced" or "unreproduced", found %s`,
+			finding.Quote(string(claim)))
+	case len(failures) > 0: // it may have run the old package in place of the fixed one
+		err = withDownloads(errors.New(`the fix candidate is "reproduced"`), failures)
+	}
+	if err != nil {
+		return "", err
+	}
+	return claim, nil
 }

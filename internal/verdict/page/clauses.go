@@ -3,16 +3,17 @@ package page
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
 // A Report says what a page has published, and whether it keeps the contract.
@@ -24,16 +25,26 @@ type Report struct {
 	Conforms bool              `json:"conforms"`
 	Problems []Problem         `json:"problems"`
 	Result   jsontext.Value    `json:"result"` // the envelope, or nil
-	// FailedRequests are the scripts and data that did not load before the page settled.
-	FailedRequests []browser.Failure `json:"failed_requests"`
+	// FailedRequests began before the page settled, and have not succeeded.
+	FailedRequests []Failure `json:"failed_requests"`
 
-	// NotFound has the URLs below [Watch.Own] that the page asked for in vain before it settled.
-	NotFound []string `json:"-"`
-	// These are from a valid envelope.
-	UpstreamURL string `json:"-"`
-	// FixCandidate is the verdict that the envelope gives for a fixed package, or "".
-	FixCandidate contract.Verdict `json:"-"`
-	FinishedAt   time.Time        `json:"-"` // zero unless it has a zone
+	UpstreamURL string   `json:"-"` // from a valid envelope
+	Timeline    Timeline `json:"-"`
+
+	preloads                []string
+	fixCandidate            contract.Verdict // that the envelope gives for a fixed package, or ""
+	errors, candidateErrors []pageError
+}
+
+// A Timeline tells what a page has asked for before it settled. A server may have seen more than the browser shows.
+type Timeline struct {
+	Opened, Settled time.Time // the latter is zero if it has not
+	Asked           []string  // some of the URLs
+}
+
+// IsBeforeVerdict reports whether the page began a request before it settled, given when that reached the server.
+func (t Timeline) IsBeforeVerdict(url string, arrived time.Time) bool {
+	return arrived.After(t.Opened) && (t.Settled.IsZero() || arrived.Before(t.Settled) || slices.Contains(t.Asked, url))
 }
 
 // A Problem is one way in which a page breaks a clause.
@@ -62,6 +73,12 @@ type reading struct {
 	Outline       string  `json:"outline"`  // of the envelope
 	Envelope      string  `json:"envelope"` // only if the whole was asked for
 	EnvelopeError string  `json:"envelopeError"`
+
+	Preloads []string `json:"preloads"`
+	Settling struct {
+		At    int64    `json:"at"` // in milliseconds
+		Asked []string `json:"asked"`
+	} `json:"settling"` // as signal.js has noted it
 }
 
 // gaveUp reports whether the page says "unreproduced" and has no envelope,
@@ -72,7 +89,14 @@ func (r reading) gaveUp() bool {
 
 // said returns the report of a page that has no verdict.
 func (r reading) said() Report {
-	return Report{Message: strings.TrimSpace(r.Message), Detail: r.Detail}
+	report := Report{Message: strings.TrimSpace(r.Message), Detail: r.Detail, preloads: r.Preloads}
+	if r.Settling.At != 0 {
+		report.Timeline.Settled = time.UnixMilli(r.Settling.At)
+	}
+	for _, url := range r.Settling.Asked {
+		report.Timeline.Asked = append(report.Timeline.Asked, address.Public(url))
+	}
+	return report
 }
 
 // judge holds a reading to the four clauses, and to the recipe that it should be of.
@@ -129,9 +153,10 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 		want.check(&f.Root, report)
 		report.UpstreamURL = f.Root.Find("bug", "upstream_url").Text
 		if candidate := f.Root.Find("result", "fix_candidate", "verdict"); candidate != nil {
-			report.FixCandidate = contract.Verdict(candidate.Text)
+			report.fixCandidate = contract.Verdict(candidate.Text)
 		}
-		report.FinishedAt, _ = time.Parse(time.RFC3339, f.Root.Find("timing", "finished_at").Text)
+		report.errors = errorsIn(f, "result.error", "result.baseline.error", "result.baseline_error")
+		report.candidateErrors = errorsIn(f, "result.fix_candidate.error", "result.fix_error")
 	}
 	if isTooDeep(r.Envelope) {
 		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ is nested deeper than the limit of %d levels", document.MaxDepth)
@@ -144,6 +169,13 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	for _, v := range violations {
 		report.breaks(4, "in the envelope, __VIVARIUM_RESULT__: %s", v.Message)
 	}
+}
+
+func errorsIn(envelope *document.File, keys ...string) (found []pageError) {
+	for _, key := range keys {
+		found = append(found, pageError{key, envelope.Lookup(document.String, strings.Split(key, ".")...).Text})
+	}
+	return found
 }
 
 func isTooDeep(envelope string) bool {

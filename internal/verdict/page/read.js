@@ -38,14 +38,18 @@
     global: typeof global === "string" || global === null ? global : `(a value of type ${typeof global})`,
     message: text(element?.textContent),
     detail: text(globalThis.__VIVARIUM_VERDICT_MESSAGE__),
+    settling: globalThis.__verdictSettling,
+    preloads: [],
   };
+  const links = document.querySelectorAll("link[rel~=preload i], link[rel~=modulepreload i], link[rel~=prefetch i]");
+  for (let i = 0; i < links.length; i++) reading.preloads[i] = links[i].href;
 
   // The outline is all that the contract has rules for. It stays small, whatever the page's own result holds.
   const ruled = {
     contract: {},
     bug: { project: {}, issue: {}, upstream_url: {} },
     runtime: { name: {}, version: {}, extras: {} },
-    result: { fix_candidate: { verdict: {} } },
+    result: { error: {}, baseline: { error: {} }, baseline_error: {}, fix_candidate: { verdict: {}, error: {} }, fix_error: {} },
     timing: { started_at: {}, finished_at: {}, duration_ms: {} },
     evidence: { stdout: {}, stderr: {}, exit_code: {} },
   };

@@ -8,11 +8,13 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
@@ -26,7 +28,9 @@ const (
 	overtime = 2500 * time.Millisecond
 	// slack lets a reading that starts on time come back.
 	slack = 500 * time.Millisecond
-	poll  = 50 * time.Millisecond
+	// moment is what the requests that are open at the verdict get to end.
+	moment = time.Second
+	poll   = 50 * time.Millisecond
 )
 
 //go:embed read.js
@@ -34,7 +38,6 @@ var readScript string
 
 var (
 	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, which means that its runtime or snapshot did not load`)
-	errNotEarned = errors.New(`the page says "unreproduced"`)
 	errPending   = errors.New("the page is still pending")
 	errUnsettled = errors.New("the page took its verdict back")
 	errNoReply   = errors.New("the page does not answer; it may be in an endless loop")
@@ -65,9 +68,9 @@ type Watch struct {
 	Tab         browser.Tab
 	URL         string
 	Identity    Identity
-	AllowFailed []string // patterns for the URLs that may fail
-	// Own, if not nil, tells the URLs of which even an image may not be missing.
-	Own func(url string) bool
+	AllowFailed []string // patterns for the URLs that may fail, and the errors that the page may report
+	// AwaitAnswers gives even an image a moment to be answered, for a caller whose server notes what is missing.
+	AwaitAnswers bool
 	// The page must settle by the deadline, but its grace may run a little past it.
 	Deadline   time.Time
 	ErrTimeout error
@@ -77,20 +80,63 @@ type Watch struct {
 //
 // An error means that there is no verdict. The report then has just what the page said, and its failed requests.
 func (w Watch) Run(ctx context.Context) (Report, error) {
+	opened := time.Now()
 	report, err := w.watch(ctx)
+	beforeVerdict := func(t browser.Traffic) []browser.Request { return t.Before(t.Verdict) }
 	saysFixed := err == nil && report.Conforms && *report.Verdict == contract.Unreproduced
-	if saysFixed || w.Own != nil {
-		w.awaitReports(ctx)
+	if saysFixed {
+		w.awaitRequests(ctx, report, beforeVerdict)
 	}
-	failures := w.failures()
-	if saysFixed && len(failures) > 0 {
-		report, err = Report{Message: report.Message, Detail: report.Detail}, errNotEarned
+	if w.AwaitAnswers {
+		isUnanswered := func(r browser.Request) bool { return r.State == browser.Open && r.Status == 0 }
+		wait(ctx, func() bool { return slices.ContainsFunc(beforeVerdict(w.Tab.Journal().Traffic()), isUnanswered) })
 	}
-	report.FailedRequests, report.NotFound = failures, w.notFound()
-	if err != nil && ctx.Err() == nil {
+	e := w.evidence(report.errors, report, beforeVerdict)
+	report.FailedRequests, report.Timeline.Opened = e.failures(browser.Failed), opened
+	for _, r := range e.requests {
+		report.Timeline.Asked = append(report.Timeline.Asked, address.Public(r.URL))
+	}
+	if saysFixed {
+		report.FailedRequests = e.failures(browser.Failed, browser.Cancelled, browser.Open)
+		if err = e.checkFix(); err != nil {
+			report.Verdict, report.Conforms = nil, false
+		}
+	} else if err != nil && ctx.Err() == nil {
 		err = withDownloads(err, report.FailedRequests)
 	}
 	return report, err
+}
+
+// A selection picks the requests that a verdict may have come from.
+type selection func(browser.Traffic) []browser.Request
+
+func (w Watch) evidence(reported []pageError, report Report, pick selection) evidence {
+	requests := pick(w.Tab.Journal().Traffic())
+	return evidence{errors: reported, requests: requests, preloads: report.preloads, allowed: w.AllowFailed}
+}
+
+// awaitRequests gives the open requests that would count against a fix a moment to end.
+func (w Watch) awaitRequests(ctx context.Context, report Report, pick selection) {
+	wait(ctx, func() bool { return w.evidence(nil, report, pick).failures(browser.Open) != nil })
+}
+
+// wait returns once isBusy is false, or after a moment.
+func wait(ctx context.Context, isBusy func() bool) {
+	for end := time.Now().Add(moment); isBusy() && time.Now().Before(end) && ctx.Err() == nil; {
+		time.Sleep(poll / 8)
+	}
+}
+
+func (w Watch) isLoading() bool {
+	isOpen := func(r browser.Request) bool { return r.State == browser.Open }
+	return slices.ContainsFunc(w.Tab.Journal().Traffic().Requests, isOpen)
+}
+
+// lacksCode reports whether the page cannot have what it runs: that has failed, and nothing more is on its way.
+func (w Watch) lacksCode() bool {
+	e := evidence{requests: w.Tab.Journal().Traffic().Requests, allowed: w.AllowFailed}
+	isCode := func(f Failure) bool { return f.kind == browser.Code }
+	return !w.isLoading() && slices.ContainsFunc(e.failures(browser.Failed), isCode)
 }
 
 func (w Watch) watch(ctx context.Context) (Report, error) {

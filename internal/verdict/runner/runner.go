@@ -31,7 +31,7 @@ type Target struct {
 	URL               string
 	Identity          page.Identity
 	AllowFailed       []string                    // beside those of the Config
-	Own               func(url string) bool       // as in [page.Watch]
+	AwaitAnswers      bool                        // as in [page.Watch]
 	AwaitFixCandidate bool                        // also wait for the verdict of the fixed package
 	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 

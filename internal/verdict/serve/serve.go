@@ -65,7 +65,7 @@ type Miss struct {
 }
 
 // maxNoted bounds what a visit notes of each sort.
-const maxNoted = 20
+const maxNoted = 200
 
 // StartVisit starts to serve the site.
 func (s Site) StartVisit() (*Visit, error) {

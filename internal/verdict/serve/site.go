@@ -3,11 +3,14 @@ package serve
 
 import (
 	"cmp"
+	"fmt"
+	"io"
 	"io/fs"
 	"mime"
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +19,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // types are those that a browser insists on. The system's table may lack them, or have them wrong.
@@ -29,6 +33,8 @@ type Site struct {
 	Catalogue *catalogue.Catalogue
 	// Replaced, if not nil, is asked first for each path from the top of the site.
 	Replaced func(name string) (publish.File, bool)
+	// Prelude, if not empty, is a JavaScript function that each page runs before its own scripts.
+	Prelude string
 }
 
 // An answer says what serving a request has shown.
@@ -104,7 +110,20 @@ func (s Site) send(w http.ResponseWriter, r *http.Request, name string, f publis
 	defer content.Close()
 	ext := strings.ToLower(path.Ext(name))
 	w.Header().Set("Content-Type", cmp.Or(types[ext], mime.TypeByExtension(ext), "application/octet-stream"))
+	if ext == ".html" && s.Prelude != "" {
+		page, _ := io.ReadAll(content) // what cannot be read breaks the contract
+		_, _ = w.Write(withPrelude(document.Text(page), s.Prelude))
+		return
+	}
 	http.ServeContent(w, r, name, time.Time{}, content)
+}
+
+var upToDoctype = regexp.MustCompile(`(?is)^(\s|<!--.*?-->)*(<!doctype[^>]*>)?`)
+
+// withPrelude puts a script after the doctype, which must stay first. The script takes itself out again.
+func withPrelude(page []byte, function string) []byte {
+	start := upToDoctype.Find(page)
+	return fmt.Appendf(nil, "%s<script>(%s)(); document.currentScript.remove()</script>%s", start, function, page[len(start):])
 }
 
 // checkFresh returns a warning if a script is older than what it is built from.

@@ -10,6 +10,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
@@ -21,9 +22,9 @@ func (a *attempt) takeVerdictFromPage(ctx context.Context, dir string) {
 	if a.AllPages {
 		prefix = dir + "/: "
 	}
-	o, top := a.open(ctx, dir, a.Expected)
-	a.takeVerdict(o, prefix)
-	a.explain(o, top, prefix)
+	v := a.open(ctx, dir, a.Expected)
+	a.takeVerdict(v.Outcome, prefix)
+	a.explain(v, prefix)
 }
 
 // checkOtherPages holds to the recipe's verdict each of its pages that has not given it.
@@ -37,50 +38,55 @@ func (a *attempt) checkOtherPages(ctx context.Context) {
 		dirs = append(dirs, r.JapaneseDir())
 	}
 	for _, dir := range dirs {
-		o, top := a.open(ctx, dir, *a.Verdict)
+		o := a.open(ctx, dir, *a.Verdict)
 		// The recipe's verdict does not rest on this page.
 		o.Warnings = slices.DeleteFunc(o.Warnings, func(w string) bool { return w == runner.UnconfirmedWarning })
-		a.record(o, dir+"/: ")
+		a.record(o.Outcome, dir+"/: ")
 		if o.Verdict != "" && o.Verdict != *a.Verdict {
 			a.fail(Broken, "%s/: the page gives %s, but the recipe's verdict is %s", dir, o.Verdict, *a.Verdict)
 		}
-		if o.Verdict != *a.Verdict || len(o.Report.NotFound) > 0 {
-			a.explain(o, top, dir+"/: ")
+		if o.Verdict != *a.Verdict || len(o.notFound) > 0 {
+			a.explain(o, dir+"/: ")
 		}
 	}
 }
 
-// open serves the site, and judges the page in one of its directories. It also returns the site's URL.
-func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) (o runner.Outcome, top string) {
-	visit, err := serve.Site{Catalogue: a.catalogue, Replaced: a.ownSnapshot}.StartVisit()
+// A visit is the outcome of one page of the site.
+type visit struct {
+	runner.Outcome
+	top      string   // the site's URL
+	notFound []string // the paths that it asked for in vain before it settled, if that is to fail it
+}
+
+// open serves the site, and judges the page in one of its directories.
+func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) visit {
+	served, isStrict := serve.Site{Catalogue: a.catalogue, Replaced: a.ownSnapshot}, a.AllPages || a.recipe == nil
+	if isStrict && a.Config.Browser == "webkit" {
+		served.Prelude = browser.SignalScript // its driver cannot run a script before the page's own
+	}
+	server, err := served.StartVisit()
 	if err != nil {
-		return runner.Outcome{Err: err, Report: new(page.Report)}, ""
+		return visit{Outcome: runner.Outcome{Err: err, Report: new(page.Report)}}
 	}
-	defer visit.Close()
-	t := visit.Target(dir, a.recipe)
+	defer server.Close()
+	t := server.Target(dir, a.recipe)
 	t.Screenshot = func(v contract.Verdict) bool { return a.Out != "" && v != want }
-	if a.AllPages || a.recipe == nil {
-		t.Own = func(url string) bool {
-			name, isOnSite := strings.CutPrefix(url, visit.Top)
-			return isOnSite && site.IsOfRecipes(name)
+	t.AwaitAnswers = isStrict
+	v := visit{Outcome: a.runner.Run(ctx, t), top: server.Top}
+	v.Report = cmp.Or(v.Report, new(page.Report))
+	v.Warnings = append(v.Warnings, server.Warnings()...)
+	// No browser shows every 404, but the server knows them all.
+	allowed := slices.Concat(t.AllowFailed, a.Config.AllowFailed)
+	for _, miss := range server.Missing() {
+		name := strings.TrimPrefix(miss.URL, v.top)
+		counts := v.Report.Timeline.IsBeforeVerdict(miss.URL, miss.At) && !page.IsAllowed(miss.URL, allowed)
+		if isStrict && counts && site.IsOfRecipes(name) && !slices.Contains(v.notFound, name) {
+			v.notFound = append(v.notFound, name)
 		}
 	}
-	o = a.runner.Run(ctx, t)
-	o.Report = cmp.Or(o.Report, new(page.Report))
-	o.Warnings = append(o.Warnings, visit.Warnings()...)
-	if o.Blind && t.Own != nil {
-		// The server knows what the browser cannot show, and the page says when it was done.
-		for _, miss := range visit.Missing() {
-			isLate := !o.Report.FinishedAt.IsZero() && miss.At.After(o.Report.FinishedAt)
-			isAllowed := page.IsAllowed(miss.URL, slices.Concat(t.AllowFailed, a.Config.AllowFailed))
-			if t.Own(miss.URL) && !isLate && !isAllowed && !slices.Contains(o.Report.NotFound, miss.URL) {
-				o.Report.NotFound = append(o.Report.NotFound, miss.URL)
-			}
-		}
-	}
-	a.FailedRequests = append(a.FailedRequests, o.Report.FailedRequests...)
-	a.IssueURL = cmp.Or(a.IssueURL, o.Report.UpstreamURL)
-	return o, visit.Top
+	a.FailedRequests = append(a.FailedRequests, v.Report.FailedRequests...)
+	a.IssueURL = cmp.Or(a.IssueURL, v.Report.UpstreamURL)
+	return v
 }
 
 // ownSnapshot puts the one that this run has made beside a layer 2 page.
@@ -89,9 +95,9 @@ func (a *attempt) ownSnapshot(name string) (publish.File, bool) {
 }
 
 // explain fails a page that lacks a file of the site, and says what may be behind any failure.
-func (a *attempt) explain(o runner.Outcome, top, prefix string) {
-	for _, url := range o.Report.NotFound {
-		a.fail(Broken, "%s%s is a 404", prefix, strings.TrimPrefix(url, top))
+func (a *attempt) explain(o visit, prefix string) {
+	for _, name := range o.notFound {
+		a.fail(Broken, "%s%s is a 404", prefix, name)
 	}
 	if !a.Status.Failed() {
 		return
@@ -100,7 +106,7 @@ func (a *attempt) explain(o runner.Outcome, top, prefix string) {
 		a.addMessage("the page says: %s", cmp.Or(o.Report.Detail, o.Report.Message))
 	}
 	for _, failed := range o.Report.FailedRequests {
-		if source := a.sourceOf(strings.TrimPrefix(failed.URL, top)); source != "" && failed.IsNotFound() {
+		if source := a.sourceOf(strings.TrimPrefix(failed.URL, o.top)); source != "" && failed.IsNotFound() {
 			a.addMessage("%s is missing, or is not published; has the tree's build run?", source)
 		}
 	}

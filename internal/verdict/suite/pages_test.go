@@ -41,7 +41,7 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{Detail: "it is not"}}
 		case "repro/a/2/":
 			testkit.Equal(t, "a snapshot", get(t, given.URL+"verdict.json"))
-			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{NotFound: []string{given.URL + "a.png"}}}
+			get(t, given.URL+"a.png")
 		case "repro/a/3/":
 			testkit.Equal(t, testkit.Snapshot, get(t, given.URL+"verdict.json"))
 		case "repro/a/4/":
@@ -60,7 +60,6 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 	}, brief(results))
 }
 
-// In a browser that shows no requests, only the server knows of a 404.
 func TestMissingFileFailsAPageOnlyUnderAllPages(t *testing.T) {
 	for allPages, want := range map[bool]Status{false: AsExpected, true: Broken} {
 		results, _ := runSuite(t, open(t, recipes("1_x/a-1")), Options{AllPages: allPages}, func(given runner.Target) runner.Outcome {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
 )
 
 // A Status says how a recipe has fared.
@@ -40,8 +40,8 @@ type Result struct {
 	Published  *contract.Verdict `json:"published"`
 	Message    string            `json:"message"`
 	DurationMS int64             `json:"duration_ms"`
-	// FailedRequests are the scripts and data that did not load before one of its pages settled.
-	FailedRequests []browser.Failure `json:"failed_requests"`
+	// FailedRequests began before one of its pages settled, and have not succeeded.
+	FailedRequests []page.Failure `json:"failed_requests"`
 	// Unconfirmed says that the verdict is "unreproduced", in a browser that could not show all failed requests.
 	Unconfirmed bool `json:"unconfirmed"`
 

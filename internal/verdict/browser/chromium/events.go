@@ -54,8 +54,10 @@ func (b *chromium) handle(e rpc.Event) {
 func (b *chromium) attached(e target.EventAttachedToTarget) {
 	t := b.contexts[e.TargetInfo.BrowserContextID]
 	if t != nil && t.session == "" && e.TargetInfo.Type == "page" {
-		t.attach(e)
-	} else if t != nil {
+		t.frame, t.session = cdp.FrameID(e.TargetInfo.TargetID), e.SessionID
+		close(t.attached)
+	}
+	if t != nil {
 		b.watch(&session{id: e.SessionID, tab: t, kind: e.TargetInfo.Type, script: string(e.TargetInfo.TargetID)})
 	}
 	send(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -70,8 +72,6 @@ func (b *chromium) detached(e target.EventDetachedFromTarget) {
 	if s.id == s.tab.session {
 		s.tab.journal.Lose(browser.ErrClosed)
 	}
-	s.tab.journal.Finished(s.script)
-	s.tab.journal.Forget(func(owner string) bool { return strings.HasPrefix(owner, string(s.id)) })
 }
 
 func (s *session) handle(e rpc.Event) {
@@ -80,11 +80,25 @@ func (s *session) handle(e rpc.Event) {
 	case network.RequestWillBeSent.Method:
 		rpc.Handle(e, s.requested)
 	case network.ResponseReceived.Method:
-		rpc.Handle(e, t.answered)
+		rpc.Handle(e, s.answered)
 	case network.LoadingFailed.Method:
 		rpc.Handle(e, s.failed)
-	case network.LoadingFinished.Method:
-		rpc.Handle(e, t.finished)
+	case network.LoadingFinished.Method, network.WebSocketHandshakeResponseReceived.Method:
+		rpc.Handle(e, func(e network.EventLoadingFinished) { t.journal.End(string(e.RequestID), browser.Succeeded, "") })
+	case network.WebSocketCreated.Method:
+		rpc.Handle(e, func(e network.EventWebSocketCreated) {
+			t.journal.Request(string(e.RequestID), browser.Request{URL: e.URL, At: time.Now()})
+		})
+	case network.WebSocketFrameError.Method:
+		rpc.Handle(e, func(e network.EventWebSocketFrameError) {
+			t.journal.End(string(e.RequestID), browser.Failed, e.ErrorMessage)
+		})
+	case page.FrameRequestedNavigation.Method:
+		rpc.Handle(e, func(e page.EventFrameRequestedNavigation) {
+			if e.FrameID == t.frame {
+				t.journal.Leaving()
+			}
+		})
 	case page.FrameNavigated.Method:
 		rpc.Handle(e, s.navigated)
 	case page.JavascriptDialogOpening.Method:
@@ -102,65 +116,62 @@ func (s *session) handle(e rpc.Event) {
 	}
 }
 
-// A clock turns the times of network events, which count from the machine's start, into the time of day.
-type clock struct{ offset float64 }
-
-func (c clock) at(t cdp.MonotonicTime) time.Time {
-	return time.UnixMicro(int64((float64(t) + c.offset) * 1e6))
-}
-
 func (s *session) requested(e network.EventRequestWillBeSent) {
-	s.tab.clock.offset = float64(e.WallTime) - float64(e.Timestamp)
 	s.tab.journal.Request(string(e.RequestID), browser.Request{
-		URL: e.Request.URL, Kind: s.kindOf(e), At: s.tab.clock.at(e.Timestamp),
-		Owner: string(s.id) + string(e.LoaderID), Relayed: s.kind == "service_worker",
+		URL: e.Request.URL, Method: e.Request.Method, Kind: s.kindOf(e), At: time.UnixMicro(int64(e.WallTime * 1e6)),
+		Relayed: s.kind == "service_worker",
 	})
 }
 
 func (s *session) kindOf(e network.EventRequestWillBeSent) browser.Kind {
 	switch e.Type {
-	case network.ResourceTypeFetch, network.ResourceTypeXHR:
-		return browser.Data
+	case network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeStylesheet:
+		return browser.Decoration
+	case network.ResourceTypePing, network.ResourceTypeCSPViolationReport, network.ResourceTypePreflight,
+		network.ResourceTypeManifest, network.ResourceTypePrefetch:
+		return browser.Decoration // no script sees their answers
+	case network.ResourceTypeDocument:
+		if e.FrameID == s.tab.frame {
+			return browser.Decoration // the tab is lost if it fails
+		}
 	case network.ResourceTypeScript:
 		if e.Initiator.Type == network.InitiatorTypeParser && !browser.SameOrigin(e.Request.URL, e.DocumentURL) {
 			return browser.Script
 		}
 		return browser.Code
 	case network.ResourceTypeOther:
-		// In a worker that is importScripts. In a page it is an icon.
+		// In a worker that is importScripts. In a page it is an icon, or a preload.
 		if strings.HasSuffix(s.kind, "worker") {
 			return browser.Code
+		} else if !e.Request.IsLinkPreload {
+			return browser.Decoration
 		}
 	}
-	return browser.Decoration
+	return browser.Data
 }
 
-func (t *tab) answered(e network.EventResponseReceived) {
-	t.journal.Response(string(e.RequestID), int(e.Response.Status), e.Response.MimeType, t.clock.at(e.Timestamp))
+func (s *session) answered(e network.EventResponseReceived) {
+	t := s.tab
+	t.journal.Response(string(e.RequestID), int(e.Response.Status), e.Response.MimeType)
+	if string(e.RequestID) == s.script { // a worker that is busy from its start never tells that it has ended
+		t.journal.End(s.script, browser.Succeeded, "")
+	}
 	if e.FrameID == t.frame && e.Type == network.ResourceTypeDocument && e.Response.Status >= http.StatusBadRequest {
 		t.journal.Lose(browser.ErrNotLoaded(e.Response.URL, fmt.Sprint("status ", e.Response.Status)))
 	}
 }
 
-func (t *tab) finished(e network.EventLoadingFinished) {
-	t.journal.Finished(string(e.RequestID))
-}
-
 func (s *session) failed(e network.EventLoadingFailed) {
-	t := s.tab
+	state := browser.Failed
+	if s.kind == "service_worker" && e.ErrorText == "net::ERR_INSECURE_RESPONSE" {
+		state = browser.Dropped // the browser refuses a service worker whose scope is too wide
+	} else if e.ErrorText == "net::ERR_ABORTED" {
+		state = browser.Cancelled
+	}
 	if e.Type == network.ResourceTypeDocument {
-		t.lastFailure = e.ErrorText
+		s.tab.lastFailure = e.ErrorText
 	}
-	if e.Type == network.ResourceTypeDocument && !t.hasDocument { // as for a download, no error page may follow
-		t.journal.Lose(browser.ErrNotLoaded(t.url, e.ErrorText))
-	}
-	// The browser refuses a service worker whose scope is too wide, but its download has not failed.
-	isRefused := s.kind == "service_worker" && e.ErrorText == "net::ERR_INSECURE_RESPONSE"
-	if e.Canceled || e.ErrorText == "net::ERR_ABORTED" || isRefused {
-		t.journal.Finished(string(e.RequestID))
-	} else {
-		t.journal.Failed(string(e.RequestID), e.ErrorText, t.clock.at(e.Timestamp))
-	}
+	s.tab.journal.End(string(e.RequestID), state, e.ErrorText)
 }
 
 func (s *session) navigated(e page.EventFrameNavigated) {
@@ -171,15 +182,7 @@ func (s *session) navigated(e page.EventFrameNavigated) {
 	if e.Frame.UnreachableURL != "" {
 		t.journal.Lose(browser.ErrNotLoaded(e.Frame.UnreachableURL, t.lastFailure))
 	}
-	if !t.hasDocument {
-		t.hasDocument = true
-		close(t.loaded)
-	}
 	t.journal.NewDocument()
-	t.journal.Forget(func(owner string) bool {
-		loader, isPage := strings.CutPrefix(owner, string(s.id))
-		return isPage && loader != string(e.Frame.LoaderID)
-	})
 }
 
 func (t *tab) logged(e runtime.EventConsoleAPICalled) {
@@ -190,8 +193,8 @@ func (t *tab) logged(e runtime.EventConsoleAPICalled) {
 	text := strings.Join(words, " ")
 	if e.Type == runtime.ConsoleAPICalledTypeError {
 		t.journal.ConsoleError(text)
-	} else if text == browser.Signal {
-		t.journal.Settled(time.UnixMicro(int64(e.Timestamp * 1000)))
+	} else {
+		t.journal.Logged(text, time.UnixMicro(int64(e.Timestamp*1000)))
 	}
 }
 

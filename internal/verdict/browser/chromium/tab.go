@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,37 +24,53 @@ type tab struct {
 	browser *chromium
 	journal *browser.Journal
 	context cdp.BrowserContextID
-	loaded  chan struct{} // closed once the page has its first document
+	// attached is closed once the frame and the session are known.
+	attached chan struct{}
 
 	// The browser's lock guards these.
-	url         string
 	frame       cdp.FrameID // the top one
 	session     target.SessionID
-	hasDocument bool
-	clock       clock
 	lastFailure string // of a document
 }
 
-// NewTab makes only the context. The page is made at its URL, since
-// starting it blank would cost a sixth of a small page's time.
+// NewTab opens a blank page. One that is opened at its URL may start to load before its events are asked for.
 func (b *chromium) NewTab(ctx context.Context) (browser.Tab, error) {
-	made, err := call(ctx, b.conn, "", target.CreateBrowserContext, target.CreateBrowserContextParams{})
-	if err != nil {
+	t := &tab{browser: b, journal: browser.NewJournal(b.conn.Context()), attached: make(chan struct{})}
+	if err := t.open(ctx); err != nil {
+		t.Close()
 		return nil, fmt.Errorf("the browser did not open a tab: %w", err)
 	}
-	return &tab{browser: b, journal: browser.NewJournal(b.conn.Context()), context: made.BrowserContextID, loaded: make(chan struct{})}, nil
+	return t, nil
 }
 
-// attach asks for the events of the tab's new page, which the browser holds still until then. The browser is locked.
-func (t *tab) attach(e target.EventAttachedToTarget) {
-	conn := t.browser.conn
-	t.frame, t.session = cdp.FrameID(e.TargetInfo.TargetID), e.SessionID
-	t.browser.watch(&session{id: t.session, tab: t, kind: "page"})
-	send(conn, t.session, page.Enable, page.EnableParams{})
-	send(conn, t.session, runtime.Enable, cdp.Empty{})
-	send(conn, t.session, log.Enable, cdp.Empty{})
-	send(conn, t.session, inspector.Enable, cdp.Empty{})
-	send(conn, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "(" + browser.SignalScript + ")()"})
+func (t *tab) open(ctx context.Context) error {
+	b := t.browser
+	ctx, cancel := t.journal.Bound(ctx)
+	defer cancel()
+	made, err := call(ctx, b.conn, "", target.CreateBrowserContext, target.CreateBrowserContextParams{})
+	if err != nil {
+		return err
+	}
+	b.mu.Lock()
+	t.context, b.contexts[made.BrowserContextID] = made.BrowserContextID, t
+	b.mu.Unlock()
+	blank := target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context}
+	if _, err := call(ctx, b.conn, "", target.CreateTarget, blank); err != nil {
+		return err
+	}
+	select {
+	case <-t.attached:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	send(b.conn, t.session, page.Enable, page.EnableParams{})
+	send(b.conn, t.session, runtime.Enable, cdp.Empty{})
+	send(b.conn, t.session, log.Enable, cdp.Empty{})
+	send(b.conn, t.session, inspector.Enable, cdp.Empty{})
+	// The page answers in order, so all of the above is in force after this.
+	signal := page.AddScriptToEvaluateOnNewDocumentParams{Source: "(" + browser.SignalScript + ")()"}
+	_, err = callPage(ctx, t, page.AddScriptToEvaluateOnNewDocument, signal)
+	return err
 }
 
 func (t *tab) Journal() *browser.Journal { return t.journal }
@@ -72,29 +89,15 @@ func (t *tab) Close() {
 func callPage[P, R any](ctx context.Context, t *tab, command cdp.Command[P, R], params P) (R, error) {
 	ctx, cancel := t.journal.Bound(ctx)
 	defer cancel()
-	t.browser.mu.Lock()
-	session := t.session
-	t.browser.mu.Unlock()
-	return call(ctx, t.browser.conn, session, command, params)
+	return call(ctx, t.browser.conn, t.session, command, params)
 }
 
 func (t *tab) Navigate(ctx context.Context, url string) error {
-	b := t.browser
-	b.mu.Lock()
-	b.contexts[t.context], t.url = t, url
-	b.mu.Unlock()
-
-	ctx, cancel := t.journal.Bound(ctx)
-	defer cancel()
-	if _, err := call(ctx, b.conn, "", target.CreateTarget, target.CreateTargetParams{URL: url, BrowserContextID: t.context}); err != nil {
-		return err
+	result, err := callPage(ctx, t, page.Navigate, page.NavigateParams{URL: url})
+	if err == nil && result.ErrorText != "" {
+		t.journal.Lose(browser.ErrNotLoaded(url, result.ErrorText))
 	}
-	select {
-	case <-t.loaded:
-		return t.journal.Lost()
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return cmp.Or(err, t.journal.Lost())
 }
 
 func (t *tab) Evaluate(ctx context.Context, expression string) (text string, err error) {

@@ -16,8 +16,6 @@ type tab struct {
 	journal *browser.Journal
 	user    userContext
 	page    browsingContext
-
-	documents []string // the URLs of the page and its frames; only the handler of events uses them
 }
 
 type userContext struct {
@@ -30,6 +28,7 @@ type browsingContext struct {
 
 func (b *firefox) NewTab(ctx context.Context) (browser.Tab, error) {
 	t := &tab{browser: b, journal: browser.NewJournal(b.conn.Context())}
+	t.journal.SetBlind() // Firefox hides the requests of some workers, and those that CORS blocks
 	err := t.call(ctx, "browser.createUserContext", struct{}{}, &t.user)
 	if err == nil {
 		err = t.call(ctx, "browsingContext.create", struct {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -34,6 +36,10 @@ func (b *webKit) NewTab(ctx context.Context) (browser.Tab, error) {
 	}
 	p.UseOwnHome()
 	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1")
+	// WebKit knows that the locale "C" names no language, but would give pages the language "C" for "C.UTF-8".
+	if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")), "C.") {
+		p.Cmd.Env = append(p.Cmd.Env, "LC_ALL=C")
+	}
 	t := &tab{process: p, journal: browser.NewJournal(b.ctx)}
 	t.journal.SetBlind()
 	version, err := t.open(ctx)
