@@ -53,6 +53,7 @@ type Preview struct {
 //	Message      string
 //	Recipe       string   // the slug that it concerns, "*" for all, or ""; not in JSON
 //	Key          string   // the one that is missing, for "missing-key"; not in JSON
+//	First        bool     // it is listed before all others; not in JSON
 //
 // It is an error, and prints as "path:line:column: severity: message [code]".
 type Finding = finding.Finding

@@ -26,6 +26,7 @@ as by "verdict page".`,
 	f.declareRun(cmd)
 	f.declareExpect(cmd, "the slug's or manifest's own, else reproduced")
 	f.declareIndex(cmd)
+	f.declareConfirm(cmd)
 	f.declareEngine(cmd)
 	f.declareBrowser(cmd)
 	f.declareResult(cmd)
@@ -37,7 +38,7 @@ as by "verdict page".`,
 	set.StringVar(&imageTag, "image-tag", "", "record `TAG` as the snapshot's image_tag (default: the reference)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		name.Expect = f.expect
-		r, err := name.Resolve(cmd.Context(), f.slugs())
+		r, err := f.finder().Resolve(cmd.Context(), name)
 		r.ImageTag = cmp.Or(imageTag, r.ImageTag)
 		switch {
 		case err != nil:
@@ -47,7 +48,7 @@ as by "verdict page".`,
 		case r.Layer == 3 && len(f.EngineArgs) == 0:
 			return target.ErrReplay
 		}
-		return f.runOne(cmd, r)
+		return f.runOne(cmd, r.Target)
 	}
 	return cmd
 }

@@ -70,7 +70,7 @@ func TestTargetsAndExpectations(t *testing.T) {
 
 	// Inside a tree, its own index is used, and the slug gives the image.
 	out = testkit.Run(t, testkit.Repo("testdata/catalogue/src"), 2, exec.Command("verdict", "capture", "--slug", "abacus-locale-comma", "--pull", "never"))
-	testkit.Contains(t, out.Stderr, "running ghcr.io/aletheia-works/vivarium-abacus-locale-comma:latest")
+	testkit.Contains(t, out.Stderr, "running ghcr.io/example/catalogue-abacus-locale-comma:latest")
 }
 
 func TestRefusals(t *testing.T) {
@@ -93,6 +93,7 @@ func TestRefusals(t *testing.T) {
 		`version "v2"`:               {"capture", "--slug=box-2", "--index", file(t, "i", `{"index": "v2"}`)},
 		"not a regular file":         {"capture", "--image=x", "--out", t.TempDir()},
 		"use reproduced,":            {"capture", "--image=x", "--expect=pass"},
+		"--confirm must be":          {"capture", "--image=x", "--confirm=0"},
 		"more than zero":             {"capture", "--image=x", "--timeout=0"},
 		"takes only layer 2":         {"compare", "--slug=page-1", "--branch-image=x", "--out=o", index},
 		"it is given twice":          {"capture", "--slug=box-2", "--slug=fixed-2", index},

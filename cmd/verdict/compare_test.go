@@ -106,6 +106,8 @@ func TestCompare(t *testing.T) {
 
 The expectation was met: the branch is 'unreproduced', and 'unreproduced' was expected.
 
+On the branch, the bug showed in 0 of 5 runs.
+
 The end of the branch%cs standard error:
 
 > ''''text

@@ -158,7 +158,7 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		}
 	}
 	testkit.Write(t, root+"/genindex.toml", "[allow_failed]\n"+allowed+" = ['http://*/404/table']")
-	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, flag, "--timeout=2m", "--allow-failed=probe/*.json"))
+	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, flag, "--timeout=2m", "--allow-failed=probe/*.json", "--confirm=1"))
 
 	report := decode[struct {
 		Recipes []struct {
@@ -172,7 +172,9 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		if strings.Contains(r.Message, "timed out") {
 			t.Errorf("%s: %s", name, r.Message)
 		}
-		if want := cases[name].failure; want == "" || isUnseen(name) {
+		// A busy Firefox may not have begun a request by the time that the page gives up on it.
+		isMissed := isBlind && r.Status == "unexpected" && strings.Contains(cases[name].script, "(100)")
+		if want := cases[name].failure; want == "" || isUnseen(name) || isMissed {
 			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
 		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want+".*--allow-failed").MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
@@ -244,11 +246,26 @@ func TestRealPyodide(t *testing.T) {
 	for i, cdn := range []string{whole, closedPort(), withoutWasm} {
 		writePyodide(t, root, i+1, cdn)
 	}
+	// These three find the bug fixed. One ends its worker, one reloads itself, and one asks for a file after its verdict.
+	for i, pairs := range [][]string{
+		{inWorker, `await (async (w) => { const e = await reply(w); w.terminate(); return e })(new Worker("w.js", { type: "module" }))`},
+		{"globalThis.answer", `if (!sessionStorage.again) { sessionStorage.again = 1; new Worker("w.js", { type: "module" });
+			await pause(150); location.reload(); await pause(1e6) } globalThis.answer`},
+		{"</script>", `await fetch("wheels/manifest.json")</script>`},
+	} {
+		slug := fmt.Sprint("abacus-", i+4)
+		writePyodide(t, root, i+4, whole)
+		page := strings.NewReplacer(append(pairs, "answer === 2", "answer !== 2")...).Replace(testkit.Read(t, root, "src/layer1_x", slug, "index.html"))
+		writeRecipe(t, root, 1, slug, `, "expected_verdict": "unreproduced"`, testkit.Files{"index.html": page})
+	}
 	testkit.Run(t, root, 2, browsing(t, "run", "--out", out, "--jobs=1"))
 	got := rows(t, out)
 	testkit.Equal(t, row{Slug: "abacus-1", Status: "as-expected", Verdict: "reproduced", Expected: "reproduced"}, got[0])
 	testkit.Contains(t, fmt.Sprint(got[1]), "no-verdict", "/pyodide.mjs (net::ERR_CONNECTION_REFUSED)")
 	testkit.Contains(t, fmt.Sprint(got[2]), "no-verdict", "/pyodide.asm.wasm (status 404)")
+	for _, r := range got[3:] {
+		testkit.Equal(t, row{Slug: r.Slug, Status: "as-expected", Verdict: "unreproduced", Expected: "unreproduced"}, r)
+	}
 	testkit.Equal(t, false, strings.Contains(fmt.Sprint(got), "timed out"))
 }
 

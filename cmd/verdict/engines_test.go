@@ -134,7 +134,7 @@ func TestEveryWayToAnEngine(t *testing.T) {
 func testWay(t *testing.T, w way) {
 	ref, crlf := w.load(t, imageOf(t, "/run.sh", cases)), w.load(t, imageOf(t, "/run.sh", "#!/bin/sh\r\n"))
 	capture := func(name string, args ...string) *exec.Cmd {
-		return w.command("verdict", append([]string{"capture", "--engine", w.client, "--image", ref, "--expect=any", "--timeout=2m", "--engine-arg=--env=CASE=" + name}, args...)...)
+		return w.command("verdict", append([]string{"capture", "--engine", w.client, "--image", ref, "--expect=any", "--confirm=1", "--timeout=2m", "--engine-arg=--env=CASE=" + name}, args...)...)
 	}
 	running := func() (ids []string) {
 		eventually(t, func() bool {

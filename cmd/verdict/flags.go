@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
@@ -16,6 +17,7 @@ import (
 // flags are those that several commands share.
 type flags struct {
 	runner.Config
+	place                  settings.Flags
 	expect                 contract.Verdict // "" unless given
 	index, out, screenshot string
 }
@@ -23,10 +25,12 @@ type flags struct {
 // declareRun declares the flags of every command.
 func (f *flags) declareRun(cmd *cobra.Command) {
 	f.Progress = func(line string) { cli.Say(cmd, "%s", line) }
-	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute, "the time for each image or page, any pull included")
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute, "the time for each build, and for each run with its pull")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if f.Timeout <= 0 {
 			return errors.New("--timeout must be more than zero")
+		} else if cmd.Flags().Changed("confirm") && f.Confirm < 1 {
+			return errors.New("--confirm must be 1 or more")
 		}
 		return nil
 	}
@@ -40,6 +44,10 @@ func (f *flags) declareIndex(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.index, "index", "", "where slugs are looked up, a `FILE|URL` (default: the tree's index, else the public one)")
 }
 
+func (f *flags) declareConfirm(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.Confirm, "confirm", 5, `an "unreproduced" that is news must come `+"`N` times in a row")
+}
+
 func (f *flags) declareEngine(cmd *cobra.Command) {
 	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
 	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
@@ -50,7 +58,8 @@ func (f *flags) declareEngine(cmd *cobra.Command) {
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `BROWSER`: firefox, webkit, or the path of Chrome, Chromium or Edge (default: the one of these three that is installed)")
-	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil, "let a request fail if its URL ends in `PATTERN`, where * is any text; repeatable")
+	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil,
+		"let pass a failed request or a page's error that fits `PATTERN`, where * is any text; repeatable")
 }
 
 // declareResult declares where the result of one reproduction goes.
@@ -59,6 +68,6 @@ func (f *flags) declareResult(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.screenshot, "screenshot", "", "write a PNG of the page to `FILE`")
 }
 
-func (f *flags) slugs() target.Index {
-	return target.Index{Source: f.index, Progress: f.Progress, WithTimeout: f.WithTimeout}
+func (f *flags) finder() target.Finder {
+	return target.Finder{Place: f.place, Index: f.index, Config: f.Config}
 }

@@ -11,19 +11,18 @@ import (
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // runOne runs a reproduction, and sends its outcome where the flags say.
-func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
+func (f *flags) runOne(cmd *cobra.Command, t runner.Target) error {
 	out, outErr := openOutput(cmd, f.out)
 	picture, pictureErr := openOutput(cmd, f.screenshot)
 	if err := cmp.Or(outErr, pictureErr); err != nil {
 		return err
 	}
-	r.Screenshot = func(contract.Verdict) bool { return f.screenshot != "" }
+	t.Screenshot = func(contract.Verdict) bool { return f.screenshot != "" }
 	run := runner.New(f.Config)
-	o := run.Run(cmd.Context(), r.Target)
+	o := run.Run(cmd.Context(), t)
 	run.Close()
 
 	if o.Screenshot != nil {
@@ -36,7 +35,7 @@ func (f *flags) runOne(cmd *cobra.Command, r target.Reproduction) error {
 			return err
 		}
 	}
-	return conclude(cmd, o, r.Expected, "")
+	return conclude(cmd, o, cmp.Or(f.expect, t.Expected), "")
 }
 
 // conclude prints an outcome, and returns the error that gives its exit code.

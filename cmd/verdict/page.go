@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -10,15 +9,14 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 func newPageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "page URL",
 		Short: "Read the verdict of a reproduction page in a browser",
-		Long: `Open a page in headless Chromium or Chrome, wait until it has settled, and write
-a report of its verdict and of any clause of Contract v1 that it breaks.`,
+		Long: `Open a page in a headless browser, wait until it has settled, and write a
+report of its verdict and of any clause of Contract v1 that it breaks.`,
 	}
 	var f flags
 	f.declareRun(cmd)
@@ -29,7 +27,7 @@ a report of its verdict and of any clause of Contract v1 that it breaks.`,
 		if len(args) != 1 || !address.IsWeb(args[0]) && !strings.HasPrefix(args[0], "file://") {
 			return errors.New("page takes one URL that starts with https://, http:// or file://")
 		}
-		return f.runOne(cmd, target.Reproduction{Target: runner.Target{URL: args[0]}, Layer: 1, Expected: cmp.Or(f.expect, contract.Reproduced)})
+		return f.runOne(cmd, runner.Target{URL: args[0], Expected: contract.Reproduced})
 	}
 	return cmd
 }

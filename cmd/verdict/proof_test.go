@@ -28,7 +28,7 @@ func proveContainer(t *testing.T, root, slug, original, branch string) string {
 	base, other := image(t, ""), t.TempDir()
 	t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug+"/branch").Run() }) // there may be none
 	writeContainer(t, root, slug, base, scripts[original])
-	writeContainer(t, other, slug, base, scripts[branch])
+	writeContainer(t, other, slug, base, "# the branch\n"+scripts[branch])
 	return "--branch-source=" + other + "/src/layer2_x/" + slug
 }
 
@@ -36,7 +36,7 @@ func provePage(t *testing.T, root, slug, original, branch string) string {
 	page := afterScript(t, 0, "unreproduced", `globalThis.v = (await import("../_shared/v.js")).v(await import("./code.js"))`, `= "unreproduced"`, `= globalThis.v ?? "unreproduced"`, `"abacus"`, `"box"`)
 	testkit.Write(t, root+"/src/layer1_x/_shared/v.js", "export const v = (code) => code.default")
 	writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": page, "code.js": "export default '" + original + "'"})
-	other, files := t.TempDir(), testkit.Files{"index.html": page, "code.js": "export default '" + branch + "'"}
+	other, files := t.TempDir(), testkit.Files{"index.html": page, "code.js": "export default '" + branch + "' // the branch"}
 	if branch == "fails" {
 		delete(files, "code.js") // the original's may not stand in
 	}
@@ -78,7 +78,7 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 				branch, path := w.prove(t, root, slug, c.original, c.branch), root+"/src/"+w.dir+"/"+slug+"/roundtrip.json"
 				want := roundtripOf(slug, "verifying")
 				testkit.Write(t, path, want)
-				printed := testkit.Run(t, root, c.code, browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record"))
+				printed := testkit.Run(t, root, c.code, browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record", "--confirm=2"))
 				testkit.Contains(t, printed.Stdout+printed.Stderr, c.mention)
 
 				got := testkit.Read(t, path)
@@ -108,7 +108,7 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 	t.Parallel()
 	root, slug := recipeTree(t), newSlug(t)
 	path := root + "/src/layer1_x/" + slug + "/roundtrip.json"
-	args := []string{"compare", "--slug", slug, proveCandidate(t, root, slug, "reproduced", "unreproduced"), "--out=bundle", "--record"}
+	args := []string{"compare", "--slug", slug, proveCandidate(t, root, slug, "reproduced", "unreproduced"), "--out=bundle", "--record", "--confirm=1"}
 	refuses := func(mention string) {
 		testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", append(args, "--browser=/absent")...)).Stderr, mention)
 	}

@@ -204,7 +204,7 @@ func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
 	writeContainer(t, root, fixed, base, "echo >>/out/fixed; "+showsFix)
 	printed := testkit.Run(t, root, 1, exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out"))
 	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
-	testkit.Equal(t, "\n", testkit.Read(t, out, "fixed"))
+	testkit.Equal(t, "\n\n\n\n\n", testkit.Read(t, out, "fixed"))
 }
 
 func TestInterruptedRunReportsWhatFinished(t *testing.T) {

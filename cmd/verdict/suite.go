@@ -20,20 +20,20 @@ import (
 // suiteFlags are those of the commands that run a tree's recipes from source.
 type suiteFlags struct {
 	flags
-	place settings.Flags
-	opts  suite.Options
+	opts suite.Options
 }
 
 func declareSuite(cmd *cobra.Command) *suiteFlags {
 	f := new(suiteFlags)
 	f.declareRun(cmd)
+	f.declareConfirm(cmd)
 	f.declareEngine(cmd)
 	declareRoot(cmd, &f.place)
 	set := cmd.Flags()
 	set.IntSliceVar(&f.opts.Layers, "layer", nil, "run only layer `N`; repeatable")
 	set.Var(shard{&f.opts.Shard}, "shard", "run only part `I/N` of the recipes")
 	set.IntVar(&f.opts.Jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` recipes at once")
-	set.IntVar(&f.opts.Retries, "retries", 0, "try up to `N` more times after no verdict")
+	set.IntVar(&f.Retries, "retries", 0, "try up to `N` more times after no verdict")
 	set.StringVar(&f.opts.Out, "out", "", "write report.json, junit.xml and report.html to `DIR`, with the evidence of what failed")
 	cmd.RunE = f.run
 	return f

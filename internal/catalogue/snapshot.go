@@ -26,16 +26,16 @@ func (c *Catalogue) CheckSnapshot(slug string, s Snapshot) []finding.Finding {
 		findings = append(findings, s.Verdict.At.Errorf(finding.SnapshotMismatch,
 			`the verdict is %q with exit code %s, but 0 and only 0 means "reproduced"; capture it again`, verdict, s.ExitCode.Text))
 	}
-	if owner := c.ownerOf(s.Image.Text); owner != "" && owner != slug {
+	if owner := c.OwnerOf(s.Image.Text); owner != "" && owner != slug {
 		findings = append(findings, s.Image.At.Errorf(finding.SnapshotMismatch,
 			"%s is the image of %s; capture this recipe's own snapshot", finding.Quote(s.Image.Text), owner))
 	}
 	return c.Adjust(findings)
 }
 
-// ownerOf returns the longest slug that the name of an image ends with, or "".
+// OwnerOf returns the longest slug that the name of an image ends with, or "".
 // So vivarium-postgres-lost-update is not the image of lost-update.
-func (c *Catalogue) ownerOf(image string) string {
+func (c *Catalogue) OwnerOf(image string) string {
 	image, _, _ = strings.Cut(image, "@")
 	name, tag, _ := strings.Cut(path.Base(image), ":")
 	if c.Has(tag) {

@@ -35,6 +35,8 @@ type Finding struct {
 	Recipe string `json:"-"`
 	// Key is the one that is missing, for the code missing-key.
 	Key string `json:"-"`
+	// First says that nothing else matters until this is mended, so that it is listed before all others.
+	First bool `json:"-"`
 }
 
 // AllRecipes is the Recipe of a finding that leaves every recipe unchecked, as a broken schema does.
@@ -88,10 +90,15 @@ func (p Place) finding(severity Severity, code Code, message string) Finding {
 // MaxShown is how many findings of one code are kept for one file.
 const MaxShown = 100
 
-// Sort orders findings by path and position, and drops repeats. Of one code in
+// Sort orders findings by path and position, after those that come first, and drops repeats. Of one code in
 // one file it keeps the first [MaxShown], the last of which counts the rest.
 func Sort(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
+		if a.First && !b.First {
+			return -1
+		} else if b.First && !a.First {
+			return 1
+		}
 		if order := cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column); order != 0 {
 			return order
 		}

@@ -25,7 +25,7 @@ func (r *Recipe) read(overrides map[string]string) *Source {
 		return nil
 	}
 	r.reportMisnamed(dir)
-	r.found = isRecipe(dir)
+	r.found = IsRecipe(dir)
 	if !r.found {
 		r.log.Add(finding.At(dir.Path).Warnf(finding.NotARecipe,
 			"skipped: it has no README.md, recipe.json or preview.json; remove it if it is a leftover"))
@@ -54,7 +54,8 @@ func (r *Source) readFiles(overrides map[string]string) {
 	r.log.Abridge()
 }
 
-func isRecipe(dir *tree.Dir) bool {
+// IsRecipe reports whether a directory of a layer has what makes it a recipe.
+func IsRecipe(dir *tree.Dir) bool {
 	return dir.Has(layout.Metadata) || dir.Has(layout.Preview) || findReadme(dir) != ""
 }
 

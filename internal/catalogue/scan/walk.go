@@ -88,7 +88,7 @@ func layers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 func holdsRecipe(layer *tree.Dir, exclude []string) bool {
 	return slices.ContainsFunc(candidates([]*Layer{{Listing: layer}}, Options{Exclude: exclude}), func(r *Recipe) bool {
 		dir, err := layer.OpenDir(r.Slug)
-		return err != nil || dir != nil && isRecipe(dir)
+		return err != nil || dir != nil && IsRecipe(dir)
 	})
 }
 

@@ -125,6 +125,3 @@ func (u URLs) Source(layerDir, slug string) string {
 	// A slug is safe in a URL, but the layer's directory may be called anything.
 	return u.source + "/" + layout.Source + "/" + url.PathEscape(path.Base(layerDir)) + "/" + slug
 }
-
-// ImagePrefix returns what the names of a repository's images start with, unless it has a setting for that.
-func ImagePrefix(repo string) string { return "ghcr.io/" + strings.ToLower(repo) + "-" }

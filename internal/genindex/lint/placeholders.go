@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -33,6 +34,7 @@ func mayHaveLeftover(text []byte) bool {
 }
 
 func placeholder(r *recipeFiles) {
+	r.log.Add(catalogue.Stubs(r.source.Listing)...)
 	title := r.metadata("title")
 	if found, _ := findLeftover([]byte(title.Text)); found != nil {
 		r.log.Add(leftoverAt(title.At, found))
@@ -46,7 +48,7 @@ func placeholder(r *recipeFiles) {
 	}
 }
 
-// Placeholders returns a warning for each line of a file that has something left from a template.
+// Placeholders returns a warning for each line of a file that has something left from a template, other than a stub.
 func Placeholders(path string, text []byte) (findings []finding.Finding) {
 	if !mayHaveLeftover(text) {
 		return nil
@@ -54,7 +56,8 @@ func Placeholders(path string, text []byte) (findings []finding.Finding) {
 	at := finding.At(path)
 	for line := range bytes.Lines(document.WithLF(text)) {
 		at.Line++
-		if found, offset := findLeftover(line); found != nil {
+		isStub := catalogue.IsScript(path) && catalogue.HasStub(line)
+		if found, offset := findLeftover(line); found != nil && !isStub {
 			at.Column = 1 + utf8.RuneCount(line[:offset])
 			findings = append(findings, leftoverAt(at, found))
 		}

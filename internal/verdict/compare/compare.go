@@ -5,18 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
-	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -48,8 +45,7 @@ type Request struct {
 
 	Record bool // in the recipe's roundtrip.json
 
-	Place settings.Flags // of the tree, where one is needed
-	Index target.Index   // its Progress also takes warnings
+	target.Finder // its Progress also takes warnings
 }
 
 // A Result holds the two sides. The branch has a verdict.
@@ -70,17 +66,22 @@ type SideError struct {
 
 func (e *SideError) Error() string { return e.Side + " has no verdict" }
 
+// A Runner is a [runner.Runner].
+type Runner interface {
+	Run(context.Context, runner.Target) runner.Outcome
+}
+
 // A comparison is a request that is under way.
 type comparison struct {
 	Request
-	runner *runner.Runner
+	runner Runner
 	// These are nil if the request needs no tree.
 	catalogue *catalogue.Catalogue
 	recipe    *catalogue.Recipe
 }
 
 // Run compares, writes the bundle, and records a proof if that is asked for.
-func (q Request) Run(ctx context.Context, r *runner.Runner) (result Result, err error) {
+func (q Request) Run(ctx context.Context, r Runner) (result Result, err error) {
 	if err := q.check(); err != nil {
 		return result, err
 	}
@@ -94,13 +95,7 @@ func (q Request) Run(ctx context.Context, r *runner.Runner) (result Result, err 
 		return result, err
 	}
 
-	run := c.runSource
-	if q.BranchImage != "" {
-		run = c.runImage
-	} else if q.FixCandidate {
-		run = c.runFixCandidate
-	}
-	original, branch, err := run(ctx)
+	original, branch, err := c.runBoth(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -137,36 +132,48 @@ func (q Request) check() error {
 	return nil
 }
 
-// checkSide returns an error unless an outcome has a verdict.
-func checkSide(side string, o runner.Outcome) error {
-	if o.Verdict == "" {
-		return &SideError{side, o}
-	}
-	return nil
-}
-
-// runImage compares a layer 2 image that someone has built.
-func (c *comparison) runImage(ctx context.Context) (original, branch runner.Outcome, err error) {
-	if err := engine.CheckImage(c.BranchImage); err != nil {
+// runBoth returns the outcomes of the two sides. Only the original's may be empty.
+func (c *comparison) runBoth(ctx context.Context) (original, branch runner.Outcome, err error) {
+	unfixed, changed, err := c.sides(ctx)
+	if err != nil {
 		return original, branch, err
 	}
-	entry, err := c.Index.Entry(ctx, c.Slug)
-	switch {
-	case err != nil:
-	case entry.Layer != 2:
-		err = fmt.Errorf("%s is a layer %d recipe, and --branch-image takes only layer 2", c.Slug, entry.Layer)
-	case c.OriginalImage != "":
-		original, err = c.takeOriginal(c.runner.Run(ctx, runner.Target{Image: c.OriginalImage}))
-	case c.Original == "" && !address.IsWeb(entry.VerdictURL): // an index may come from anywhere, so it does not get to name a local file
-		c.Index.Progress(goingOn + "the index has no http or https verdict_url for " + c.Slug)
-	default:
-		original, err = c.readOriginal(ctx, cmp.Or(c.Original, entry.VerdictURL))
+	original, err = c.takeOriginal(ctx, unfixed)
+	if err == nil && c.Record && original.Snapshot != nil {
+		err = c.checkOriginal(original.Snapshot.ImageTag)
 	}
 	if err != nil {
 		return original, branch, err
 	}
-	branch = c.runner.Run(ctx, runner.Target{Image: c.BranchImage})
-	return original, branch, checkSide(theBranch, branch)
+	changed.Expected = contract.Reproduced // a branch's claim of a fix is always news
+	branch = c.run(ctx, changed)
+	if branch.Verdict == "" {
+		err = &SideError{theBranch, branch}
+	}
+	return original, branch, err
+}
+
+// takeOriginal reads the original's snapshot, or else runs it.
+func (c *comparison) takeOriginal(ctx context.Context, s side) (runner.Outcome, error) {
+	switch {
+	case c.Original != "":
+		return c.readOriginal(ctx, c.Original)
+	case c.OriginalImage != "":
+		s = side{Target: runner.Target{Image: c.OriginalImage, Expected: s.Expected}}
+	case c.BranchImage != "" && address.IsWeb(s.snapshotURL):
+		return c.readOriginal(ctx, s.snapshotURL)
+	case c.BranchImage != "": // an index may come from anywhere, so it does not get to name a local file
+		c.Config.Progress(goingOn + "the index has no http or https verdict_url for " + c.Slug)
+		return runner.Outcome{}, nil
+	}
+	o := c.run(ctx, s)
+	if o.Verdict == "" {
+		return o, &SideError{theOriginal, o}
+	}
+	for _, warning := range o.Warnings { // the table has no place for them
+		c.Config.Progress("warning: in the original, " + warning)
+	}
+	return o, nil
 }
 
 // clear removes the files of an earlier run, so that none can pass for this
@@ -185,22 +192,11 @@ func (q Request) clear() error {
 	return nil
 }
 
-// takeOriginal passes on the warnings of the original's run, which the table has no place for.
-func (c *comparison) takeOriginal(o runner.Outcome) (runner.Outcome, error) {
-	if err := checkSide(theOriginal, o); err != nil {
-		return o, err
-	}
-	for _, warning := range o.Warnings {
-		c.Index.Progress("warning: in the original, " + warning)
-	}
-	return o, nil
-}
-
 // readOriginal returns an outcome with just a snapshot, or with nothing if that cannot be downloaded.
 func (c *comparison) readOriginal(ctx context.Context, source string) (runner.Outcome, error) {
-	data, err := c.Index.Read(ctx, source, kind.Snapshot.Limit)
+	data, err := c.Read(ctx, source, kind.Snapshot.Limit)
 	if err != nil && address.IsWeb(source) && ctx.Err() == nil {
-		c.Index.Progress(goingOn + err.Error())
+		c.Config.Progress(goingOn + err.Error())
 		return runner.Outcome{}, nil
 	}
 	var snapshot contract.Snapshot

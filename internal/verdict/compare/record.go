@@ -2,11 +2,15 @@ package compare
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
@@ -16,6 +20,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // whyNoProof returns nil if a comparison proves a fix.
@@ -27,12 +32,55 @@ func whyNoProof(r Result) error {
 		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict, r.Branch.Verdict)
 	case r.Branch.Unconfirmed():
 		return errors.New("this browser cannot tell a fix from a failed download")
+	case digestOf(*r.Original) != "" && digestOf(*r.Original) == digestOf(*r.Branch.Snapshot):
+		return errors.New("the original and the branch are one image")
 	}
 	return nil
 }
 
+func digestOf(s contract.Snapshot) string {
+	return s.ImageDigest[strings.LastIndex(s.ImageDigest, "@")+1:]
+}
+
+// checkOriginal returns an error if the image_tag of the original's snapshot is another recipe's.
+func (c *comparison) checkOriginal(imageTag string) error {
+	owner := target.SlugOf(c.catalogue, imageTag)
+	if owner == c.recipe.Slug || owner == "" && c.recipe.Layer.Number != 1 { // a container's image may have any name
+		return nil
+	}
+	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag), c.recipe.Slug)
+}
+
+// sourceOf returns a hash of each file below dir that can change a verdict, by its path.
+func sourceOf(fsys fs.FS, dir string) map[string][sha256.Size]byte {
+	sums := map[string][sha256.Size]byte{}
+	// What cannot be read is left out, and fails the run if that needs it.
+	_ = fs.WalkDir(fsys, dir, func(name string, e fs.DirEntry, _ error) error {
+		if e == nil {
+			return nil
+		} else if e.Name() == ".git" && e.IsDir() {
+			return fs.SkipDir
+		}
+		isRecord := layout.IsInputName(e.Name()) || e.Name() == layout.Snapshot || path.Ext(name) == ".md"
+		if isRecord && path.Dir(name) == dir {
+			return nil
+		}
+		if f, err := tree.Open(fsys, name); err == nil {
+			defer f.Close()
+			hash := sha256.New()
+			_, _ = io.Copy(hash, f)
+			sums[name] = [sha256.Size]byte(hash.Sum(nil))
+		}
+		return nil
+	})
+	return sums
+}
+
 // checkRecordable returns what would keep any proof from being recorded.
 func (c *comparison) checkRecordable() error {
+	if c.BranchImage != "" && c.BranchImage == c.OriginalImage {
+		return errors.New("the original and the branch are one image, which proves no fix")
+	}
 	_, err := c.withProof(contract.NewSnapshot(contract.Reproduced, 0, ""), contract.NewSnapshot(contract.Unreproduced, 1, ""))
 	return err
 }

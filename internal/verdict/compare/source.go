@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // findRecipe loads the tree if the request needs one, and refuses what would waste a run.
@@ -22,7 +25,7 @@ func (c *comparison) findRecipe() error {
 	if c.BranchImage != "" && !c.Record {
 		return nil
 	}
-	w, err := settings.Open(c.Place, os.Getenv)
+	w, err := c.Open()
 	if err != nil {
 		return err
 	}
@@ -60,103 +63,105 @@ func load(w *settings.Workspace, slug string) (*catalogue.Catalogue, *catalogue.
 	} else if !r.HasPage() {
 		return nil, nil, fmt.Errorf("%s is pending or a preview, so it has no verdict", slug)
 	}
-	return c, r, nil
+	return c, r, target.CheckWritten(c.FS, r.Dir)
 }
 
-// runSource compares the tree's recipe with another version of its directory.
-func (c *comparison) runSource(ctx context.Context) (original, branch runner.Outcome, err error) {
-	runOriginal, runBranch, err := c.prepareSources()
-	switch {
-	case err != nil:
-	case c.Original != "":
-		original, err = c.readOriginal(ctx, c.Original)
-	case c.OriginalImage != "":
-		original, err = c.takeOriginal(c.runner.Run(ctx, runner.Target{Image: c.OriginalImage}))
-	default:
-		original, err = c.takeOriginal(runOriginal(ctx))
-	}
-	if err != nil {
-		return original, branch, err
-	}
-	branch = runBranch(ctx)
-	return original, branch, checkSide(theBranch, branch)
+// A side is one version of the recipe.
+type side struct {
+	runner.Target
+	site        *catalogue.Catalogue // that serves its page; nil for a container
+	label       string               // ends the image_tag in the snapshot of a page
+	snapshotURL string               // of what is published
 }
 
-// A side runs one version of the recipe.
-type side func(context.Context) runner.Outcome
+// sides returns the recipe as it is, and as the branch has it.
+func (c *comparison) sides(ctx context.Context) (original, branch side, err error) {
+	if c.BranchImage != "" {
+		published, err := c.Published(ctx, c.Slug)
+		if err == nil && published.Layer != 2 {
+			err = fmt.Errorf("%s is a layer %d recipe, and --branch-image takes only layer 2", c.Slug, published.Layer)
+		}
+		original = side{Target: published.Target, snapshotURL: published.SnapshotURL}
+		branch.Image = c.BranchImage
+		return original, branch, cmp.Or(engine.CheckImage(c.BranchImage), err)
+	}
+	original = side{Target: target.OfRecipe(c.catalogue, c.recipe), label: "original"}
+	original.ImageTag = original.Image + ":" + target.Latest
+	if c.recipe.Layer.Number == 1 {
+		original.site = c.catalogue
+	}
+	branch = original
+	if c.FixCandidate {
+		branch.AwaitFixCandidate, branch.label = true, "fix-candidate"
+		return original, branch, nil
+	}
+	err = c.useBranchSource(&branch)
+	return original, branch, err
+}
 
-func (c *comparison) prepareSources() (original, branch side, err error) {
+// useBranchSource puts the branch's directory in the place of the recipe's.
+func (c *comparison) useBranchSource(s *side) error {
 	dir, err := filepath.EvalSymlinks(fspath.Abs(c.catalogue.WorkDir, c.BranchSource))
 	if err != nil {
-		return nil, nil, fmt.Errorf("--branch-source: %w", err)
+		return fmt.Errorf("--branch-source: %w", err)
 	}
-	needed := map[int]string{1: layout.Page, 2: layout.Dockerfile}[c.recipe.Layer.Number]
-	if _, err := os.Stat(filepath.Join(dir, needed)); err != nil {
-		return nil, nil, fmt.Errorf("--branch-source %s has no %s; name another version of %s", c.BranchSource, needed, c.recipe.Dir)
+	branch, needed := tree.Disk(dir), layout.Dockerfile
+	if s.site != nil {
+		needed = layout.Page
 	}
-	if c.recipe.Layer.Number == 2 {
-		name := runner.LocalImage(c.recipe.Slug)
-		return c.container(filepath.Join(c.catalogue.Root, c.recipe.RealDir), name), c.container(dir, name+"/branch"), nil
+	listing, err := tree.OpenDir(branch, ".")
+	const lacks = "--branch-source %s has no %s; name another version of %s"
+	switch {
+	case err != nil:
+		return fmt.Errorf("--branch-source: %w", err)
+	case listing == nil || !listing.Has(needed):
+		return fmt.Errorf(lacks, c.BranchSource, needed, c.recipe.Dir)
+	case s.site != nil && !scan.IsRecipe(listing):
+		return fmt.Errorf(lacks, c.BranchSource, "README.md or "+layout.Metadata, c.recipe.Dir)
 	}
+
 	w := *c.catalogue.Workspace
-	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.RealDir, Instead: tree.Disk(dir)}
-	branched, _, err := load(&w, c.recipe.Slug)
+	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.RealDir, Instead: branch}
+	if c.Record && maps.Equal(sourceOf(c.catalogue.FS, c.recipe.RealDir), sourceOf(w.FS, c.recipe.RealDir)) {
+		return fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
+			c.BranchSource, c.recipe.Dir)
+	}
+	if s.site == nil {
+		s.Dockerfile, s.Image = filepath.Join(dir, needed), s.Image+"/branch"
+		s.ImageTag, s.NoCache = s.Image+":"+target.Latest, c.Record // a RUN may fetch a branch that has moved
+		err = target.CheckWritten(branch, ".")
+	} else {
+		s.label = "branch"
+		s.site, _, err = load(&w, c.recipe.Slug)
+	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("with %s in place of %s, %w", c.BranchSource, c.recipe.Dir, err)
+		return fmt.Errorf("with %s in place of %s, %w", c.BranchSource, c.recipe.Dir, err)
 	}
-	return c.page(c.catalogue, "original"), c.page(branched, "branch"), nil
+	return nil
 }
 
-func (c *comparison) container(dir, name string) side {
-	return func(ctx context.Context) runner.Outcome {
-		return c.runner.Run(ctx, runner.Target{Dockerfile: filepath.Join(dir, layout.Dockerfile), Image: name, ImageTag: name + ":latest"})
+// run runs a side. The outcome of a page gets a snapshot, with the exit code that a container would have had.
+func (c *comparison) run(ctx context.Context, s side) runner.Outcome {
+	if s.site == nil {
+		return c.runner.Run(ctx, s.Target)
 	}
-}
-
-// page returns the side that opens the recipe's page on the site of a catalogue. Its snapshot has the label.
-func (c *comparison) page(in *catalogue.Catalogue, label string) side {
-	return func(ctx context.Context) runner.Outcome {
-		visit, err := serve.Site{Catalogue: in}.StartVisit()
-		if err != nil {
-			return runner.Outcome{Err: err}
-		}
-		defer visit.Close()
-		t := visit.Target(c.recipe.Page.Dir(), c.recipe)
-		t.AwaitFixCandidate = c.FixCandidate
-		o := c.runner.Run(ctx, t)
-		o.Warnings = append(o.Warnings, visit.Warnings()...)
-		if o.Verdict == "" {
-			return o
-		}
-		return c.withSnapshot(o, label, cmp.Or(o.Report.Detail, o.Report.Message))
+	visit, err := serve.Site{Catalogue: s.site}.StartVisit()
+	if err != nil {
+		return runner.Outcome{Err: err}
 	}
-}
-
-// withSnapshot gives a page's outcome a snapshot, with the exit code that a container would have had.
-func (c *comparison) withSnapshot(o runner.Outcome, label, said string) runner.Outcome {
-	snapshot := contract.NewSnapshot(o.Verdict, 0, "layer1:"+c.recipe.Slug+":"+label)
+	defer visit.Close()
+	s.URL = visit.URL(c.recipe.Page.Dir())
+	o := c.runner.Run(ctx, s.Target)
+	o.Warnings = append(o.Warnings, visit.Warnings()...)
+	if o.Verdict == "" {
+		return o
+	}
+	snapshot := contract.NewSnapshot(o.Verdict, 0, target.PagePrefix+c.recipe.Slug+":"+s.label)
 	if o.Verdict == contract.Unreproduced {
 		snapshot.ExitCode = 1
 	}
-	snapshot.Stdout = said
-	if err := o.SetSnapshot(snapshot); err != nil {
-		return runner.Outcome{Err: err}
+	if !s.AwaitFixCandidate { // what the page says is of its own run
+		snapshot.Stdout = cmp.Or(o.Report.Detail, o.Report.Message)
 	}
-	return o
-}
-
-// runFixCandidate takes both verdicts from one visit to the recipe's page.
-func (c *comparison) runFixCandidate(ctx context.Context) (original, branch runner.Outcome, err error) {
-	original = c.page(c.catalogue, "original")(ctx)
-	if original.Err != nil && original.Report != nil && original.Report.Conforms {
-		return original, branch, &SideError{theBranch, original} // the page had given its own verdict
-	}
-	if _, err := c.takeOriginal(original); err != nil {
-		return original, branch, err
-	}
-	branch = c.withSnapshot(runner.Outcome{Verdict: original.FixCandidate, Blind: original.Blind}, "fix-candidate", "")
-	if branch.Unconfirmed() {
-		branch.Warnings = []string{runner.UnconfirmedWarning}
-	}
-	return original, branch, checkSide(theBranch, branch)
+	return o.WithSnapshot(snapshot)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/markdown"
 	"github.com/vivarium-tools/genindex/internal/verdict/compare"
@@ -31,6 +32,10 @@ func Comparison(slug string, result compare.Result, want contract.Verdict) strin
 		outcome = "was **not** met"
 	}
 	fmt.Fprintf(&b, "\nThe expectation %s: the branch is `%s`, and `%s` was expected.\n", outcome, branch.Verdict, want)
+	if runs := result.Branch.Runs; runs.Unreproduced > 0 {
+		total := finding.Count(runs.Reproduced+runs.Unreproduced, "run")
+		fmt.Fprintf(&b, "\nOn the branch, the bug showed in %d of %s.\n", runs.Reproduced, total)
+	}
 	if original != nil && original.Verdict == contract.Unreproduced {
 		b.WriteString("\nThe original did not reproduce the bug, so this comparison proves nothing.\n")
 	}

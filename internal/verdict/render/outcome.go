@@ -45,6 +45,9 @@ func Conclusion(o runner.Outcome, want contract.Verdict, where string) string {
 		got += fmt.Sprintf(" (exit code %d)", o.Snapshot.ExitCode)
 	}
 	got += where
+	if o.Verdict == contract.Unreproduced && o.Runs.Unreproduced > 1 {
+		got += fmt.Sprintf(" in %d runs in a row", o.Runs.Unreproduced)
+	}
 	switch want {
 	case contract.Any:
 		return got

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
@@ -45,4 +46,38 @@ func answers(b browser.Browser, within time.Duration) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), within)
 	defer cancel()
 	return b.Ping(ctx) == nil
+}
+
+// A browserPool holds the browsers that pages are opened in. Each starts once a page needs it.
+type browserPool struct {
+	mu        sync.Mutex
+	all, free []*shared[browser.Browser]
+}
+
+// borrow returns a browser. If it is exclusive, nobody else gets that one until it is given back.
+func (p *browserPool) borrow(exclusive bool) (slot *shared[browser.Browser], giveBack func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free) == 0 {
+		p.free = append(p.free, new(newShared[browser.Browser]()))
+		p.all = append(p.all, p.free[0])
+	}
+	slot = p.free[0]
+	if !exclusive {
+		return slot, func() {}
+	}
+	p.free = p.free[1:]
+	return slot, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.free = append(p.free, slot)
+	}
+}
+
+func (p *browserPool) close() {
+	for _, slot := range p.all {
+		if slot.value != nil {
+			slot.value.Close()
+		}
+	}
 }

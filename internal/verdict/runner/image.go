@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -11,74 +12,72 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
 
-func (r *Runner) runImage(ctx context.Context, t Target, o *Outcome) error {
-	limited, cancel := r.config.WithTimeout(ctx)
-	defer cancel()
-	e, spec, err := r.prepare(limited, t, o)
+// runImage builds the target's image if need be, runs it, and pushes it if that is asked for.
+func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
+	e, spec, buildLog, err := r.prepare(ctx, t)
 	if err != nil {
-		return err
+		return Outcome{Err: err, Log: buildLog}
 	}
 	if t.Dockerfile != "" {
 		defer e.Untag(ctx, spec.Image)
 	}
-	r.config.Progress(fmt.Sprintf("running %s with %s, for at most %v", t.Image, e.Name, r.config.Timeout))
-	result, err := e.Run(limited, spec)
-	o.Warnings, o.Log = result.Warnings, o.Log+result.Stdout+result.StderrTail
-	if err != nil {
-		return err
+	var last engine.Result
+	o := r.config.series(ctx, t.Expected, func() (o Outcome) {
+		r.config.Progress(fmt.Sprintf("running %s with %s, for at most %v", t.Image, e.Name, r.config.Timeout))
+		ctx, cancel := r.config.WithTimeout(ctx)
+		defer cancel()
+		last, o.Err = e.Run(ctx, spec)
+		spec.Pull = "never" // every run is of one image
+		if o.Err == nil && t.IsReplay {
+			o.Verdict, o.Err = engine.JudgeReplay(last)
+		} else if o.Err == nil {
+			o.Verdict, o.Err = engine.Judge(last, r.config.Fixed)
+		}
+		return o
+	})
+	o.Warnings, o.Log = slices.Concat(last.Warnings, o.Warnings), buildLog+last.Stdout+last.StderrTail
+	if o.Err != nil {
+		return o
 	}
-	if err := r.judge(t, result, o); err != nil {
-		return err
+	if last.MissingCommand != "" {
+		o.Warnings = append(o.Warnings, "a command was missing on the way: "+last.MissingCommand)
 	}
-	snapshot := contract.NewSnapshot(o.Verdict, result.ExitCode, cmp.Or(t.ImageTag, t.Image))
-	snapshot.ImageDigest, snapshot.Stdout, snapshot.StderrTail = result.Digest, result.Stdout, result.StderrTail
+	snapshot := contract.NewSnapshot(o.Verdict, last.ExitCode, cmp.Or(t.ImageTag, t.Image))
+	snapshot.ImageDigest, snapshot.Stdout, snapshot.StderrTail = last.Digest, last.Stdout, last.StderrTail
 	if t.Publish != nil {
-		snapshot.ImageDigest = result.ImageID
+		snapshot.ImageDigest = last.ImageID
 		if err := r.push(ctx, e, spec.Image, *t.Publish, &snapshot); err != nil {
-			return err
+			return o.unless(err)
 		}
 	}
-	return o.SetSnapshot(snapshot)
+	return o.WithSnapshot(snapshot)
 }
 
 // Build builds a target's Dockerfile, and does not run it. Its outcome has only a log, and perhaps an error.
-func (r *Runner) Build(ctx context.Context, t Target) (o Outcome) {
-	ctx, cancel := r.config.WithTimeout(ctx)
-	defer cancel()
-	e, spec, err := r.prepare(ctx, t, &o)
+func (r *Runner) Build(ctx context.Context, t Target) Outcome {
+	e, spec, log, err := r.prepare(ctx, t)
 	if err == nil {
 		e.Untag(ctx, spec.Image)
 	}
-	o.Err = err
-	return o
+	return Outcome{Err: err, Log: log}
 }
 
 // prepare finds the engine, and builds the image if need be. The caller untags one that was built.
-func (r *Runner) prepare(ctx context.Context, t Target, o *Outcome) (e engine.Engine, spec engine.Spec, err error) {
+func (r *Runner) prepare(ctx context.Context, t Target) (e engine.Engine, spec engine.Spec, log string, err error) {
+	ctx, cancel := r.config.WithTimeout(ctx)
+	defer cancel()
 	spec = engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
 	if err := engine.CheckImage(t.Image); err != nil {
-		return e, spec, err
+		return e, spec, "", err
 	}
 	e, err = r.findEngine(ctx)
 	if err == nil && t.Dockerfile != "" {
 		r.config.Progress("building " + t.Dockerfile + " with " + e.Name)
-		spec.Image, o.Log, err = e.Build(ctx, engine.Build{Dockerfile: t.Dockerfile, Name: t.Image, Pull: spec.Pull})
+		build := engine.Build{Dockerfile: t.Dockerfile, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache}
+		spec.Image, log, err = e.Build(ctx, build)
 		spec.Pull = "never"
 	}
-	return e, spec, err
-}
-
-// judge gives the outcome the verdict of a program that has run.
-func (r *Runner) judge(t Target, result engine.Result, o *Outcome) (err error) {
-	if t.IsReplay {
-		o.Verdict, err = engine.JudgeReplay(result)
-	} else {
-		o.Verdict, err = engine.Judge(result, r.config.Fixed)
-	}
-	if err == nil && result.MissingCommand != "" {
-		o.Warnings = append(o.Warnings, "a command was missing on the way: "+result.MissingCommand)
-	}
-	return err
+	return e, spec, log, err
 }
 
 // push pushes an image under each tag, within a time-out of its own, and gives the snapshot the digest of the first.
@@ -97,18 +96,15 @@ func (r *Runner) push(ctx context.Context, e engine.Engine, image string, to Pub
 	return nil
 }
 
-// SetSnapshot makes a snapshot the outcome's document, and checks that it is valid.
-func (o *Outcome) SetSnapshot(s contract.Snapshot) (err error) {
-	o.Snapshot = &s
-	o.Document, err = document.Marshal(s)
+// WithSnapshot returns o with a snapshot as its document, or with no verdict if that is not valid.
+func (o Outcome) WithSnapshot(s contract.Snapshot) Outcome {
+	data, err := document.Marshal(s)
 	if err == nil {
-		_, err = kind.Snapshot.ParseValid("the new snapshot", o.Document)
+		_, err = kind.Snapshot.ParseValid("the new snapshot", data)
 	}
-	return err
+	o.Snapshot, o.Document = &s, data
+	return o.unless(err)
 }
-
-// LocalImage returns the name that is given to what is built for a recipe.
-func LocalImage(slug string) string { return "localhost/verdict/" + slug }
 
 func (r *Runner) findEngine(ctx context.Context) (engine.Engine, error) {
 	return r.engine.get(ctx, func() (engine.Engine, error) {

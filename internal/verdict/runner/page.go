@@ -20,24 +20,26 @@ const (
 // UnconfirmedWarning goes with an outcome that is [Outcome.Unconfirmed].
 const UnconfirmedWarning = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
 
-// runPage opens the page in the browser that all share. If that stops answering, there is no
+// runPage opens the page in a browser that others may share. If that stops answering, there is no
 // telling which page has stopped it. So each is tried again in a browser of its own.
-func (r *Runner) runPage(ctx context.Context, t Target, o *Outcome) error {
+func (r *Runner) runPage(ctx context.Context, t Target) Outcome {
 	r.config.Progress(fmt.Sprintf("waiting for %s to settle, for at most %v", t.URL, r.config.Timeout))
-	b, err := r.visit(ctx, &r.browser, t, o)
+	// Firefox gives the focus to only one of its windows.
+	slot, giveBack := r.browsers.borrow(r.config.Browser == "firefox")
+	defer giveBack()
+	var o Outcome
+	b, err := r.visit(ctx, slot, t, &o)
 	if err == nil || b == nil || ctx.Err() != nil || answers(b, lastAnswerTime) {
-		return err
+		return o.unless(err)
 	}
-	r.browser.drop(b)
+	slot.drop(b)
 	b.Close()
-
-	*o = Outcome{}
-	own := newShared[browser.Browser]()
-	b, err = r.visit(ctx, &own, t, o)
+	o = Outcome{}
+	b, err = r.visit(ctx, new(newShared[browser.Browser]()), t, &o)
 	if b != nil {
 		b.Close()
 	}
-	return err
+	return o.unless(err)
 }
 
 // visit judges the page in a new tab, and returns the browser if one has started.
@@ -61,13 +63,13 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
 	}
 	report, err := watch.Run(ctx)
-	if t.AwaitFixCandidate && report.Conforms {
-		o.FixCandidate, err = watch.AwaitFixCandidate(ctx)
-	}
-	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	if report.Conforms {
 		o.Verdict = *report.Verdict
 	}
+	if report.Conforms && t.AwaitFixCandidate {
+		o.Verdict, err = watch.AwaitFixCandidate(ctx)
+	}
+	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	o.Blind = tab.Journal().Traffic().Blind
 	if o.Unconfirmed() {
 		o.Warnings = append(o.Warnings, UnconfirmedWarning)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 )
@@ -22,17 +21,21 @@ type Config struct {
 	Fixed       engine.ExitCodes
 	Browser     string        // "firefox", "webkit", the path of a Chromium, or "" for the one that is installed
 	AllowFailed []string      // patterns for the URLs that any page may ask for in vain
-	Timeout     time.Duration // for each target
+	Timeout     time.Duration // for each build, run and push
+	Confirm     int           // how many times in a row an "unreproduced" that is news must come
+	Retries     int           // more tries at a run with no verdict; those of the first run are left to the caller
 	Progress    func(string)  // told what is about to take time; may be nil
 }
 
 // A Target is a reproduction to run: a page if it has a URL, else an image.
 type Target struct {
+	Expected contract.Verdict // unless this is "unreproduced", that verdict is news
+
 	URL               string
 	Identity          page.Identity
 	AllowFailed       []string                    // beside those of the Config
 	AwaitAnswers      bool                        // as in [page.Watch]
-	AwaitFixCandidate bool                        // also wait for the verdict of the fixed package
+	AwaitFixCandidate bool                        // the verdict is that of the fixed package, which follows the page's own
 	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string
@@ -40,6 +43,7 @@ type Target struct {
 	ImageTag string // what the snapshot calls the image, if not that
 	// Dockerfile, if not empty, is first built, and Image is then the name for the result, without a tag.
 	Dockerfile string
+	NoCache    bool
 	// Publish, if not nil, says where the image that was built goes once it has given a verdict.
 	Publish *Publish
 }
@@ -55,11 +59,13 @@ type Publish struct {
 type Outcome struct {
 	Verdict contract.Verdict
 	Err     error
+	Runs    Runs
+	// OutOfRetries says that the run which failed has had its retries.
+	OutOfRetries bool
 
-	FixCandidate contract.Verdict   // if it was awaited
-	Report       *page.Report       // of a page; with no verdict, just what the page said
-	Snapshot     *contract.Snapshot // of a container, with a verdict
-	Document     []byte             // either of the two as a file, unless there is no verdict
+	Report   *page.Report       // of a page; with no verdict, just what the page said
+	Snapshot *contract.Snapshot // of a container, with a verdict
+	Document []byte             // either of the two as a file, unless there is no verdict
 
 	Console    []string // a page's first errors
 	Log        string   // the end of what a build printed, and then what the container did
@@ -83,11 +89,11 @@ func (o Outcome) NoVerdict() error {
 }
 
 // A Runner is safe for concurrent use. It looks for an engine, and starts a
-// browser, only once a target needs one. All pages share that browser.
+// browser, only once a target needs one.
 type Runner struct {
-	config  Config
-	engine  shared[engine.Engine]
-	browser shared[browser.Browser]
+	config   Config
+	engine   shared[engine.Engine]
+	browsers browserPool
 
 	browserVersion atomic.Pointer[string]
 }
@@ -97,7 +103,7 @@ func New(config Config) *Runner {
 	if config.Progress == nil {
 		config.Progress = func(string) {}
 	}
-	return &Runner{config: config, engine: newShared[engine.Engine](), browser: newShared[browser.Browser]()}
+	return &Runner{config: config, engine: newShared[engine.Engine]()}
 }
 
 // Versions names the browser and the engine that have been used, or gives "". No run may be under way.
@@ -108,25 +114,27 @@ func (r *Runner) Versions() (browser, engine string) {
 	return browser, r.engine.value.Version
 }
 
-// Close ends the browser. No run may be under way.
-func (r *Runner) Close() {
-	if r.browser.value != nil {
-		r.browser.value.Close()
-	}
-}
+// Close ends the browsers. No run may be under way.
+func (r *Runner) Close() { r.browsers.close() }
 
-// Run runs a target, and leaves nothing of it behind.
-func (r *Runner) Run(ctx context.Context, t Target) Outcome {
-	var o Outcome
-	run := r.runImage
-	if t.URL != "" {
-		run = r.runPage
+// Run runs a target as often as its verdict needs, and leaves nothing of it behind.
+func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
+	if t.URL == "" {
+		o = r.runImage(ctx, t)
+	} else {
+		o = r.config.series(ctx, t.Expected, func() Outcome { return r.runPage(ctx, t) })
 	}
 	// An interrupt may be why a run ended as it did, but cannot undo a push.
-	if err := run(ctx, t, &o); err != nil || ctx.Err() != nil && t.Publish == nil {
-		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
-			err = cause
-		}
+	isPushed := t.Publish != nil && o.Err == nil
+	if cause := context.Cause(ctx); cause != nil && !isPushed && !errors.Is(o.Err, cause) {
+		return o.unless(cause)
+	}
+	return o
+}
+
+// unless returns o if err is nil, and else o with no verdict.
+func (o Outcome) unless(err error) Outcome {
+	if err != nil {
 		o.Verdict, o.Snapshot, o.Document, o.Err = "", nil, nil, err
 	}
 	return o
@@ -135,7 +143,7 @@ func (r *Runner) Run(ctx context.Context, t Target) Outcome {
 // ErrTimeout is the cause with which work ends when the time is up.
 func (c Config) ErrTimeout() error { return fmt.Errorf("timed out after %v (--timeout)", c.Timeout) }
 
-// WithTimeout returns a context that ends when the time for one target is up.
+// WithTimeout returns a context that ends when the time for one step is up.
 func (c Config) WithTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, c.Timeout, c.ErrTimeout())
 }

@@ -9,10 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
 // A Server listens on loopback, and must be closed.
@@ -108,14 +104,4 @@ func (v *Visit) Missing() []Miss {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return slices.Clone(v.missing)
-}
-
-// Target returns the page in a directory of the site, which must be the recipe's unless that is nil.
-func (v *Visit) Target(dir string, r *catalogue.Recipe) runner.Target {
-	t := runner.Target{URL: v.URL(dir)}
-	if r != nil {
-		t.Identity = page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime}
-		t.AllowFailed = v.site.Catalogue.AllowFailed[r.Slug]
-	}
-	return t
 }

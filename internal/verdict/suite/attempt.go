@@ -8,6 +8,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // An attempt is one try at one recipe, or at one page that is none.
@@ -24,6 +25,9 @@ type attempt struct {
 func (a *attempt) runRecipe(ctx context.Context) {
 	r := a.recipe
 	fault := r.Fault()
+	if fault == nil && r.HasPage() {
+		fault = target.CheckWritten(a.catalogue.FS, r.Dir)
+	}
 	isOnGuests := r.IsFormicarium() && !r.HasFile(layout.Dockerfile)
 	switch {
 	case fault != nil:
@@ -64,7 +68,7 @@ func (a *attempt) record(o runner.Outcome, prefix string) {
 	if !a.Status.Failed() {
 		a.evidence = o
 	}
-	a.retryable = true
+	a.retryable = !o.OutOfRetries
 	if o.Err != nil {
 		a.fail(NoVerdict, "%s%v", prefix, o.Err)
 	} else if o.Report != nil {
@@ -77,11 +81,6 @@ func (a *attempt) record(o runner.Outcome, prefix string) {
 	}
 }
 
-// image returns the target that builds the recipe's Dockerfile.
-func (a *attempt) image() runner.Target {
-	return runner.Target{Dockerfile: a.path(layout.Dockerfile), Image: runner.LocalImage(a.Slug), IsReplay: a.Layer == 3, ImageTag: a.imagePrefix() + a.Slug + ":" + latest}
-}
-
 // path returns the absolute one of a file of the recipe.
 func (a *attempt) path(name string) string {
 	return filepath.Join(a.catalogue.Root, a.recipe.RealDir, name)
@@ -89,7 +88,7 @@ func (a *attempt) path(name string) string {
 
 func (a *attempt) build(ctx context.Context) {
 	if a.require(layout.Dockerfile) {
-		a.record(a.runner.Build(ctx, a.image()), "")
+		a.record(a.runner.Build(ctx, target.OfRecipe(a.catalogue, a.recipe)), "")
 	}
 }
 
@@ -97,13 +96,11 @@ func (a *attempt) runContainer(ctx context.Context) {
 	if !a.require(layout.Dockerfile) {
 		return
 	}
-	limited, cancel := a.Config.WithTimeout(ctx) // the download of the published snapshot is part of the try
-	defer cancel()
-	target := a.image()
+	t := target.OfRecipe(a.catalogue, a.recipe)
 	if a.Publish != nil {
-		a.addPublish(&target, a.Slug)
+		a.addPublish(&t, a.Slug)
 	}
-	o := a.runner.Run(ctx, target)
+	o := a.runner.Run(ctx, t)
 	a.takeVerdict(o, "")
 	if o.Err != nil {
 		return
@@ -117,13 +114,13 @@ func (a *attempt) runContainer(ctx context.Context) {
 		}
 	}
 	if a.Drift && a.Layer == 2 {
-		a.checkDrift(limited)
+		a.checkDrift(ctx)
 	}
 }
 
 // takeVerdict records the outcome that decides the recipe's verdict.
 func (a *attempt) takeVerdict(o runner.Outcome, prefix string) {
-	a.evidence, a.Unconfirmed = o, o.Unconfirmed()
+	a.evidence, a.Unconfirmed, a.Runs = o, o.Unconfirmed(), o.Runs
 	if o.Verdict != "" {
 		a.setVerdict(o.Verdict)
 	}

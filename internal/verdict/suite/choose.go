@@ -24,8 +24,8 @@ type Options struct {
 	Pages  []string // directories with a page that is no recipe
 	Shard  Shard
 
-	Config        runner.Config // of the runner that [Suite.Run] is given
-	Jobs, Retries int
+	Config runner.Config // of the runner that [Suite.Run] is given
+	Jobs   int
 
 	AllPages, Build, Replay, Drift, WriteSnapshots bool
 	Publish                                        *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
@@ -97,7 +97,7 @@ func (o Options) check() error {
 		return errors.New("--layer must be 1, 2 or 3")
 	case o.Jobs < 1:
 		return errors.New("--jobs must be 1 or more")
-	case o.Retries < 0:
+	case o.Config.Retries < 0:
 		return errors.New("--retries must be 0 or more")
 	}
 	return nil

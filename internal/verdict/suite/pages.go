@@ -14,6 +14,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // takeVerdictFromPage opens the page in a directory of the site, whose verdict is the attempt's.
@@ -69,9 +70,12 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 		return visit{Outcome: runner.Outcome{Err: err, Report: new(page.Report)}}
 	}
 	defer server.Close()
-	t := server.Target(dir, a.recipe)
+	var t runner.Target
+	if a.recipe != nil {
+		t = target.OfRecipe(a.catalogue, a.recipe)
+	}
 	t.Screenshot = func(v contract.Verdict) bool { return a.Out != "" && v != want }
-	t.AwaitAnswers = isStrict
+	t.URL, t.Expected, t.AwaitAnswers = server.URL(dir), want, isStrict
 	v := visit{Outcome: a.runner.Run(ctx, t), top: server.Top}
 	v.Report = cmp.Or(v.Report, new(page.Report))
 	v.Warnings = append(v.Warnings, server.Warnings()...)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // A Publish says where the images of layer 2 go.
@@ -23,15 +23,9 @@ type Publish struct {
 	NoPush bool
 }
 
-const latest = "latest"
-
-// imagePrefix returns what the names of the catalogue's images start with.
+// imagePrefix returns what the names of the images that are pushed start with.
 func (s *Suite) imagePrefix() string {
-	own := cmp.Or(s.catalogue.ImagePrefix, site.ImagePrefix(s.catalogue.URLs.Repo()))
-	if s.Publish == nil {
-		return own
-	}
-	return cmp.Or(s.Publish.Prefix, own)
+	return cmp.Or(s.Publish.Prefix, target.ImagePrefix(s.catalogue.Workspace, s.catalogue.URLs))
 }
 
 // checkPublish refuses, before anything is built, what could not be pushed.
@@ -62,20 +56,17 @@ func (s *Suite) checkPublish(named []*catalogue.Recipe) error {
 
 // addPublish has a recipe's image pushed, with "latest" last so that it moves only if all went well.
 func (s *Suite) addPublish(t *runner.Target, slug string) {
-	name := s.imagePrefix() + slug
-	if full, err := reference.ParseNormalizedNamed(name); err == nil {
-		name = full.Name() // Docker and Podman would complete a short one differently
-	}
+	name := target.ImageName(s.imagePrefix(), slug)
 	t.ImageTag, t.Publish = name+":"+s.Publish.Tags[0], &runner.Publish{Name: name}
 	if s.Publish.NoPush {
 		return
 	}
 	for _, tag := range s.Publish.Tags {
-		if tag != latest && !slices.Contains(t.Publish.Tags, tag) {
+		if tag != target.Latest && !slices.Contains(t.Publish.Tags, tag) {
 			t.Publish.Tags = append(t.Publish.Tags, tag)
 		}
 	}
-	t.Publish.Tags = append(t.Publish.Tags, latest)
+	t.Publish.Tags = append(t.Publish.Tags, target.Latest)
 }
 
 // Surprises returns a warning for each verdict that is not the expected one, with its path from the root.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
 // A Status says how a recipe has fared.
@@ -42,6 +43,7 @@ type Result struct {
 	DurationMS int64             `json:"duration_ms"`
 	// FailedRequests began before one of its pages settled, and have not succeeded.
 	FailedRequests []page.Failure `json:"failed_requests"`
+	Runs           runner.Runs    `json:"runs"`
 	// Unconfirmed says that the verdict is "unreproduced", in a browser that could not show all failed requests.
 	Unconfirmed bool `json:"unconfirmed"`
 
@@ -88,5 +90,8 @@ func (r *Result) setVerdict(v contract.Verdict) {
 	r.Verdict, r.Status = &v, AsExpected
 	if v != r.Expected {
 		r.fail(Unexpected, "%s, but %s was expected", v, r.Expected)
+	}
+	if v == contract.Unreproduced && r.Runs.Unreproduced > 1 {
+		r.addMessage("%d runs in a row", r.Runs.Unreproduced)
 	}
 }

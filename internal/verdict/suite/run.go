@@ -83,7 +83,7 @@ func (r *run) runWithRetries(ctx context.Context, next item) Result {
 		} else {
 			a.takeVerdictFromPage(ctx, next.page)
 		}
-		if a.Status == NoVerdict && a.retryable && try <= r.Retries && ctx.Err() == nil {
+		if a.Status == NoVerdict && a.retryable && try <= r.Config.Retries && ctx.Err() == nil {
 			firstFailure = cmp.Or(firstFailure, a.Message)
 			continue
 		}

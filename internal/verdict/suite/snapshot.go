@@ -39,6 +39,8 @@ func (a *attempt) checkSnapshot() {
 
 // checkDrift compares the verdict with the one that the site shows.
 func (a *attempt) checkDrift(ctx context.Context) {
+	ctx, cancel := a.Config.WithTimeout(ctx)
+	defer cancel()
 	url := a.catalogue.URLs.Snapshot(a.recipe.Page)
 	status := Broken
 	if a.Status == Unexpected {

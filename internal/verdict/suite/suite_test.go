@@ -158,7 +158,7 @@ func TestRetries(t *testing.T) {
 		{2, 0, 1, contract.Unreproduced, "a-2 unexpected: unreproduced, but reproduced was expected"},
 	} {
 		tries := 0
-		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), Options{Retries: c.retries}, func(runner.Target) runner.Outcome {
+		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), Options{Config: runner.Config{Retries: c.retries}}, func(runner.Target) runner.Outcome {
 			tries++
 			if tries <= c.failures {
 				return runner.Outcome{Err: fmt.Errorf("failure %d", tries)}
@@ -179,7 +179,7 @@ func TestChoosing(t *testing.T) {
 		"a-1 is a layer 1 recipe, and publish takes only layer 2": {Jobs: 1, Names: []string{"a-2", "a-1"}, Publish: &Publish{Tags: []string{"c1"}}},
 		target.ErrReplay.Error():                                  {Jobs: 1, Replay: true},
 		"--jobs must be 1 or more":                                {},
-		"--retries must be 0 or more":                             {Jobs: 1, Retries: -1},
+		"--retries must be 0 or more":                             {Jobs: 1, Config: runner.Config{Retries: -1}},
 	} {
 		_, err := Choose(w, opts)
 		testkit.Equal(t, want, fmt.Sprint(err))
@@ -269,4 +269,14 @@ func TestReportNamesTheCommitAndCountsProgress(t *testing.T) {
 	testkit.Equal(t, git("rev-parse", "HEAD"), report.Commit+"\n")
 	testkit.Equal(t, false, report.IsPublish)
 	testkit.Equal(t, []string{"0 [a-1]", "1 []", "1 [a-2]", "2 []"}, told)
+}
+
+func TestSeriesThatHasHadItsRetriesIsNotBegunAgain(t *testing.T) {
+	tries, opts := 0, Options{Config: runner.Config{Retries: 2}}
+	results, _ := runSuite(t, open(t, recipes("2_x/a-2")), opts, func(given runner.Target) runner.Outcome {
+		tries++
+		testkit.Equal(t, contract.Reproduced, given.Expected)
+		return runner.Outcome{Err: errors.New("it broke"), OutOfRetries: true, Runs: runner.Runs{Unreproduced: 2}}
+	})
+	testkit.Equal(t, "1 no-verdict {0 2}", fmt.Sprint(tries, " ", results[0].Status, " ", results[0].Runs))
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,41 +15,66 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
 const publicIndex = "https://" + address.DefaultOwner + ".github.io/" + address.DefaultName + "/api/" + layout.Recipes
 
-// An Index is where slugs are looked up.
-type Index struct {
-	Source   string // a file or a URL; if empty, the tree's index, else the public one
-	Progress func(string)
-	// WithTimeout bounds each download.
-	WithTimeout func(context.Context) (context.Context, context.CancelFunc)
+// A Finder finds reproductions under the settings of a tree, if there is one.
+type Finder struct {
+	Place  settings.Flags // of the tree
+	Index  string         // a file or a URL; if empty, the tree's index, else the public one
+	Config runner.Config  // for the time-out and the progress of downloads
 }
+
+// Open returns the tree's workspace.
+func (f Finder) Open() (*settings.Workspace, error) { return settings.Open(f.Place, os.Getenv) }
 
 // Read returns a document from a file or a URL, within the time-out.
-func (x Index) Read(ctx context.Context, source string, most limit.Size) ([]byte, error) {
-	ctx, cancel := x.WithTimeout(ctx)
+func (f Finder) Read(ctx context.Context, source string, most limit.Size) ([]byte, error) {
+	ctx, cancel := f.Config.WithTimeout(ctx)
 	defer cancel()
-	return fetch.Read(ctx, source, most, x.Progress)
+	return fetch.Read(ctx, source, most, f.Config.Progress)
 }
 
-// Entry returns the index's entry for a slug that can be run.
-func (x Index) Entry(ctx context.Context, slug string) (index.Entry, error) {
-	source, err := x.source()
+// Published returns the page or the image that is published for a slug of the index.
+func (f Finder) Published(ctx context.Context, slug string) (Reproduction, error) {
+	w, err := f.Open()
 	if err != nil {
-		return index.Entry{}, err
+		return Reproduction{}, err
 	}
-	data, err := x.Read(ctx, source, limit.Index)
+	if w.FS == nil {
+		w = w.WithoutGitHub() // a repository that is no catalogue has published no image
+	}
+	urls, err := w.URLs()
+	if err != nil {
+		return Reproduction{}, err
+	}
+	e, err := f.entry(ctx, cmp.Or(f.Index, indexOf(w)), slug)
+	id := page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
+	t := about(w, slug, e.Layer, id, contract.Verdict(e.ExpectedVerdict))
+	if e.Layer == 1 {
+		t.URL = e.PageURL
+	} else {
+		t.Image = ImageName(ImagePrefix(w, urls), slug) + ":" + Latest
+	}
+	return Reproduction{Target: t, Layer: e.Layer, SnapshotURL: e.VerdictURL}, err
+}
+
+// entry returns an index's entry for a slug that can be run.
+func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, error) {
+	data, err := f.Read(ctx, source, limit.Index)
 	if err != nil {
 		return index.Entry{}, fmt.Errorf("no index: %w", err)
 	}
 	catalogue, err := index.Decode(data)
-	if f, ok := errors.AsType[finding.Finding](err); ok {
-		f.Path = source
-		err = f
+	if fault, ok := errors.AsType[finding.Finding](err); ok {
+		fault.Path = source
+		err = fault
 	}
 	if err != nil {
 		return index.Entry{}, fmt.Errorf("no index: %w", err)
@@ -69,19 +95,13 @@ func (x Index) Entry(ctx context.Context, slug string) (index.Entry, error) {
 	}
 }
 
-func (x Index) source() (string, error) {
-	if x.Source != "" {
-		return x.Source, nil
-	}
-	w, err := settings.Open(settings.Flags{}, os.Getenv)
-	if err != nil {
-		return "", fmt.Errorf("cannot find the tree's index: %w", err)
-	}
+// indexOf returns the index of a workspace's tree, or else the public one.
+func indexOf(w *settings.Workspace) string {
 	path := filepath.Join(w.OutDir(), layout.Recipes)
 	if _, err := os.Lstat(path); w.FS == nil || errors.Is(err, fs.ErrNotExist) {
-		return publicIndex, nil
+		return publicIndex
 	}
-	return w.Show(path), nil
+	return w.Show(path)
 }
 
 // nearest names the slugs that may have been meant.

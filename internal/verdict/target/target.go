@@ -1,4 +1,4 @@
-// Package target turns the ways of naming a published reproduction into something to run.
+// Package target turns a slug, a manifest or an image into something to run.
 package target
 
 import (
@@ -6,10 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
@@ -33,74 +32,65 @@ type Name struct {
 // A Reproduction is what a name stands for.
 type Reproduction struct {
 	runner.Target
-	Layer    int // 0 for a bare image
-	Expected contract.Verdict
+	Layer       int    // 0 for a bare image
+	SnapshotURL string // of a slug, as its index has it
 }
 
-// Resolve finds the reproduction.
-func (n Name) Resolve(ctx context.Context, x Index) (Reproduction, error) {
-	var r Reproduction
-	layer, table, err := n.find(ctx, x, &r.Target)
-	r.IsReplay = layer == 3
-	r.Layer, r.Expected = layer, cmp.Or(n.Expect, table.ExpectedVerdict, contract.Reproduced)
-	switch {
-	case err != nil:
-		return r, err
-	case r.Expected != contract.Any && !r.Expected.Valid() || n.Expect == "" && r.Expected == contract.Any:
-		return r, fmt.Errorf("the index expects %q of %s, which is no verdict; pass --expect", r.Expected, n.Slug)
-	case n.Build:
-		r.Dockerfile, err = findDockerfile(n.Manifest, table.Dockerfile)
-		return r, err
-	case layer != 1:
-		r.Image = table.Image
-	case n.Image != "":
-		return r, fmt.Errorf("%s is a layer 1 recipe, which runs in a browser; leave out --image", n.Slug)
-	case !address.IsWeb(table.PageURL):
-		return r, fmt.Errorf("the page_url must be an http or https URL, found %q", table.PageURL)
-	default:
-		r.URL = table.PageURL
-	}
-	return r, nil
-}
-
-func (n Name) find(ctx context.Context, x Index, t *runner.Target) (layer int, table contract.Table, err error) {
+// Resolve finds the reproduction that is named.
+func (f Finder) Resolve(ctx context.Context, n Name) (r Reproduction, err error) {
 	switch {
 	case n.Build && n.Manifest == "":
-		return 0, table, errors.New(`--build needs --manifest; to build a recipe of a tree, use "verdict run"`)
+		err = errors.New(`--build needs --manifest; to build a recipe of a tree, use "verdict run"`)
 	case n.Manifest != "" && n.Slug+n.Image != "":
-		return 0, table, errors.New("--manifest names its own target; leave out --slug and --image")
+		err = errors.New("--manifest names its own target; leave out --slug and --image")
 	case n.Manifest != "":
-		var m contract.Manifest
-		data, err := fetch.File(n.Manifest, kind.Manifest.Limit)
-		if err == nil {
-			err = kind.Manifest.Decode(n.Manifest, data, &m)
-		}
-		if err != nil {
-			return 0, table, err
-		}
-		t.Identity, t.AllowFailed = page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}, treeSettings().AllowFailed[m.Slug]
-		if n.Build {
-			t.Image, t.ImageTag = runner.LocalImage(m.Slug), runner.LocalImage(m.Slug)+":latest"
-		}
-		return m.Layer, m.Table(), nil
+		r, err = f.declared(n.Manifest, n.Build)
 	case n.Slug != "":
-		e, err := x.Entry(ctx, n.Slug)
-		own := treeSettings()
-		t.AllowFailed = own.AllowFailed[n.Slug]
-		t.Identity = page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
-		image := cmp.Or(n.Image, cmp.Or(own.ImagePrefix, site.ImagePrefix(address.DefaultRepo))+n.Slug+":latest")
-		return e.Layer, contract.Table{PageURL: e.PageURL, Image: image, ExpectedVerdict: contract.Verdict(e.ExpectedVerdict)}, err
+		r, err = f.Published(ctx, n.Slug)
 	case n.Image != "":
-		return 0, contract.Table{Image: n.Image}, nil
+		r.Expected = contract.Reproduced
+	default:
+		err = errors.New("name a target with --image, --slug or --manifest")
 	}
-	return 0, table, errors.New("name a target with --image, --slug or --manifest")
+	r.Image = cmp.Or(n.Image, r.Image)
+	switch {
+	case err != nil:
+	case n.Expect == "" && !r.Expected.Valid():
+		err = fmt.Errorf("the index expects %q of %s, which is no verdict; pass --expect", r.Expected, n.Slug)
+	case r.Layer == 1 && n.Image != "":
+		err = fmt.Errorf("%s is a layer 1 recipe, which runs in a browser; leave out --image", n.Slug)
+	case r.Layer == 1 && !address.IsWeb(r.URL):
+		err = fmt.Errorf("the page_url must be an http or https URL, found %q", r.URL)
+	case n.Expect.Valid():
+		r.Expected = n.Expect
+	}
+	return r, err
 }
 
-// treeSettings returns those of the current directory's tree. Outside a tree, or in one that cannot be used, they are empty.
-func treeSettings() settings.FileOnly {
-	w, err := settings.Open(settings.Flags{}, os.Getenv)
-	if err != nil {
-		return settings.FileOnly{}
+// declared returns the reproduction of a manifest.
+func (f Finder) declared(path string, build bool) (Reproduction, error) {
+	var m contract.Manifest
+	data, err := fetch.File(path, kind.Manifest.Limit)
+	if err == nil {
+		err = kind.Manifest.Decode(path, data, &m)
 	}
-	return w.FileOnly
+	if err != nil {
+		return Reproduction{}, err
+	}
+	w, err := f.Open()
+	if err != nil {
+		return Reproduction{}, err
+	}
+	table, id := m.Table(), page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}
+	r := Reproduction{Target: about(w, m.Slug, m.Layer, id, table.ExpectedVerdict), Layer: m.Layer}
+	r.URL, r.Image = table.PageURL, table.Image
+	if !build {
+		return r, nil
+	}
+	r.Image, r.ImageTag = localPrefix+m.Slug, localPrefix+m.Slug+":"+Latest
+	r.Dockerfile, err = findDockerfile(path, table.Dockerfile)
+	if err != nil {
+		return r, err
+	}
+	return r, CheckWritten(tree.Disk(filepath.Dir(r.Dockerfile)), ".")
 }

@@ -1,0 +1,81 @@
+package target
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/distribution/reference"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+// localPrefix starts the name of what is built for a recipe.
+const localPrefix = "localhost/verdict/"
+
+// about returns what every way of running a recipe has in common.
+func about(w *settings.Workspace, slug string, layer int, id page.Identity, expected contract.Verdict) runner.Target {
+	return runner.Target{
+		Expected: cmp.Or(expected, contract.Reproduced), Identity: id, AllowFailed: w.AllowFailed[slug], IsReplay: layer == 3,
+	}
+}
+
+// OfRecipe returns the target that runs a recipe from its source. For a page, the caller adds the URL.
+func OfRecipe(c *catalogue.Catalogue, r *catalogue.Recipe) runner.Target {
+	id := page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime}
+	t := about(c.Workspace, r.Slug, r.Layer.Number, id, r.Expected)
+	t.Dockerfile, t.Image = filepath.Join(c.Root, r.RealDir, layout.Dockerfile), localPrefix+r.Slug
+	t.ImageTag = ImageName(ImagePrefix(c.Workspace, c.URLs), r.Slug) + ":" + Latest
+	return t
+}
+
+// CheckWritten returns an error if the recipe in a directory of fsys still has its template's stub.
+func CheckWritten(fsys fs.FS, name string) error {
+	dir, err := tree.OpenDir(fsys, name)
+	if dir == nil {
+		return err
+	}
+	if stubs := catalogue.Stubs(dir); stubs != nil {
+		return fmt.Errorf("%s:%d: %s", stubs[0].Path, stubs[0].Line, stubs[0].Message)
+	}
+	return nil
+}
+
+// Latest is the tag of the image that a recipe's page shows.
+const Latest = "latest"
+
+// ImagePrefix returns what the names of a tree's published images start with.
+func ImagePrefix(w *settings.Workspace, urls site.URLs) string {
+	return cmp.Or(w.ImagePrefix, "ghcr.io/"+strings.ToLower(urls.Repo())+"-")
+}
+
+// ImageName returns the full name of a recipe's image. Docker and Podman would complete a short one differently.
+func ImageName(prefix, slug string) string {
+	if full, err := reference.ParseNormalizedNamed(prefix + slug); err == nil {
+		return full.Name()
+	}
+	return prefix + slug
+}
+
+// SlugOf returns the recipe that the image_tag of a snapshot names, or "" if it names none.
+func SlugOf(c *catalogue.Catalogue, imageTag string) string {
+	published := strings.TrimSuffix(ImageName(ImagePrefix(c.Workspace, c.URLs), "a"), "a")
+	for _, prefix := range []string{PagePrefix, localPrefix, published} {
+		if rest, ok := strings.CutPrefix(imageTag, prefix); ok {
+			return rest[:strings.IndexAny(rest+":", ":/@")]
+		}
+	}
+	return c.OwnerOf(imageTag)
+}
+
+// PagePrefix starts the image_tag in the snapshot of a page. The slug follows.
+const PagePrefix = "layer1:"

@@ -1,0 +1,70 @@
+package target
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+)
+
+const twoEntries = `{"index": "v1", "recipes": [{"slug": "a-2", "layer": 2}, {"slug": "a-3", "layer": 3, "expected_verdict": "unreproduced"}]}`
+
+// finderIn returns one whose current directory has the files, in a job of the repository someone/else.
+func finderIn(t *testing.T, files testkit.Files) Finder {
+	t.Helper()
+	files["recipes.json"] = twoEntries
+	t.Chdir(files.Dir(t))
+	t.Setenv("GITHUB_REPOSITORY", "someone/else")
+	t.Setenv("GITHUB_REPOSITORY_OWNER", "")
+	return Finder{Index: "recipes.json", Config: runner.Config{Timeout: time.Minute}}
+}
+
+func TestSlugNamesTheImageThatPublishWouldPush(t *testing.T) {
+	for settings, want := range map[string]string{
+		"no tree":                 "ghcr.io/aletheia-works/vivarium-a-2:latest",
+		"":                        "ghcr.io/someone/else-a-2:latest",
+		`repo = "Example/bugs"`:   "ghcr.io/example/bugs-a-2:latest",
+		`image_prefix = "o/n-"`:   "docker.io/o/n-a-2:latest",
+		`image_prefx = "o/typo-"`: "cannot use genindex.toml",
+	} {
+		files := testkit.Files{}
+		if settings != "no tree" {
+			files["genindex.toml"], files["src/layer2_x/a-2/README.md"] = settings, ""
+		}
+		r, err := finderIn(t, files).Resolve(t.Context(), Name{Slug: "a-2"})
+		if err != nil {
+			r.Image = err.Error()
+		}
+		testkit.Equal(t, want, r.Image)
+	}
+}
+
+func TestWhatIsExpectedOfASlug(t *testing.T) {
+	f := finderIn(t, testkit.Files{})
+	for name, want := range map[Name]string{
+		{Slug: "a-2"}:                                "reproduced false",
+		{Slug: "a-2", Expect: contract.Any}:          "reproduced false", // so that a fix is confirmed
+		{Slug: "a-2", Expect: contract.Unreproduced}: "unreproduced false",
+		{Slug: "a-3", Image: "other"}:                "unreproduced true",
+	} {
+		r, err := f.Resolve(t.Context(), name)
+		testkit.Must(t, err)
+		testkit.Equal(t, want, fmt.Sprint(r.Expected, " ", r.IsReplay))
+	}
+}
+
+func TestStubIsNoReproduction(t *testing.T) {
+	for _, c := range []struct{ name, content, want string }{
+		{"repro.sh", "set -u\n# TODO(replace this stub): write it", `repro.sh:2: "TODO(replace this stub)" marks`},
+		{"bin/repro.py", "TODO: replace this line with the reproduction", `bin/repro.py:1: "TODO:" marks`},
+		{"repro.sh", testkit.Savings("\nTODO(replace this stub)")["utf16le"], "repro.sh:2:"},
+		{"repro.sh", "# TODO: make it quicker\n# TODO(me): and shorter", "<nil>"},
+		{"README.md", "Remove the TODO(replace this stub)", "<nil>"},
+		{"repro.sh~", "TODO(replace this stub)", "<nil>"},
+	} {
+		testkit.Contains(t, fmt.Sprint(CheckWritten(testkit.Files{c.name: c.content}.FS(), ".")), c.want)
+	}
+}
