@@ -30,9 +30,10 @@ var flags = []string{
 	// Every page runs as if it were in front.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-dev-shm-usage", // a container's is small
-	// A sandboxed frame in a process of its own may run before its requests are watched. With the last three,
-	// each fresh context starts renderers for an address bar and a next page, which nearly doubles its time.
-	"--disable-features=Translate,IsolateSandboxedIframes,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+	// A sandboxed frame in a process of its own may run before its requests are watched. No page can
+	// tell the rest: they start renderers and frames for an address bar and a next page, which doubles a page's time.
+	"--disable-features=Translate,IsolateSandboxedIframes," +
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument",
 }
 
 // trialTime is what a headless shell gets to start, before a whole browser is tried.
