@@ -31,7 +31,7 @@ func tagged(v any, tag string) map[string]reflect.Value {
 // A field of recipe.json is in the table, the two public types and the two schemas.
 func TestEveryFieldIsEverywhere(t *testing.T) {
 	properties := func(name schema.Name, path ...string) []string {
-		f, err := document.ParseJSON("", []byte(testkit.Read(t, testkit.Repo("internal/format/schema/builtin"), name.File())), document.MaxDepth)
+		f, err := document.ParseJSON("", []byte(testkit.Read(t, testkit.Repo("internal/format/schema/builtin"), name.File())))
 		testkit.Must(t, err)
 		return f.Root.Find(path...).Get("properties").Keys()
 	}

@@ -44,7 +44,7 @@ func TestSnapshot(t *testing.T) {
 		t.Run("Vivarium's schema", func(t *testing.T) {
 			s, err := treeschema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
 			testkit.Must(t, err)
-			f, err := document.ParseJSON("", []byte(out.Stdout), document.MaxDepth)
+			f, err := document.ParseJSON("", []byte(out.Stdout))
 			testkit.Must(t, err)
 			faults, err := s.Check(&f.Root)
 			testkit.Equal(t, true, s.Path != "" && faults == nil && err == nil)

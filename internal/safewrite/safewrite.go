@@ -6,7 +6,6 @@
 package safewrite
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 )
 
@@ -30,7 +28,6 @@ const (
 type File struct {
 	Path string
 	Data []byte
-	More [][]byte // follows Data, for content that is too large to be joined
 }
 
 // Write replaces the files, and makes their directories if need be. A file
@@ -83,11 +80,7 @@ func (f File) stage(name *string) error {
 		err = tmp.Chmod(old.Mode())
 	}
 	if err == nil {
-		w := bufio.NewWriterSize(tmp, 16<<10)
-		for _, piece := range slices.Concat([][]byte{f.Data}, f.More) {
-			_, _ = w.Write(piece) // Flush returns the error
-		}
-		err = w.Flush()
+		_, err = tmp.Write(f.Data)
 	}
 	return cmp.Or(err, tmp.Close())
 }

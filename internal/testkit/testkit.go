@@ -29,9 +29,20 @@ func Skip(t testing.TB, format string, args ...any) {
 	t.Skipf(format, args...)
 }
 
-// Need returns the path of a program, or skips the test.
+// Long skips a test under -short, which is for every save.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is too slow for -short")
+	}
+}
+
+// Need returns the path of a program, or skips the test. Under -short, there are only git and the shells.
 func Need(t testing.TB, program string) string {
 	t.Helper()
+	if program != "git" && !strings.HasSuffix(program, "sh") {
+		Long(t)
+	}
 	path, err := exec.LookPath(program)
 	if err != nil {
 		Skip(t, "%s is not installed", program)

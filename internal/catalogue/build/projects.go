@@ -58,7 +58,7 @@ func readOverlay(fsys fs.FS, log *finding.Log) Overlay {
 	if !log.OK(err) {
 		return Overlay{}
 	}
-	f, err := document.ParseJSON(layout.Overlay, data, document.MaxDepth)
+	f, err := document.ParseJSON(layout.Overlay, data)
 	if !log.OK(err) {
 		return Overlay{}
 	}

@@ -36,7 +36,7 @@ func loadRules(fsys fs.FS) rules {
 	if err != nil {
 		return rules{err: err}
 	}
-	return rules{index: s, entry: s.Items("recipes")}
+	return rules{index: s}
 }
 
 // A builder encodes and validates recipes.json.
@@ -90,7 +90,7 @@ func (b *builder) visit(number int, recipes []*scan.Source) {
 }
 
 func (b *batch) validate(r *scan.Source, entry *document.Value, s *schema.Schema) {
-	if violations, err := s.CheckAs("the entry", entry); violations != nil || err != nil {
+	if violations, err := s.Check(entry); violations != nil || err != nil {
 		rejected := rejection{recipe: r.Recipe}
 		rejected.log.OK(err)
 		reportViolations(r, s, violations, &rejected.log)

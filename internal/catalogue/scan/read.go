@@ -121,7 +121,7 @@ func readObject(dir *tree.Dir, name string, log *finding.Log) (document.Fields, 
 	if !log.OK(err) {
 		return document.Fields{}, false
 	}
-	f, err := document.ParseJSON(dir.Join(name), data, document.MaxDepth)
+	f, err := document.ParseJSON(dir.Join(name), data)
 	if !log.OK(err) {
 		return document.Fields{}, false
 	}

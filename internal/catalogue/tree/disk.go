@@ -3,20 +3,19 @@ package tree
 import (
 	"io/fs"
 	"os"
+	"syscall"
 )
 
-// A Disk is the directory with the given absolute path, as an [fs.FS] for this
-// package to read.
-//
-// It does not confine paths as an [os.Root] does, which costs two system calls
-// for each directory on the way. It need not: this package resolves links
-// itself, and asks only for paths that have none.
+// A Disk is the directory with the given absolute path. Unlike [os.DirFS], it takes names that are not UTF-8.
+// It need not confine paths: this package resolves links itself, and asks only for paths that have none.
 type Disk string
 
 func (d Disk) join(name string) string { return string(d) + string(os.PathSeparator) + name }
 
-// Open implements [fs.FS].
-func (d Disk) Open(name string) (fs.File, error) { return openFile(d.join(name)) }
+// Open implements [fs.FS]. It does not wait, should the file have become a FIFO since it was listed.
+func (d Disk) Open(name string) (fs.File, error) {
+	return os.OpenFile(d.join(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
 
 // ReadDir implements [fs.ReadDirFS].
 func (d Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(d.join(name)) }

@@ -1,7 +1,10 @@
 package tree
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/vivarium-tools/genindex/internal/limit"
 )
@@ -34,4 +37,21 @@ func ReadResolved(fsys fs.FS, name string, most limit.Size) ([]byte, error) {
 	}
 	defer f.Close()
 	return most.ReadAll(name, f)
+}
+
+// ReadPath reads a regular file that the user has named, wherever it is.
+func ReadPath(path string, most limit.Size) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+	}
+	if err := Regular(path, info.Mode()); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return most.ReadAll(path, f)
 }

@@ -52,8 +52,6 @@ func TestReadFile(t *testing.T) {
 }
 
 func TestLargeInputs(t *testing.T) {
-	tmp := t.TempDir()
-	t.Setenv("TMPDIR", tmp)
 	for _, size := range []int{1<<20 + 1, 16 << 20, 16<<20 + 1} {
 		content := strings.Repeat("0123456", size/7+1)[:size]
 		file, err := testkit.Files{"f": content}.FS().Open("f")
@@ -67,5 +65,4 @@ func TestLargeInputs(t *testing.T) {
 			}
 		}
 	}
-	testkit.Equal(t, nil, testkit.Names(t, tmp))
 }

@@ -144,14 +144,7 @@ func (o Fields) StringsOf(v *Value) []string {
 }
 
 // Members yields the members of the object under key.
-func (o Fields) Members(key string) iter.Seq[*Value] {
-	object := o.Get(key, Object)
-	return func(yield func(*Value) bool) {
-		for i := 0; object != nil && i < len(object.Items) && yield(&object.Items[i]); {
-			i++
-		}
-	}
-}
+func (o Fields) Members(key string) iter.Seq[*Value] { return o.Get(key, Object).All() }
 
 // Unknown logs every key that is not known, with the one that may have been meant.
 func (o Fields) Unknown(severity finding.Severity, known []string) {

@@ -1,24 +1,19 @@
 package document_test
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
 func parse(text string) (*document.File, error) {
-	return document.ParseJSON("f", []byte(text), document.MaxDepth)
+	return document.ParseJSON("f", []byte(text))
 }
 
 var brokenJSON = []struct{ text, want string }{
@@ -44,7 +39,6 @@ var brokenJSON = []struct{ text, want string }{
 	{"[}", "f:1:2: error: not valid JSON"},
 	{"{\"a\": \"caf\xe9\"}", "f:1:11: error: these bytes are not valid text"},
 	{"{\x00}\x00", "f: error: the file holds NUL bytes"},
-	{strings.Replace(testkit.UTF16(`["x"]`, binary.BigEndian), "\x00x", "\xd8\x00", 1), "f:1:3: error: these bytes are not valid text"},
 	{"[1e9999999]", "f:1:2: error: this number is beyond"},
 	{strings.Repeat("[", 10000), "f:1:65: error: nested deeper than the limit of 64 levels"},
 	{"[" + strings.Repeat("\"é\",\n", 3000) + "\"é\" x]", "f:3001:5: error"},
@@ -108,41 +102,12 @@ func TestRounded(t *testing.T) {
 	}
 }
 
-// checkList fails unless reading the array "a" element by element gives what reading it whole does.
-func checkList(t *testing.T, data string) {
-	t.Helper()
-	want, wantErr := document.ParseJSON("f", []byte(data), document.MaxIndexDepth)
-	list, err := document.ParseList("f", []byte(data), "a")
-	testkit.Equal(t, wantErr == nil, err == nil)
-	if err != nil || wantErr != nil {
-		return
-	}
-	for _, chunk := range list.Chunks() {
-		list.Root.Get("a").Items = append(list.Root.Get("a").Items, chunk...)
-	}
-	testkit.Equal(t, want.Root, list.Root, cmp.AllowUnexported(document.Value{}), cmpopts.EquateEmpty())
-}
-
-func TestTooLongAValue(t *testing.T) {
-	long := strings.Repeat("a", int(limit.Entry))
-	for _, form := range []string{`{"a": [{"b": "%s"}]}`, `{"b": "%s", "a": []}`} {
-		_, err := document.ParseList("f", fmt.Appendf(nil, form, long), "a")
-		testkit.Contains(t, fmt.Sprint(err), "larger than the limit of 128 MiB")
-	}
-}
-
 func TestTooManyValues(t *testing.T) {
 	zeros := func(n int) string { return "[" + strings.Repeat("0,", n-2) + "0]" }
 	_, err := parse(zeros(document.MaxValues + 1))
 	testkit.Contains(t, fmt.Sprint(err), "limit of 600000 values")
-	for text, want := range map[string]string{
-		zeros(document.MaxValues):                               "<nil>",
-		zeros(document.MaxValues + 1):                           "limit of 600000 values",
-		strings.Repeat(zeros(document.MaxValues)+",", 17) + "0": "limit of 10000000 values",
-	} {
-		_, err := document.ParseList("f", []byte(`{"a": [`+text+`]}`), "a")
-		testkit.Contains(t, fmt.Sprint(err), want)
-	}
+	_, err = document.ParseIndex("f", []byte(zeros(document.MaxValues+1)))
+	testkit.Must(t, err)
 }
 
 // FuzzJSON holds the reader to encoding/json, which accepts more but never reads differently.
@@ -155,7 +120,6 @@ func FuzzJSON(f *testing.F) {
 	}
 	f.Add(`{"a": [1, {"b": [2, {}]}, "c" , null], "b": [1e999]}`)
 	f.Fuzz(func(t *testing.T, data string) {
-		checkList(t, data)
 		file, err := parse(data)
 		text := document.Text([]byte(data))
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,7 +27,7 @@ func (f *File) explainJSON(err error) error {
 	}
 	offset := min(int(syntax.ByteOffset), len(f.text))
 	if errors.Is(err, jsontext.ErrDuplicateName) {
-		return f.place(offset).Errorf(finding.DuplicateKey, "duplicate key %s; keep one of the two", finding.Quote(syntax.JSONPointer.LastToken()))
+		return f.AtOffset(offset).Errorf(finding.DuplicateKey, "duplicate key %s; keep one of the two", finding.Quote(syntax.JSONPointer.LastToken()))
 	}
 	message := findSlip(f.text[offset:], jsonSlips)
 	switch {
@@ -40,7 +41,7 @@ func (f *File) explainJSON(err error) error {
 			message += "; is a comma missing?"
 		}
 	}
-	return f.place(offset).Errorf(finding.InvalidJSON, "%s", message)
+	return f.AtOffset(offset).Errorf(finding.InvalidJSON, "%s", message)
 }
 
 // A slip is something that people often write, known by how the text starts
@@ -82,4 +83,24 @@ func isTrailingComma(rest []byte) bool {
 	rest, ok := bytes.CutPrefix(rest, []byte(","))
 	rest = bytes.TrimLeft(rest, jsonSpace)
 	return ok && (len(rest) == 0 || rest[0] == '}' || rest[0] == ']')
+}
+
+// checkText returns a finding if the file is not text at all, which explains a
+// syntax error better than the error itself.
+func (f *File) checkText() error {
+	if err := CheckNUL(f.Path, f.text); err != nil {
+		return err
+	}
+	for i := 0; i < len(f.text); {
+		r, size := utf8.DecodeRune(f.text[i:])
+		if r == utf8.RuneError && size == 1 {
+			return f.AtOffset(i).Errorf(finding.InvalidText, "these bytes are not valid text; save the file as UTF-8")
+		}
+		i += size
+	}
+	return nil
+}
+
+func (f *File) tooDeep(offset, limit int) error {
+	return f.AtOffset(offset).Errorf(finding.TooDeep, "nested deeper than the limit of %d levels; flatten it", limit)
 }

@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -11,19 +10,9 @@ import (
 )
 
 // Text returns a file's content as UTF-8 without a byte order mark.
-// What is not valid text stays invalid, for the reader to point at.
-func Text(data []byte) []byte { return TextInto(nil, data) }
-
-// TextInto is [Text], and overwrites memory if that has room for the result.
-func TextInto(memory, data []byte) []byte {
-	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(memory[:0], len(data)), data) // neither side can fail
-
-	// The UTF-16 decoder hides damage behind U+FFFD, which authors may also mean.
-	const replacement = "\uFFFD"
-	has := func(b []byte, s string) bool { return bytes.Contains(b, []byte(s)) }
-	if has(text, replacement) && !has(data, replacement) && !has(data, "\xFD\xFF") && !has(data, "\xFF\xFD") {
-		return bytes.ReplaceAll(text, []byte(replacement), []byte{0xFF})
-	}
+// Bytes that are not UTF-8 stay as they are, for the reader to point at.
+func Text(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither side can fail
 	return text
 }
 

@@ -105,7 +105,7 @@ func (f *File) tomlKey(table *tomlNode, n *unstable.Node, way origin, ends ...or
 			allowed = next.origin == dotted || way == implied && next.origin != pairsValue
 		}
 		if !allowed {
-			return nil, f.place(int(offset)).Errorf(finding.InvalidTOML,
+			return nil, f.AtOffset(int(offset)).Errorf(finding.InvalidTOML,
 				"not valid TOML: %s is already defined on line %d; keep one of the two", finding.Quote(key), f.AtKey(&next.value).Line)
 		}
 		table = next
@@ -201,7 +201,7 @@ func (f *File) explainTOML(err error) error {
 		if strings.Contains(message, "nested more than") {                    // the parser's own, far higher limit
 			return f.tooDeep(offset, MaxDepth)
 		}
-		at = f.place(offset)
+		at = f.AtOffset(offset)
 		if !bytes.HasPrefix(f.text[offset:], []byte("\r\n")) {
 			message = cmp.Or(findSlip(f.text[offset:], tomlSlips), message)
 		}

@@ -6,6 +6,8 @@ package document
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -129,6 +131,20 @@ func (v *Value) Walk(visit func(*Value)) {
 	for i := range v.Items {
 		v.Items[i].Walk(visit)
 	}
+}
+
+// All yields the elements of an array, or the members of an object. A nil v has none.
+func (v *Value) All() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for i := 0; v != nil && i < len(v.Items) && yield(&v.Items[i]); {
+			i++
+		}
+	}
+}
+
+// Equal reports whether two values would be written alike.
+func (v Value) Equal(w Value) bool {
+	return v.Kind == w.Kind && v.Key == w.Key && v.Text == w.Text && slices.EqualFunc(v.Items, w.Items, Value.Equal)
 }
 
 // Keys returns the names of an object's members, in order.

@@ -27,7 +27,7 @@ type Kind struct {
 
 // The kinds of document.
 var (
-	Index     = &Kind{"index", schema.Index, limit.Index, "recipes.json", "index", "indexes", nil}
+	Index     = &Kind{"index", schema.Index, limit.Index, "recipes.json", "index", "indexes", indexRules}
 	Recipe    = &Kind{"recipe", schema.Recipe, limit.File, "recipe.json", "recipe.json", "recipe.json", nil}
 	Roundtrip = &Kind{"roundtrip", schema.Roundtrip, limit.File, "roundtrip.json", "roundtrip.json", "roundtrip.json", nil}
 	Preview   = &Kind{"preview", schema.Preview, limit.File, "preview.json", "preview.json", "preview.json", nil}
@@ -70,12 +70,8 @@ func (k *Kind) Noun(n int) string {
 }
 
 // Check logs every problem with data, the content of path, and returns the
-// document if it could be parsed. An index is too large to be kept, and gives nil.
+// document if it could be parsed.
 func (k *Kind) Check(path string, data []byte, s *schema.Schema, log *finding.Log) *document.File {
-	if k == Index {
-		checkIndex(path, data, s, log)
-		return nil
-	}
 	f, err := k.parse(path, data)
 	if log.OK(err) {
 		k.CheckFile(f, s, log)
@@ -120,8 +116,11 @@ func (k *Kind) ParseValid(source string, data []byte) (*document.File, error) {
 }
 
 func (k *Kind) parse(path string, data []byte) (*document.File, error) {
-	if k == Manifest {
+	switch k {
+	case Manifest:
 		return document.ParseTOML(path, data)
+	case Index:
+		return document.ParseIndex(path, data)
 	}
-	return document.ParseJSON(path, data, document.MaxDepth)
+	return document.ParseJSON(path, data)
 }

@@ -88,7 +88,7 @@ func TestOnePlainSentence(t *testing.T) {
 		{index, `"preview_url"`, `"page_url"`, `f:4:1: a layer 3 entry needs "verdict_url"; add it [verdict-url]`},
 		{index, `"layer": 2`, `"layer": 1`, `f:3:109: a layer 1 entry has no snapshot; remove "verdict_url" [verdict-url]`},
 		{index, `"index": "v1"`, `"index": "v2"`, `f:1:11: "index" must be "v1", found "v2" [bad-value]`},
-		{index, `"page_url": "x:a", `, ``, `f:2:1: "page_url" is missing from item 1 of "recipes"; add it [missing-key]`},
+		{index, `"page_url": "x:a", `, ``, `f:2:1: "page_url" is missing from the entry; add it [missing-key]`},
 		{index, `"preview_url"`, `"page_url": "x:c", "preview_url"`, `f:4:81: "page_url" is not allowed here [schema-rejects]`},
 
 		{kind.Recipe, `"T"`, `""`, `f:1:49: "title" must not be empty [bad-value]`},

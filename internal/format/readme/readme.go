@@ -86,7 +86,7 @@ func plainTitle(line []byte) string {
 
 // result words what a scan has found.
 func (s *search) result(path string) (Title, error) {
-	at := func(offset int) finding.Place { return document.PlaceIn(path, s.text, offset) }
+	at := func(offset int) finding.Place { return document.TextFile(path, s.text).AtOffset(offset) }
 	warn := func(m mark) *finding.Finding {
 		if m.message == "" {
 			return nil

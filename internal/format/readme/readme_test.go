@@ -101,7 +101,6 @@ func TestLongAndOdd(t *testing.T) {
 		"invalid elsewhere":    {"caf\xe9\n\n# Real\n\xff", "Real"},
 		"invalid in title":     {"\n# caf\xe9\n", "R:2:1: error: the title holds bytes that are not valid text"},
 		"invalid in h1":        {"<h1>caf\xe9</h1>\n", "error: the title holds bytes"},
-		"broken surrogate":     {strings.Replace(testkit.UTF16("# x\n", binary.BigEndian), "\x00x", "\xd8\x00", 1), "error: the title holds bytes"},
 		"UTF-16 without mark":  {testkit.UTF16("# x\n", binary.LittleEndian)[2:], "R: error: the file holds NUL bytes"},
 		"empty":                {"", "R: warning: no level 1 heading"},
 		"swallowed":            {"<p>\n<img>\n# Lost\n", "R:3:1: warning: this heading is swallowed by the HTML block above"},

@@ -23,7 +23,7 @@ const replacements = `[null, true, 0, 1, 2, 3, 4, -1, 1.5, "", "x", "v1", "v2", 
 
 func parse(t *testing.T, path, text string) *document.Value {
 	t.Helper()
-	f, err := document.ParseJSON(path, []byte(text), document.MaxIndexDepth)
+	f, err := document.ParseIndex(path, []byte(text))
 	if filepath.Ext(path) == ".toml" {
 		f, err = document.ParseTOML(path, []byte(text))
 	}

@@ -7,19 +7,29 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-var errTooCostly = errors.New("its rules multiply, so that checking a document would take more than the limit of 200 steps a value; let fewer alternatives refer to the same rules")
+// maxValuesAtOnce bounds what the library is given, since it needs a copy that is many times as large.
+const maxValuesAtOnce = 3_000_000
 
-// isAffordable reports whether validating doc takes a number of steps in proportion to
+// checkCost returns an error unless validating doc takes a number of steps in proportion to
 // its size. The library cannot be stopped, so this walks the same ways before it does.
-func (s *Schema) isAffordable(rule *jsonschema.Schema, doc *document.Value) bool {
+func (s *Schema) checkCost(rule *jsonschema.Schema, doc *document.Value) error {
 	values := 0
 	doc.Walk(func(*document.Value) { values++ })
+	if values > maxValuesAtOnce {
+		return finding.At(s.Path).Errorf(finding.TooLarge,
+			"rules about the whole list can be applied to no more than the limit of %d values; remove them", maxValuesAtOnce)
+	}
 	b := budget{steps: min(10_000+200*values, 1_000_000+10*values), anchors: s.anchors}
 	b.spend(rule, doc)
-	return b.steps >= 0
+	if b.steps < 0 {
+		return errors.New("its rules multiply, so that checking a document would take more than the limit of " +
+			"200 steps a value; let fewer alternatives refer to the same rules")
+	}
+	return nil
 }
 
 // A budget is the steps that are left.

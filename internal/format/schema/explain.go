@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -20,9 +21,9 @@ var typeNames = map[string]string{
 // explain words one of the library's errors from the keyword's own value, since
 // the library's messages vary from run to run and speak of schemas.
 func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violation {
-	path, word := steps(e.InstanceLocation), keyword(e)
+	path, word := slices.Concat(doc.below, steps(e.InstanceLocation)), keyword(e)
 	if doc.find(path) == nil { // the library gives the key "" no step of its own
-		path = nil
+		path = doc.below
 	}
 	value, name := doc.find(path), subject(doc, path)
 	rule := s.source(e.AbsoluteKeywordLocation, &doc.finder)
@@ -150,4 +151,18 @@ func (doc *instance) unknownKeys(object, value *document.Value, path []string) [
 		})
 	}
 	return all
+}
+
+// subject names the value at path as a sentence would.
+func subject(doc *instance, path []string) string {
+	if len(path) == 0 {
+		return "the document"
+	} else if len(path) == 2 && path[0] == Entries {
+		return "the entry"
+	}
+	parent, last := path[:len(path)-1], path[len(path)-1]
+	if i, err := strconv.Atoi(last); err == nil && doc.find(parent).Is(document.Array) {
+		return fmt.Sprintf("item %d of %s", i+1, subject(doc, parent))
+	}
+	return finding.Quote(last)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -78,7 +77,7 @@ func (m *memo) memoFor(container document.Kind, key string) *memo {
 	member := m.members[key]
 	if member == nil && m.rule.Properties[key] != nil {
 		member = m.owner.newMemo(m.rule.Properties[key])
-		m.members[strings.Clone(key)] = member
+		m.members[key] = member
 	}
 	return member
 }
@@ -93,7 +92,7 @@ func (m *memo) shellAccepts(v *document.Value) bool {
 	if m.passed[string(m.key)] {
 		return true
 	}
-	if !m.owner.isAffordable(m.shell, v) {
+	if m.owner.checkCost(m.shell, v) != nil {
 		return false
 	}
 	seen, repeats := v, v.Kind != document.Object && v.Kind != document.Array
@@ -134,17 +133,4 @@ func (s *Schema) seesOnlyKeys(rule *jsonschema.Schema, v *document.Value) bool {
 		same = append(same, rule.DependentSchemas[key], asSchema(rule.Dependencies[key]))
 	}
 	return !slices.ContainsFunc(same, func(rule *jsonschema.Schema) bool { return !s.seesOnlyKeys(rule, v) })
-}
-
-// memoAccepts reports whether a memo finds doc valid. If not, only the whole check can tell why.
-func (s *Schema) memoAccepts(doc *document.Value) bool {
-	if s.dynamic {
-		return false
-	}
-	m, _ := s.memos.Get().(*memo)
-	if m == nil {
-		m = s.newMemo(s.compiled)
-	}
-	defer s.memos.Put(m)
-	return m.accepts(doc)
 }

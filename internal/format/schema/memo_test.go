@@ -50,7 +50,7 @@ func TestMemoAgreesWithTheLibrary(t *testing.T) {
 		}
 		m := s.newMemo(s.compiled)
 		for range 100 {
-			f, err := document.ParseJSON("", []byte("["+value(2)+"]"), document.MaxDepth)
+			f, err := document.ParseJSON("", []byte("["+value(2)+"]"))
 			testkit.Must(t, err)
 			want := s.compiled.Validate(f.Root.Any()) == nil
 			outcomes[want]++

@@ -50,7 +50,6 @@ type Schema struct {
 	values   int                       // in them
 	dynamic  bool                      // what some of its references lead to depends on the way from the top
 	anchors  []anchor                  // those that a $dynamicRef may lead to
-	memos    sync.Pool
 }
 
 // maxValues bounds a schema, since the library's time to compile one grows faster than its size.
@@ -150,7 +149,7 @@ func compile(site Site, path string) (s *Schema, err error) {
 // read parses a schema's file that was asked for as u, and returns the URL that
 // it calls itself with its content as the library takes it.
 func (s *Schema) read(u, path string, data []byte) (id string, source io.Reader, err error) {
-	f, err := document.ParseJSON(path, data, document.MaxDepth)
+	f, err := document.ParseJSON(path, data)
 	if err != nil {
 		return "", nil, err
 	}

@@ -1,30 +1,60 @@
 package schema
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"sync/atomic"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/sourcegraph/conc/iter"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-// Items returns the schema for the elements of the array under the top-level
-// key, provided that a document is valid exactly when it is valid with that
-// array emptied and each element is valid by itself. The elements can then be
-// checked on all cores. Otherwise, as with "uniqueItems", Items returns nil.
-func (s *Schema) Items(key string) *Schema {
-	array := s.compiled.Properties[key]
-	if s.dynamic || array == nil || !s.usesOnly(s.compiled, "type", "required", "properties", "additionalProperties") || !s.usesOnly(array, "type", "items") {
+// This file and memo.go are only for speed. They give what [Schema.check] would for the whole of an index.
+
+// maxFaults ends the check of an index, whose faults could otherwise fill the memory.
+const maxFaults = 100_000
+
+// checkEntryByEntry checks an index with its list emptied, and then each entry by its rule, on all cores.
+func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema) ([]Violation, error) {
+	frame := document.Value{Kind: document.Object, Items: slices.Clone(doc.Items)}
+	frame.Get(Entries).Items = nil
+	violations, err := s.check(s.compiled, &frame)
+
+	const batchSize = 512
+	batches := slices.Collect(slices.Chunk(doc.Get(Entries).Items, batchSize))
+	found, errs := make([][]Violation, len(batches)), make([]error, len(batches))
+	var faults atomic.Int64
+	iter.ForEachIdx(batches, func(b int, batch *[]document.Value) {
+		memo := s.newMemo(rule)
+		for i, entry := range *batch {
+			if faults.Load() <= maxFaults && !memo.accepts(&entry) {
+				more, err := s.check(rule, doc, Entries, strconv.Itoa(b*batchSize+i))
+				found[b], errs[b] = append(found[b], more...), cmp.Or(errs[b], err)
+				faults.Add(int64(len(more)))
+			}
+		}
+	})
+	if faults.Load() > maxFaults {
+		return []Violation{{Value: doc, Code: finding.TooLarge,
+			Message: fmt.Sprintf("the entries have more than the limit of %d faults", maxFaults)}}, nil
+	}
+	return append(violations, slices.Concat(found...)...), cmp.Or(err, cmp.Or(errs...))
+}
+
+// entryRule returns the rule for each entry of an index, or nil if the schema has one about the list as a whole.
+func (s *Schema) entryRule() *jsonschema.Schema {
+	list := s.compiled.Properties[Entries]
+	isPlain := list != nil && !s.dynamic && s.usesOnly(list, "type", "items") &&
+		s.usesOnly(s.compiled, "type", "required", "properties", "additionalProperties")
+	if !isPlain {
 		return nil
 	}
-	item := elementRule(array)
-	if item == nil {
-		return nil
-	}
-	if item.Ref != nil && s.usesOnly(item, "$ref") {
-		item = item.Ref // a step less for every element
-	}
-	return &Schema{Path: s.Path, compiled: item, sources: s.sources}
+	return elementRule(list)
 }
 
 // annotations are the keywords that assert nothing.

@@ -2,7 +2,6 @@
 package diff
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
@@ -11,6 +10,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
 // An Entry is a recipe of an index.
@@ -21,41 +21,37 @@ type Entry struct {
 	JapaneseURL string
 	VerdictURL  string
 
-	position int
+	value *document.Value
 }
 
 // An Index is a recipes.json that has been read.
 type Index struct {
-	list    *document.List
 	Entries []*Entry
-	items   []Item
+	list    *document.Value
 	bySlug  map[string]*Entry
 }
 
 // Read parses an index. What keeps it from being one is a finding.
 func Read(name string, data []byte) (*Index, error) {
-	list, err := kind.OpenIndex(name, data)
+	f, err := kind.OpenIndex(name, data)
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{list: list, bySlug: map[string]*Entry{}}
-	for first, chunk := range list.Chunks() {
-		for i := range chunk {
-			var log finding.Log
-			log.OK(kind.CheckEntry(list, &chunk[i]))
-			o := document.Fields{File: list.File, Object: &chunk[i], Log: &log}
-			if o.Object.Get("preview_url") == nil {
-				o.Require("page_url", `"https://example.com/repro/project/123/"`)
-			}
-			text := func(key string) string { return strings.Clone(o.String(key)) }
-			e := &Entry{Slug: text("slug"), Title: text("title"), PageURL: text("page_url"), JapaneseURL: text("page_url_ja"), VerdictURL: text("verdict_url"), position: first + i}
-			if log.Failed() {
-				return nil, log.Findings[0]
-			}
-			_, e.Page = site.Split(e.PageURL)
-			x.Entries, x.items = append(x.Entries, e), append(x.items, Item{e.Slug, sum(&chunk[i])})
-			x.bySlug[e.Slug] = e
+	x := &Index{list: f.Root.Get(schema.Entries), bySlug: map[string]*Entry{}}
+	for v := range x.list.All() {
+		o := document.Fields{File: f, Object: v, Log: new(finding.Log)}
+		if v.Get("preview_url") == nil {
+			o.Require("page_url", `"https://example.com/repro/project/123/"`)
 		}
+		e := &Entry{
+			Slug: o.String("slug"), Title: o.String("title"), value: v,
+			PageURL: o.String("page_url"), JapaneseURL: o.String("page_url_ja"), VerdictURL: o.String("verdict_url"),
+		}
+		if o.Log.Failed() {
+			return nil, o.Log.Findings[0]
+		}
+		_, e.Page = site.Split(e.PageURL)
+		x.Entries, x.bySlug[e.Slug] = append(x.Entries, e), e
 	}
 	return x, nil
 }
@@ -76,7 +72,7 @@ func (c Change) Moved() bool {
 
 // Compare returns the changes from base to now: the removals first, then the rest in the present order.
 func Compare(base, now *Index, redirects []publish.Redirect) []Change {
-	delta := CompareItems(base.items, now.items)
+	delta := CompareLists(base.list, now.list, "slug")
 	oldSlugs := findRenames(base, now, delta, redirects)
 	renamed := map[string]bool{}
 	for _, old := range oldSlugs {
@@ -101,7 +97,7 @@ func Compare(base, now *Index, redirects []publish.Redirect) []Change {
 			continue
 		}
 		c := Change{Old: base.bySlug[oldSlug], New: e}
-		c.Fields = compareMembers("", new(base.list.Element(c.Old.position)), new(now.list.Element(e.position)))
+		c.Fields = compareMembers("", c.Old.value, e.value)
 		if c.Fields != nil || c.Moved() {
 			changes = append(changes, c)
 		}
@@ -166,7 +162,7 @@ func same(field string, a, b *document.Value) bool {
 		inTree := func(link string) string { return link[max(strings.LastIndex(link, "/"+layout.Source+"/layer"), 0):] }
 		return inTree(a.Text) == inTree(b.Text)
 	}
-	return bytes.Equal(a.Append(nil, 0), b.Append(nil, 0))
+	return a.Equal(*b)
 }
 
 func show(v *document.Value) string {

@@ -56,7 +56,7 @@ func metaTag(r *recipeFiles) {
 	}
 	at := finding.At(r.path(name))
 	if offset := bytes.Index(page, []byte(contract.MetaName)); offset >= 0 {
-		at = document.PlaceIn(at.Path, page, offset)
+		at = document.TextFile(at.Path, page).AtOffset(offset)
 	}
 	r.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }

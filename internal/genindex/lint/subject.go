@@ -57,7 +57,7 @@ func newRecipeFiles(s *scan.Source, texts *texts) *recipeFiles {
 	if r.has(layout.Snapshot) {
 		// Validating the snapshot says what keeps it from being read.
 		data, _ := s.Listing.ReadFile(layout.Snapshot, limit.Snapshot)
-		f, _ := document.ParseJSON(r.path(layout.Snapshot), data, document.MaxDepth)
+		f, _ := document.ParseJSON(r.path(layout.Snapshot), data)
 		r.snapshots = []snapshot{{catalogue.SnapshotIn(f), r.metadata(scan.ExpectedVerdict).Text}}
 	}
 	return r

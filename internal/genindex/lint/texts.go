@@ -55,10 +55,10 @@ func (t *texts) read(memory []byte, dir *cataloguetree.Dir, name string) ([]byte
 	}
 	defer f.Close()
 	path := dir.Join(name)
-	t.raw, err = limit.Source.ReadInto(t.raw, path, f)
+	t.raw, err = limit.Source.ReadAll(path, f)
 	if err != nil {
 		return nil, err
 	}
-	text := document.TextInto(memory, t.raw)
+	text := document.Text(t.raw)
 	return text, document.CheckNUL(path, text)
 }

@@ -6,24 +6,30 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 // A File is one output.
 type File struct {
-	Path   string   // absolute, as the settings give it
-	Target string   // Path with its links resolved
-	Want   [][]byte // what it should hold, in pieces
+	Path   string // absolute, as the settings give it
+	Target string // Path with its links resolved
+	Want   []byte // what it should hold
+
+	old    []byte
+	unread error // why there is no old content
 }
 
 // A Pair is recipes.json and projects.json.
@@ -76,93 +82,55 @@ func isInput(root, target string) bool {
 	return false
 }
 
-// Stale returns the files that do not hold what they should.
-func (p Pair) Stale() ([]File, error) {
-	var stale []File
+// Stale reads the files, and returns those that do not hold what they should, CRLF line ends aside.
+func (p Pair) Stale() (stale []File, err error) {
 	for _, f := range p {
-		current, err := f.isCurrent()
-		if err != nil {
-			return nil, err
+		f.old, f.unread = tree.ReadPath(f.Target, limit.Index)
+		if _, isTooLarge := errors.AsType[finding.Finding](f.unread); f.unread != nil && !isTooLarge && !f.isMissing() {
+			return nil, f.unread
 		}
-		if !current {
+		if !bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.Want) {
 			stale = append(stale, f)
 		}
 	}
 	return stale, nil
 }
 
+func (f File) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
+
 // Write replaces the files that are stale.
 func (p Pair) Write(stale []File) error {
 	var files []safewrite.File
 	for _, f := range stale {
-		files = append(files, safewrite.File{Path: f.Target, More: f.Want})
+		files = append(files, safewrite.File{Path: f.Target, Data: f.Want})
 	}
 	if err := safewrite.Write(files...); err != nil {
 		return err
 	}
-	dirs := []string{filepath.Dir(p[0].Path), filepath.Dir(p[0].Target), filepath.Dir(p[1].Target)}
-	for _, dir := range slices.Compact(dirs) {
-		safewrite.Sweep(dir)
+	for _, f := range p {
+		safewrite.Sweep(filepath.Dir(f.Target))
 	}
 	return nil
 }
 
-// isCurrent reports whether f holds what it should, CRLF line ends aside.
-// It reads a piece at a time, so a file of any size costs no memory.
-func (f File) isCurrent() (bool, error) {
-	file, err := os.Open(f.Target)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
+// Removed returns the slugs that a stale file had, and is to lose.
+func (f File) Removed() []string {
+	removed := slugsIn(f.old)
+	for slug := range slugsIn(f.Want) {
+		delete(removed, slug)
 	}
-	defer file.Close()
-
-	want, buf := remainder{next: f.Want}, make([]byte, 32<<10)
-	for held := 0; ; {
-		n, err := file.Read(buf[held:])
-		if errors.Is(err, io.EOF) {
-			return want.isEmpty() && held == 0, nil
-		} else if err != nil {
-			return false, err
-		}
-		piece, split := bytes.CutSuffix(buf[:held+n], []byte("\r")) // its LF may be in the next piece
-		if bytes.IndexByte(piece, '\r') >= 0 {
-			piece = bytes.ReplaceAll(piece, crlf, lf)
-		}
-		if !want.cut(piece) {
-			return false, nil
-		}
-		held = 0
-		if split {
-			buf[0], held = '\r', 1
-		}
-	}
+	return slices.Sorted(maps.Keys(removed))
 }
 
-// A remainder is what is left of a content in pieces.
-type remainder struct {
-	piece []byte
-	next  [][]byte
-}
-
-func (r *remainder) isEmpty() bool {
-	for len(r.piece) == 0 && len(r.next) > 0 {
-		r.piece, r.next = r.next[0], r.next[1:]
-	}
-	return len(r.piece) == 0
-}
-
-// cut takes prefix off r, and reports whether r started with it.
-func (r *remainder) cut(prefix []byte) bool {
-	for len(prefix) > 0 && !r.isEmpty() {
-		n := min(len(prefix), len(r.piece))
-		if !bytes.Equal(prefix[:n], r.piece[:n]) {
-			return false
+// slugsIn does not parse the index, which would add a third to the whole run for the sake of a summary.
+func slugsIn(index []byte) map[string]bool {
+	slugs := map[string]bool{}
+	for _, rest := range bytes.Split(index, []byte(`"slug":`))[1:] {
+		if parts := bytes.SplitN(rest, []byte(`"`), 3); len(parts) == 3 {
+			slugs[string(parts[1])] = true
 		}
-		prefix, r.piece = prefix[n:], r.piece[n:]
 	}
-	return len(prefix) == 0
+	return slugs
 }
 
 var crlf, lf = []byte("\r\n"), []byte("\n")

@@ -2,7 +2,6 @@ package output
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,8 +9,7 @@ import (
 )
 
 func TestIsCurrent(t *testing.T) {
-	// Lines of three bytes put a CR at the edge of some piece.
-	want := strings.Repeat("x\n", 100_000)
+	want := strings.Repeat("x\n", 100)
 	crlf := strings.ReplaceAll(want, "\n", "\r\n")
 	for name, c := range map[string]struct {
 		content string
@@ -21,10 +19,10 @@ func TestIsCurrent(t *testing.T) {
 		"empty": {"", false}, "short": {want[:len(want)-1], false}, "long": {want + "\n", false}, "last cr": {want + "\r", false},
 		"cr only": {strings.ReplaceAll(want, "\n", "\r"), false}, "cr crlf": {"x\r" + crlf[1:], false}, "mark": {"\uFEFF" + want, false},
 	} {
-		f := File{Target: filepath.Join(t.TempDir(), "f"), Want: slices.Collect(slices.Chunk([]byte(want), 7001))}
+		f := File{Target: filepath.Join(t.TempDir(), "f"), Want: []byte(want)}
 		testkit.Write(t, f.Target, c.content)
-		if got, err := f.isCurrent(); got != c.current || err != nil {
-			t.Errorf("%s: got %v, %v", name, got, err)
+		if got, err := (Pair{f, f}).Stale(); (got == nil) != c.current || err != nil {
+			t.Errorf("%s: got %v, %v", name, len(got), err)
 		}
 	}
 }

@@ -20,22 +20,21 @@ const (
 )
 
 // Diff returns a patch for "git apply" to take from root, or nil if it would be too long.
-func Diff(root string, changes []Change) []byte {
+func Diff(root string, stale []File) []byte {
 	var patch []byte
-	for _, c := range changes {
+	for _, c := range stale {
 		// A diff has at least as many lines as the files differ in length.
-		if longer := bytes.Count(c.old, lf) - bytes.Count(c.want, lf); c.tooLargeToDiff || max(longer, -longer) > MaxDiffLines {
-			return nil
-		}
-		if len(c.old)-len(c.want) > maxDiffBytes || bytes.Count(c.want, lf) > maxComparedLines {
+		oldLines, lines := bytes.Count(c.old, lf), bytes.Count(c.Want, lf)
+		isTooLarge := len(c.old)-len(c.Want) > maxDiffBytes || lines > maxComparedLines || c.unread != nil && !c.isMissing()
+		if isTooLarge || max(oldLines-lines, lines-oldLines) > MaxDiffLines {
 			return nil
 		}
 		path := fspath.RelSlash(root, c.Target)
-		from, want := label("a/"+path), c.want
-		if c.missing {
+		from, want := label("a/"+path), c.Want
+		if c.isMissing() {
 			from = "/dev/null"
 		}
-		if 2*bytes.Count(c.old, crlf) > bytes.Count(c.old, lf) {
+		if 2*bytes.Count(c.old, crlf) > oldLines {
 			want = bytes.ReplaceAll(want, lf, crlf)
 		}
 		// This diff anchors on unique lines, such as slugs, so it stays fast and

@@ -30,23 +30,16 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 		return current(c), nil
 	}
 
-	changes := make([]output.Change, len(stale))
-	for i, f := range stale {
-		changes[i], err = output.Compare(f)
-		if err != nil {
-			return Result{}, err
-		}
-	}
-	forkCure := explainFork(*w, changes)
-	for _, change := range changes {
-		message := cmp.Or(forkCure, change.Summary+"; to fix it, run: "+fix)
+	forkCure := explainFork(*w, stale)
+	for _, change := range stale {
+		message := cmp.Or(forkCure, change.Describe()+"; to fix it, run: "+fix)
 		at := finding.At(fspath.RelSlash(w.Root, change.Path))
 		c.Add(at.Errorf(finding.Stale, "%s %s", filepath.Base(change.Path), message))
 	}
 
 	result := failure(c.AllFindings(), "the index is stale")
 	if patch {
-		result.Output = output.Diff(w.Root, changes)
+		result.Output = output.Diff(w.Root, stale)
 		if result.Output == nil {
 			result.Summary += fmt.Sprintf(", and its diff of more than %d lines is left out", output.MaxDiffLines)
 		}
@@ -57,9 +50,9 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 // explainFork returns what to say if the files are stale only because the
 // environment names another repository than they do, as in a fork's CI.
 // It only improves a message, so any failure just means "no".
-func explainFork(w settings.Workspace, changes []output.Change) string {
+func explainFork(w settings.Workspace, stale []output.File) string {
 	envRepo, _ := w.GitHubRepo()
-	w.Repo = output.CommittedRepo(changes)
+	w.Repo = output.CommittedRepo(stale)
 	if envRepo == "" || envRepo == w.Repo {
 		return ""
 	}

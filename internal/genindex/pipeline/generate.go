@@ -8,7 +8,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/genindex/diff"
 	"github.com/vivarium-tools/genindex/internal/genindex/output"
 )
 
@@ -27,7 +26,7 @@ func Generate(w *settings.Workspace) (Result, error) {
 	}
 	var removed []string
 	if len(written) > 0 {
-		removed = diff.CompareItems(pair.RecipesOnDisk(), listed(c)).Removed
+		removed = written[0].Removed()
 	}
 	if err := pair.Write(written); err != nil {
 		return Result{}, err
@@ -44,15 +43,6 @@ func Generate(w *settings.Workspace) (Result, error) {
 		result.Summary += fmt.Sprintf("; removed %s: %s", finding.Count(len(removed), "recipe"), output.List(removed))
 	}
 	return result, nil
-}
-
-// listed returns the recipes of the new index.
-func listed(c *catalogue.Catalogue) []diff.Item {
-	recipes := make([]diff.Item, 0, c.Index.RecipeCount)
-	for recipe := range c.Index.Tree.Listed() {
-		recipes = append(recipes, diff.Item{Name: recipe.Slug})
-	}
-	return recipes
 }
 
 // Print returns recipes.json as its output, and writes nothing.
@@ -78,7 +68,7 @@ func startOutputs(w *settings.Workspace) (c *catalogue.Catalogue, pair output.Pa
 		c, err = load(w, catalogue.Options{})
 	}
 	if err == nil {
-		pair[0].Want, pair[1].Want = c.Index.Recipes, [][]byte{c.Index.Projects}
+		pair[0].Want, pair[1].Want = slices.Concat(c.Index.Recipes...), c.Index.Projects
 	}
 	return c, pair, err
 }

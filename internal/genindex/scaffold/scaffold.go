@@ -124,7 +124,7 @@ func (v values) render(layers []*scan.Layer, number int) (layerDir string, files
 
 // withTitle gives a recipe.json a title. The index would take the README's with its backslashes.
 func withTitle(metadata []byte, title string) []byte {
-	f, err := document.ParseJSON(layout.Metadata, metadata, document.MaxDepth)
+	f, err := document.ParseJSON(layout.Metadata, metadata)
 	if err != nil || f.Root.Kind != document.Object || f.Root.Get("title") != nil {
 		return metadata
 	}

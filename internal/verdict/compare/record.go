@@ -108,7 +108,7 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	} else if err != nil {
 		return nil, err
 	}
-	f, err := document.ParseJSON(name, data, document.MaxDepth)
+	f, err := document.ParseJSON(name, data)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
@@ -27,27 +26,10 @@ var ErrNotFound = errors.New("status 404 Not Found")
 // Read returns a document from a file or a URL, and says so before it downloads.
 func Read(ctx context.Context, source string, most limit.Size, progress func(string)) ([]byte, error) {
 	if !address.IsWeb(source) {
-		return File(source, most)
+		return tree.ReadPath(source, most)
 	}
 	progress("downloading " + source)
 	return URL(ctx, source, most)
-}
-
-// File reads the regular file at path.
-func File(path string, most limit.Size) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
-	}
-	if err := tree.Regular(path, info.Mode()); err != nil {
-		return nil, err
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return most.ReadAll(path, f)
 }
 
 // URL downloads a document, and tries again after a network error or a 5xx status.

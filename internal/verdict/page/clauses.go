@@ -144,7 +144,7 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 		report.breaks(4, "__VIVARIUM_RESULT__ holds no envelope")
 		return
 	}
-	f, err := document.ParseJSON("", []byte(r.Outline), document.MaxDepth)
+	f, err := document.ParseJSON("", []byte(r.Outline))
 	var violations []schema.Violation
 	if err == nil {
 		violations, err = schema.Builtin(schema.Envelope).Check(&f.Root)

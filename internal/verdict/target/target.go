@@ -12,7 +12,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -70,7 +69,7 @@ func (f Finder) Resolve(ctx context.Context, n Name) (r Reproduction, err error)
 // declared returns the reproduction of a manifest.
 func (f Finder) declared(path string, build bool) (Reproduction, error) {
 	var m contract.Manifest
-	data, err := fetch.File(path, kind.Manifest.Limit)
+	data, err := tree.ReadPath(path, kind.Manifest.Limit)
 	if err == nil {
 		err = kind.Manifest.Decode(path, data, &m)
 	}
