@@ -43,10 +43,10 @@ func (s *search) html(block *ast.HTMLBlock) {
 		token := z.Token()
 		switch {
 		case kind == html.ErrorToken:
-			// An <h1> with text ends with its block, once that has surely ended.
+			// An <h1> with text ends with its block.
 			if Invisible(string(s.h1.text)) {
 				s.h1.text = nil
-			} else if s.extent == all || block.NextSibling() != nil {
+			} else {
 				s.closeH1()
 			}
 			return
@@ -103,22 +103,17 @@ func (s *search) closeH1() {
 // continueH1 takes the block after a blank line in an <h1> that has no text yet.
 // It reports whether that has dealt with the block.
 func (s *search) continueH1(block ast.Node) bool {
-	next := block.NextSibling()
-	s.undecided = s.extent != all && (next == nil || !s.lineEnds(next.Pos(), 1))
-	if s.undecided {
-		return true
-	}
 	switch block.Kind() {
 	case ast.KindHTMLBlock:
 		return false
 	case ast.KindParagraph:
 		source, _, _ := strings.Cut(s.source(block), "</h1>")
 		s.takeSource(source, s.h1.offset)
-		s.h1.open = !s.over()
+		s.h1.open = s.title == ""
 		return true
 	}
 	s.closeH1()
-	return s.over()
+	return s.title != ""
 }
 
 func attribute(tag html.Token, name string) string {

@@ -63,7 +63,6 @@ type filter struct {
 	dropped []bool // for each byte of source
 	open    []openTag
 	alt     string // of the first image that has one
-	refers  bool   // the result depends on the definitions
 }
 
 type openTag struct {
@@ -79,7 +78,6 @@ func applyFilter(source string, definitions parser.Context) *filter {
 }
 
 func (s *filter) Reference(label string) (parser.Reference, bool) {
-	s.refers = s.refers || strings.Contains(s.source, "![") || slices.Contains(s.dropped, true)
 	return s.definitions.Reference(label)
 }
 

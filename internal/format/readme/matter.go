@@ -7,25 +7,22 @@ import (
 )
 
 // frontMatter returns the offset after closed YAML or TOML front matter, or 0
-// if there is none. A prefix that opens some and does not close it cannot tell.
-func frontMatter(text []byte, whole bool) (end int, known bool) {
+// if there is none. It also says whether some is left open.
+func frontMatter(text []byte) (end int, isOpen bool) {
 	var fence string
 	for line := range bytes.Lines(text) {
-		if !whole && line[len(line)-1] != '\n' {
-			break
-		}
 		end += len(line)
 		line := bytes.TrimRight(line, " \t\n")
 		switch {
 		case fence == "" && (string(line) == "---" || string(line) == "+++"):
 			fence = string(line)
 		case fence == "":
-			return 0, true
+			return 0, false
 		case string(line) == fence, fence == "---" && string(line) == "...":
-			return end, true
+			return end, false
 		}
 	}
-	return 0, whole || fence == ""
+	return 0, fence != ""
 }
 
 var (
@@ -39,11 +36,8 @@ func (s *search) checkLateMatter() {
 		return
 	}
 	start := len(beforeMatter().Find(s.text[:s.offset]))
-	length, known := frontMatter(s.text[start:], s.extent != prefix)
-	switch {
-	case !known:
-		s.title, s.undecided = "", true
-	case s.offset < start+length && matterKey().Match(s.text[start:start+length]):
+	length, _ := frontMatter(s.text[start:])
+	if s.offset < start+length && matterKey().Match(s.text[start:start+length]) {
 		s.lateMatter = mark{s.offset, "this looks like a comment in front matter, but it is the title; front matter must start on line 1"}
 	}
 }

@@ -3,6 +3,7 @@ package readme
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -14,7 +15,7 @@ import (
 // would take seconds. BenchmarkRead has them all.
 
 // blockParser has no inline parsers: a title is the heading's source.
-var blockParser = func() parser.Parser {
+var blockParser = sync.OnceValue(func() parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, b := range blocks {
 		if b.Value == parser.NewListParser() || b.Value == parser.NewBlockquoteParser() {
@@ -25,14 +26,14 @@ var blockParser = func() parser.Parser {
 		parser.WithBlockParsers(blocks...),
 		parser.WithParagraphTransformers(util.Prioritized(definitionGuard{}, 0)),
 	)
-}()
+})
 
 // parse returns the blocks of source from start on, and the offset of the
 // first that is nested too deep, or -1. Blocks after that one mean nothing.
 func parse(source []byte, start int, context parser.Context) (doc ast.Node, tooDeep int) {
 	reader := blankGuard{text.NewReader(source)}
 	reader.Advance(start)
-	doc = blockParser.Parse(reader, parser.WithContext(context))
+	doc = blockParser().Parse(reader, parser.WithContext(context))
 	if offset, ok := context.Get(tooDeepKey).(int); ok {
 		return doc, offset
 	}

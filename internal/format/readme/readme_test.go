@@ -169,29 +169,24 @@ func TestReadsNoFurtherThanNeeded(t *testing.T) {
 
 // wholeTitle takes the title from goldmark as it comes, parsing the whole text with no guard.
 func wholeTitle(source string) string {
-	s := search{text: document.WithLF(document.Text([]byte(source))), extent: all, definitions: parser.NewContext()}
-	start, _ := frontMatter(s.text, true)
+	s := search{text: document.WithLF(document.Text([]byte(source))), definitions: parser.NewContext()}
+	start, _ := frontMatter(s.text)
 	s.text = s.text[start:]
 	s.blocks(goldmark.DefaultParser().Parse(text.NewReader(s.text), parser.WithContext(s.definitions)), -1)
 	return s.title
 }
 
-// checkPrefixes fails if the text, cut anywhere, gives a title that the whole does not.
-func checkPrefixes(t *testing.T, source string) {
+// checkGuards fails if the guards or the fast path change the title.
+func checkGuards(t *testing.T, source string) {
 	t.Helper()
 	want := wholeTitle(source)
 	got, err := read(source)
 	if refused := err != nil && !strings.Contains(err.Error(), "warning"); !refused && got.Text != want {
 		t.Fatalf("%q: got %q, %v; a whole parse gives %q", source, got.Text, err, want)
 	}
-	for cut := range min(len(source), 300) {
-		if s := scan(document.WithLF(document.Text([]byte(source[:cut]))), prefix); s.title != "" && s.title != want {
-			t.Fatalf("%q cut at %d gives %q; a whole parse gives %q", source, cut, s.title, want)
-		}
-	}
 }
 
-func TestShortParseEqualsWholeParse(t *testing.T) {
+func TestGuardsChangeNoTitle(t *testing.T) {
 	lines := []string{
 		"", "", "", "\n\n\n", "text", "# T%d", "  # T%d #", "    # T%d", "## T%d", "#", "T%d", "===", "=== x", "---", "+++", "...", "```", "~~~",
 		"- x", "-", "1. # T%d", "> T%d", ">", "<!--", "-->", "<div>", "</div>", "<h1>T%d", "</h1>", "<h1>T%d</h1>", "<pre>", "</pre>",
@@ -203,19 +198,19 @@ func TestShortParseEqualsWholeParse(t *testing.T) {
 		for i := range rng.IntN(14) {
 			b.WriteString(strings.ReplaceAll(lines[rng.IntN(len(lines))], "%d", fmt.Sprint(i)) + "\n")
 		}
-		checkPrefixes(t, b.String())
+		checkGuards(t, b.String())
 	}
 }
 
 func TestPlainTitleEqualsGoldmarks(t *testing.T) {
-	pieces := []string{" ", " ", "\t", "\v", "#", "##", `\`, "a", "b/c#1", "`", "*", "&nbsp;", "\u00a0", "\u200b", "é", "\xff", "Reproduction", "—", "-", "{#x}", "<!-- -->", "![a](b)"}
+	pieces := []string{" ", " ", "\t", "\v", "\r", "#", "##", `\`, "a", "b/c#1", "`", "*", "&nbsp;", "\u00a0", "\u200b", "é", "\xff", "Reproduction", "—", "-", "{#x}", "<!-- -->", "![a](b)"}
 	rng, taken := rand.New(rand.NewPCG(3, 4)), 0
 	for range 20_000 {
 		line := "# "
 		for range rng.IntN(6) {
 			line += pieces[rng.IntN(len(pieces))]
 		}
-		if got := plainTitle([]byte(line)); got != "" {
+		if got := plainTitle([]byte(line + "\n")); got != "" {
 			taken++
 			testkit.Equal(t, wholeTitle(line+"\n"), got)
 		}
@@ -232,6 +227,6 @@ func FuzzTitle(f *testing.F) {
 	f.Add(testkit.UTF16("# Réal\r\n", binary.LittleEndian))
 	f.Fuzz(func(t *testing.T, source string) {
 		// The unguarded parser that is the reference needs seconds for more.
-		checkPrefixes(t, source[:min(len(source), 1000)])
+		checkGuards(t, source[:min(len(source), 1000)])
 	})
 }

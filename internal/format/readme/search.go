@@ -5,20 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-)
-
-// An extent says how much of a file a text is.
-type extent int
-
-const (
-	prefix        extent = iota // more can be had
-	allThatIsRead               // there is more, but it lies past the limit
-	all
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // A mark is something worth a finding. The zero value is none.
@@ -27,15 +21,13 @@ type mark struct {
 	message string
 }
 
-// A search is what a look at a README, or a prefix of one, has found. Its offsets are into text.
+// A search is what a look at a README has found. Its offsets are into text.
 type search struct {
 	text        []byte
-	extent      extent
 	definitions parser.Context
 
 	title       string
-	offset, end int  // of the title's heading
-	undecided   bool // a heading was met that only more text can settle
+	offset, end int // of the title's heading
 	h1          openH1
 	searched    int // for conflict markers, up to here
 
@@ -44,25 +36,54 @@ type search struct {
 	swallowed, lateMatter, earlier mark
 }
 
-// scan looks for a title that no text after the prefix could change.
-func scan(text []byte, extent extent) *search {
-	s := &search{text: text, extent: extent}
-	start, known := frontMatter(text, extent == all)
-	if !known {
-		return s
+// findTitle takes the title from a README, of which data has one byte past the limit at most.
+func findTitle(path string, data []byte) (Title, error) {
+	s := &search{text: document.WithLF(document.Text(data)), definitions: parser.NewContext()}
+	isCut := len(data) > int(limit.Readme)
+	start, isOpen := frontMatter(s.text)
+	if !isCut || !isOpen { // what follows the start of front matter may or may not be a heading
+		s.blocks(parse(s.text, start, s.definitions))
 	}
-	s.definitions = parser.NewContext()
-	doc, tooDeep := parse(text, start, s.definitions)
-	s.blocks(doc, tooDeep)
+	if isCut && s.fault.message == "" && (s.title == "" || s.end == len(s.text)) {
+		return Title{}, finding.At(path).Errorf(finding.TooLarge,
+			"no title ends within the limit of %v; move a `# Title` line to the top", limit.Readme)
+	}
 	if s.title != "" && start == 0 {
 		s.checkLateMatter()
 	}
-	return s
+	return s.result(path)
+}
+
+// result words what a scan has found.
+func (s *search) result(path string) (Title, error) {
+	at := func(offset int) finding.Place { return document.TextFile(path, s.text).AtOffset(offset) }
+	warn := func(m mark) *finding.Finding {
+		if m.message == "" {
+			return nil
+		}
+		return new(at(m.offset).Warnf(finding.DoubtfulTitle, "%s", m.message))
+	}
+	switch {
+	case s.fault.message != "":
+		return Title{}, at(s.fault.offset).Errorf(s.faultCode, "%s", s.fault.message)
+	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
+		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text; save the file as UTF-8")
+	case s.title != "":
+		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)), SectionWarning: warn(s.earlier)}, nil
+	}
+	if err := document.CheckNUL(path, s.text); err != nil {
+		return Title{}, err
+	}
+	if s.swallowed.message != "" {
+		return Title{}, at(s.swallowed.offset).Warnf(finding.NoTitle,
+			"this heading is swallowed by the HTML block above it, so the slug is the title; put a blank line before it")
+	}
+	return Title{}, finding.At(path).Warnf(finding.NoTitle, "no level 1 heading with visible text, so the slug is the title; add a `# Title` line")
 }
 
 // blocks goes through the top level of doc, up to the title or to the offset tooDeep.
 func (s *search) blocks(doc ast.Node, tooDeep int) {
-	for block := doc.FirstChild(); block != nil && !s.over(); block = block.NextSibling() {
+	for block := doc.FirstChild(); block != nil && s.title == ""; block = block.NextSibling() {
 		if tooDeep >= 0 && block.Pos() > tooDeep {
 			break
 		}
@@ -71,7 +92,11 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 		}
 		switch block := block.(type) {
 		case *ast.Heading:
-			s.heading(block)
+			if block.Level == 1 {
+				s.takeSource(s.source(block), block.Pos())
+			} else {
+				s.passHeading(block.Pos())
+			}
 		case *ast.FencedCodeBlock:
 			s.passCode(block)
 		case *ast.HTMLBlock:
@@ -81,7 +106,8 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 			}
 		}
 	}
-	if s.extent == all && !s.over() {
+	if s.title == "" {
+		s.end = len(s.text)
 		s.closeH1()
 	}
 	if s.title != "" {
@@ -94,27 +120,9 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 	s.findConflict(len(s.text))
 }
 
-func (s *search) over() bool { return s.title != "" || s.undecided }
-
 func (s *search) fail(offset int, code finding.Code, message string) {
 	if s.fault.message == "" {
 		s.fault, s.faultCode = mark{offset, message}, code
-	}
-}
-
-func (s *search) heading(h *ast.Heading) {
-	lines := h.Lines()
-	need := 1
-	if underlined := lines.Len() > 0 && h.Pos() == lines.At(0).Start; underlined {
-		need = lines.Len() + 1
-	}
-	switch {
-	case !s.lineEnds(h.Pos(), need):
-		s.undecided = true
-	case h.Level > 1:
-		s.passHeading(h.Pos())
-	default:
-		s.takeSource(s.source(h), h.Pos())
 	}
 }
 
@@ -123,7 +131,8 @@ func (s *search) source(block ast.Node) string {
 	parts := make([]string, block.Lines().Len())
 	for i := range parts {
 		line := block.Lines().At(i)
-		parts[i], s.end = string(bytes.TrimSpace(s.text[line.Start:line.Stop])), line.Stop
+		whole, _, _ := bytes.Cut(s.text[line.Start:], []byte("\n"))
+		parts[i], s.end = string(bytes.TrimSpace(s.text[line.Start:line.Stop])), line.Start+len(whole)
 	}
 	return strings.Join(parts, " ")
 }
@@ -138,10 +147,6 @@ func (s *search) takeSource(source string, offset int) {
 			return
 		}
 		filtered := applyFilter(title, s.definitions)
-		s.undecided = filtered.refers && s.extent == prefix
-		if s.undecided {
-			return
-		}
 		if wasClean := title == strings.TrimSpace(source); wasClean {
 			title = clean(filtered.text()) // a logo may stand before the word
 		} else {
@@ -161,21 +166,6 @@ func (s *search) take(title string, offset int) {
 
 func (s *search) passHeading(offset int) {
 	s.earlier = cmp.Or(s.earlier, mark{offset, "this heading comes first, but it is not of level 1 or has no text, so a later one is the title; start with a `# Title` line"})
-}
-
-// lineEnds reports whether n lines from offset on are known to their ends.
-func (s *search) lineEnds(offset, n int) bool {
-	if s.extent == all {
-		return true
-	}
-	for range n {
-		i := bytes.IndexByte(s.text[offset:], '\n')
-		if i < 0 {
-			return false
-		}
-		offset += i + 1
-	}
-	return true
 }
 
 // passCode skips a block in which conflict markers are ordinary text.
