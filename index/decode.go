@@ -3,9 +3,9 @@ package index
 import (
 	"fmt"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // Decode reads the content of a recipes.json of version v1.
@@ -13,7 +13,7 @@ import (
 // Version 1 grows by optional fields, so Decode ignores those that it does not
 // know, and applies no schema. It refuses any other version by name.
 func Decode(data []byte) (*Index, error) {
-	if err := limit.Index.Check(layout.Recipes, int64(len(data))); err != nil {
+	if err := document.MaxIndex.Check(layout.Recipes, int64(len(data))); err != nil {
 		return nil, err
 	}
 	f, err := kind.OpenIndex(layout.Recipes, data)

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 const noticesName = "THIRD_PARTY_NOTICES.txt"
@@ -22,7 +22,7 @@ func writeNotices(path string) error {
 	if err != nil {
 		return err
 	}
-	return safewrite.Write(safewrite.File{Path: path, Data: text})
+	return disk.Write(disk.File{Path: path, Data: text})
 }
 
 // notices returns the licences of Go and of the modules that are linked for the platforms.

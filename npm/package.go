@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 const mainName = "@vivarium-tools/genindex"
@@ -99,7 +99,7 @@ func (p pkg) write(dir string) error {
 		return err
 	}
 	path := filepath.Join(dir, strings.NewReplacer("@", "", "/", "-").Replace(p.Name)+"-"+p.Version+".tgz")
-	if err := safewrite.Write(safewrite.File{Path: path, Data: data.Bytes()}); err != nil {
+	if err := disk.Write(disk.File{Path: path, Data: data.Bytes()}); err != nil {
 		return err
 	}
 	fmt.Println(path)

@@ -7,7 +7,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -21,7 +20,7 @@ Nothing is written.`,
 		Args: cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-				result, err := pipeline.Check(w, fixCommand(cmd), f.format == report.Text)
+				result, err := pipeline.Check(w, fixCommand(cmd), f.format == cli.Text)
 				if cli.IsShown(cmd.OutOrStdout()) {
 					result.Output = []byte(finding.EscapeLines(string(result.Output)))
 				}

@@ -6,7 +6,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -22,10 +21,10 @@ to $GITHUB_STEP_SUMMARY. A URL that the site would no longer serve is an error.`
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
 				result, err := pipeline.Diff(w, args[0], cmd.InOrStdin())
-				if f.format == report.GitHub && result.Output != nil {
+				if f.format == cli.GitHub && result.Output != nil {
 					cli.StepSummary(cmd, string(result.Output))
 				}
-				if f.format != report.Text {
+				if f.format != cli.Text {
 					result.Output = nil
 				}
 				return result, err

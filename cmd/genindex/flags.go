@@ -6,17 +6,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/report"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // flags are those of one command.
 type flags struct {
 	settings.Flags
-	format        report.Format
+	format        cli.Format
 	quiet, strict bool
 }
 
@@ -27,8 +26,8 @@ func (f *flags) declareCommon(cmd *cobra.Command) {
 	set.StringArrayVar(&f.Exclude, "exclude", nil, "skip recipe and layer directories whose name fits `GLOB`; repeatable")
 	set.BoolVar(&f.strict, "strict", false, "fail on a warning as on an error")
 	set.BoolVar(&f.quiet, "quiet", false, "hide the summary and notes")
-	f.format = report.Text
-	cli.Choice(cmd, &f.format, "format", "how findings print", report.Text, report.JSON, report.GitHub)
+	f.format = cli.Text
+	cli.Choice(cmd, &f.format, "format", "how findings print", cli.Text, cli.JSON, cli.GitHub)
 }
 
 // declareBuild declares the flags of the commands that build the index.

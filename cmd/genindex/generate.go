@@ -9,7 +9,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 func newRootCommand() *cobra.Command {
@@ -27,7 +26,7 @@ GITHUB_REPOSITORY and GITHUB_REPOSITORY_OWNER.
 Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 		Args: cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if stdout && f.format != report.Text {
+			if stdout && f.format != cli.Text {
 				return errors.New("--stdout and --format " + string(f.format) + " both print on standard output; choose one")
 			}
 			if stdout {

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -62,6 +62,6 @@ func openOutput(cmd *cobra.Command, path string) (func([]byte) error, error) {
 			return err
 		}, nil
 	}
-	path, err := safewrite.Resolve(path)
-	return func(data []byte) error { return safewrite.WriteAndSweep(safewrite.File{Path: path, Data: data}) }, err
+	path, err := disk.Resolve(path)
+	return func(data []byte) error { return disk.WriteAndSweep(disk.File{Path: path, Data: data}) }, err
 }

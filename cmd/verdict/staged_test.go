@@ -15,11 +15,11 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
-	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
@@ -41,7 +41,7 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 	urls := regexp.MustCompile(regexp.QuoteMeta(base)+`[^"]*`).FindAllString(string(printed.Output), -1)
 	testkit.Equal(t, 7, len(urls))
 	for _, url := range append(urls, base+"/repro/abacus/comma/verdict.json") {
-		body, err := fetch.URL(t.Context(), url, limit.File)
+		body, err := target.Download(t.Context(), url, document.MaxFile)
 		testkit.Must(t, err)
 		if !regexp.MustCompile(`vivarium-contract|"canonical"|"exit_code"`).Match(body) {
 			t.Errorf("%s is no page and no snapshot: %s", url, body)
@@ -86,7 +86,7 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		}
 		served := testkit.Files{}
 		for name := range asked {
-			if body, err := fetch.URL(t.Context(), strings.TrimSuffix(visit.URL(name), "/"), limit.File); err == nil {
+			if body, err := target.Download(t.Context(), strings.TrimSuffix(visit.URL(name), "/"), document.MaxFile); err == nil {
 				served[name] = string(body)
 			}
 		}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/report"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
@@ -71,9 +70,9 @@ func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
 	cli.StepSummary(cmd, render.MarkdownTable(outcome))
 	_, printErr := fmt.Fprint(cmd.OutOrStdout(), render.TextTable(outcome.Results))
 	if f.opts.Publish != nil {
-		format := report.Text
+		format := cli.Text
 		if cli.OnGitHub() {
-			format = report.GitHub
+			format = cli.GitHub
 		}
 		printErr = cmp.Or(printErr, cli.NewPrinter(cmd, format, w.Root, w.WorkDir).Print(s.Surprises(outcome.Results)))
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )

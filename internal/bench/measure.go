@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // Each tree gets at least this many rounds, and more until the time is used.

@@ -11,8 +11,8 @@ import (
 	"syscall"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 func (b *bench) generate(root string, size int) error {
@@ -37,7 +37,7 @@ func (b *bench) rejected(root string, size int) error {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, shape{}), safewrite.Write(safewrite.File{Path: filepath.Join(root, treeschema.Path(schema.Index)), Data: own}))
+	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{Path: filepath.Join(root, treeschema.Path(schema.Index)), Data: own}))
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // Add applies the tree's policy to findings, and files each under the recipe

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // stubMark matches what Vivarium's template, or our own, has in the place of a reproduction. The group is its name.
@@ -37,7 +36,7 @@ func Stubs(dir *tree.Dir) (stubs []finding.Finding) {
 				stubs = append(stubs, Stubs(below)...)
 			}
 		} else if IsScript(name) {
-			data, _ := dir.ReadFile(name, limit.Source)
+			data, _ := dir.ReadFile(name, document.MaxSource)
 			stubs = append(stubs, stubsIn(document.TextFile(dir.Join(name), data))...)
 		}
 	}

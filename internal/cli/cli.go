@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // ErrFailed is returned by a command that did its job, and has reported a bad
@@ -45,7 +44,7 @@ func Execute(root *cobra.Command) int {
 	default:
 		if refusal, ok := errors.AsType[*finding.Refusal](err); ok {
 			for _, f := range refusal.Findings {
-				root.PrintErrln(report.Line(f))
+				root.PrintErrln(Line(f))
 			}
 		}
 		Say(root, "%v", err)

@@ -7,8 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vivarium-tools/genindex/internal/fspath"
-	"github.com/vivarium-tools/genindex/internal/report"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 // StepSummary appends Markdown to the summary of a GitHub job, if this is one.
@@ -32,10 +31,10 @@ func StepSummary(cmd *cobra.Command, markdown string) {
 func OnGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // NewPrinter returns a printer of findings whose paths start at root. Both directories are absolute.
-func NewPrinter(cmd *cobra.Command, format report.Format, root, workDir string) report.Printer {
-	p := report.Printer{Format: format, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Root: root, WorkDir: workDir}
+func NewPrinter(cmd *cobra.Command, format Format, root, workDir string) Printer {
+	p := Printer{Format: format, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Root: root, WorkDir: workDir}
 	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
-		workspace = fspath.Abs(workDir, workspace)
+		workspace = disk.Abs(workDir, workspace)
 		resolved, _ := filepath.EvalSymlinks(workspace) // as the root is, if it exists
 		p.Workspace = cmp.Or(resolved, workspace)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -82,3 +83,13 @@ func (s *Status) draw(line string) {
 	s.drawn = line
 	s.cmd.PrintErrf("\r%-*.*s\r", width-1, width-1, line)
 }
+
+// IsTerminal reports whether a stream is a terminal.
+func IsTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// IsShown reports whether what goes to a stream is put before a person as it
+// is: on a terminal, or in the log of a GitHub job.
+func IsShown(w io.Writer) bool { return IsTerminal(w) || OnGitHub() }

@@ -143,3 +143,6 @@ func Fails(findings []Finding, strict bool) bool {
 		return f.Severity == Error || strict && f.Severity == Warning
 	})
 }
+
+// Stdin stands for standard input as the path of a finding.
+const Stdin = "<stdin>"

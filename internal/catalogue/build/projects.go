@@ -8,14 +8,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // rowKeys are the keys of a row of the overlay. All but the first are copied to
@@ -51,7 +50,7 @@ type row struct {
 }
 
 func readOverlay(fsys fs.FS, log *finding.Log) Overlay {
-	data, err := tree.ReadFile(fsys, layout.Overlay, limit.Overlay)
+	data, err := tree.ReadFile(fsys, layout.Overlay, document.MaxOverlay)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = finding.At(layout.Overlay).Warnf(finding.NoOverlay, `missing, so projects get default names; add it, holding at least {"projects": {}}`)
 	}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // A File is one that is published. It is a file of the tree, or else has its content.

@@ -6,8 +6,8 @@ import (
 	"html"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // forwarderStart is how every forwarding page begins. It may not change, since a built site may hold those of an earlier release.

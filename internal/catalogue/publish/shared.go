@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // Layer 1's directories that the pages of other layers refer to.
@@ -120,6 +120,6 @@ func (s *shared) same(a, b string) bool {
 		return true
 	}
 	defer second.Close()
-	same, err := safewrite.Equal(first, second)
+	same, err := disk.Equal(first, second)
 	return !s.log.OK(err) || same
 }

@@ -3,11 +3,11 @@ package scan
 import (
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/readme"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
 )
 
 // readMetadata reads recipe.json.
@@ -30,7 +30,7 @@ func (r *Source) readMetadata() {
 		}
 	})
 
-	if title := o.String("title"); !readme.Invisible(title) {
+	if title := o.String("title"); !markdown.Invisible(title) {
 		r.Title, r.TitleAt = title, r.At(o.File, "title")
 	}
 	for _, f := range Fields {

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/readme"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
@@ -61,11 +60,11 @@ func IsRecipe(dir *tree.Dir) bool {
 
 // findReadme returns the name of the README in dir, in any letter case, or "".
 func findReadme(dir *tree.Dir) string {
-	if dir.Has(readme.Name) {
-		return readme.Name
+	if dir.Has(layout.Readme) {
+		return layout.Readme
 	}
 	for _, e := range dir.Entries {
-		if strings.EqualFold(e.Name(), readme.Name) {
+		if strings.EqualFold(e.Name(), layout.Readme) {
 			return e.Name()
 		}
 	}
@@ -96,7 +95,7 @@ func (r *Source) readTitle() {
 		return
 	}
 	defer f.Close()
-	if title, err := readme.Read(r.Listing.Join(r.Readme), f); r.log.OK(err) {
+	if title, err := markdown.ReadTitle(r.Listing.Join(r.Readme), f); r.log.OK(err) {
 		r.Title, r.TitleAt, r.SectionTitleWarning = title.Text, title.Place, title.SectionWarning
 		if title.Doubt != nil {
 			r.log.Add(*title.Doubt)
@@ -117,7 +116,7 @@ func (r *Recipe) reportMisnamed(dir *tree.Dir) {
 
 // readObject reads the JSON object in the file called name.
 func readObject(dir *tree.Dir, name string, log *finding.Log) (document.Fields, bool) {
-	data, err := dir.ReadFile(name, limit.File)
+	data, err := dir.ReadFile(name, document.MaxFile)
 	if !log.OK(err) {
 		return document.Fields{}, false
 	}

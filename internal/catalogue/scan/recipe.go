@@ -2,10 +2,10 @@ package scan
 
 import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // A Recipe is one bug reproduction. If it is broken, it holds what could be read.

@@ -3,9 +3,9 @@ package scan
 import (
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // readRoundtrip reads roundtrip.json. Its shape is free beyond the five keys

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/fspath"
 )
 
 // Flags are settings as a command line gives them. An empty field says nothing.
@@ -25,7 +25,7 @@ type Flags struct {
 func (f Flags) settings(workDir string) (Settings, error) {
 	s := Settings{Repo: f.Repo, PagesURL: f.PagesURL, SourceURL: f.SourceURL, Exclude: f.Exclude, Strict: f.Strict, Overrides: map[string]string{}}
 	if f.Out != "" {
-		s.Out = fspath.Abs(workDir, f.Out)
+		s.Out = disk.Abs(workDir, f.Out)
 	}
 	if err := s.checkPlaces("--repo", "--pages-url", "--source-url"); err != nil {
 		return s, err

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // off is the severity of a code that is not reported.

@@ -8,18 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/fspath"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // FindRoot returns the root of the tree that the absolute path start is in, or "".
 // The search leaves a checkout only if that is a part of the tree above it.
 func FindRoot(start string) string {
 	var checkouts []string
-	for dir := range fspath.Upward(start) {
+	for dir := range disk.Upward(start) {
 		if IsRoot(dir) {
-			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(fspath.RelSlash(dir, c)) }) {
+			if slices.ContainsFunc(checkouts, func(c string) bool { return !layout.IsPart(disk.RelSlash(dir, c)) }) {
 				return ""
 			}
 			return dir
@@ -39,7 +38,7 @@ func IsRoot(dir string) bool {
 	if exists(dir, layout.Settings) || exists(dir, filepath.Dir(layout.Site)) {
 		return true
 	}
-	for above := range fspath.Upward(filepath.Dir(dir)) {
+	for above := range disk.Upward(filepath.Dir(dir)) {
 		if n, ok := layout.Layer(filepath.Base(above)); ok && layout.IsNumber(n) && filepath.Base(filepath.Dir(above)) == layout.Source {
 			return false
 		}
@@ -63,9 +62,9 @@ func hasLayer(dir string, ok func(n string) bool) bool {
 
 // givenRoot returns the link-free root that --root names.
 func givenRoot(workDir string, flags Flags) (string, error) {
-	abs := fspath.Abs(workDir, flags.Root)
+	abs := disk.Abs(workDir, flags.Root)
 	if flags.MayBeEmpty && IsEmpty(abs) {
-		return safewrite.Real(abs)
+		return disk.Real(abs)
 	}
 	root, err := filepath.EvalSymlinks(abs)
 	if err != nil {

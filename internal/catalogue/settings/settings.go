@@ -9,14 +9,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
@@ -68,7 +67,7 @@ func (s Settings) IsStrict() bool { return s.Strict != nil && *s.Strict }
 // read returns the settings in the tree's genindex.toml, if it has one. They
 // are not to be used if it logs anything.
 func read(fsys fs.FS, log *finding.Log) Settings {
-	data, err := tree.ReadFile(fsys, layout.Settings, limit.File)
+	data, err := tree.ReadFile(fsys, layout.Settings, document.MaxFile)
 	if errors.Is(err, fs.ErrNotExist) || !log.OK(err) {
 		return Settings{}
 	}

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // A Workspace is where a command works, and with what settings.
@@ -30,7 +30,7 @@ type Workspace struct {
 // Open finds the tree of the current directory, if there is one, and merges its
 // settings with the flags. A genindex.toml that is wrong is a [finding.Refusal].
 func Open(flags Flags, getenv func(string) string) (*Workspace, error) {
-	workDir, err := fspath.WorkDir()
+	workDir, err := disk.WorkDir()
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (w *Workspace) NeedTree() error {
 		return nil
 	}
 	cure := "run inside one, or pass --root"
-	for dir := range fspath.Upward(w.WorkDir) {
+	for dir := range disk.Upward(w.WorkDir) {
 		if exists(dir, layout.Manifest) {
 			manifest := w.Show(filepath.Join(dir, layout.Manifest))
 			cure = fmt.Sprintf(`a project with a manifest needs none: use "genindex validate" and "verdict capture --manifest %s", as docs/your-project.md of genindex shows`, manifest)
@@ -94,7 +94,7 @@ func (w *Workspace) NeedTree() error {
 func (w *Workspace) RootIsGiven() bool { return w.flags.Root != "" }
 
 // Show returns an absolute path as a message gives it.
-func (w *Workspace) Show(path string) string { return fspath.Rel(w.WorkDir, path) }
+func (w *Workspace) Show(path string) string { return disk.Rel(w.WorkDir, path) }
 
 // Slugs returns the slugs that arguments name. One with a separator in it is a
 // path in a recipe's directory, as a shell completes it.
@@ -104,7 +104,7 @@ func (w *Workspace) Slugs(args []string) ([]string, error) {
 		if arg != "." && arg != ".." && !strings.Contains(filepath.ToSlash(arg), "/") {
 			continue
 		}
-		abs := fspath.Abs(w.WorkDir, arg)
+		abs := disk.Abs(w.WorkDir, arg)
 		slugs[i] = w.slugAt(abs)
 		if slugs[i] == "" {
 			resolved, _ := filepath.EvalSymlinks(abs) // the root is link-free
@@ -118,11 +118,11 @@ func (w *Workspace) Slugs(args []string) ([]string, error) {
 }
 
 func (w *Workspace) slugAt(abs string) string {
-	return layout.SlugOf(fspath.RelSlash(w.Root, abs))
+	return layout.SlugOf(disk.RelSlash(w.Root, abs))
 }
 
 // OutDir returns the absolute directory of the outputs.
-func (w *Workspace) OutDir() string { return fspath.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
+func (w *Workspace) OutDir() string { return disk.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
 
 // GitHubRepo returns the repository that GitHub's two variables name, or "" if
 // they name none or a setting beats them.

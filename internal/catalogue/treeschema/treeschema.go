@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // Path returns where a tree keeps its own version of a schema.
@@ -22,7 +22,7 @@ func Path(name schema.Name) string {
 // Load compiles the tree's own schema, or else the built-in one. If the tree's
 // is broken, the error is a finding.
 func Load(fsys fs.FS, name schema.Name) (*schema.Schema, error) {
-	read := func(path string) ([]byte, error) { return tree.ReadFile(fsys, path, limit.File) }
+	read := func(path string) ([]byte, error) { return tree.ReadFile(fsys, path, document.MaxFile) }
 	s, err := schema.Compile(schema.Site{Dir: layout.Site, Read: read}, Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return schema.Builtin(name), nil

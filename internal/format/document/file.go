@@ -7,18 +7,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// The deepest nesting that is read.
-const (
-	MaxDepth      = 64
-	MaxIndexDepth = MaxDepth + 3 // an index embeds documents three levels down
-)
-
-// The most values that are read.
-const (
-	MaxValues      = 600_000 // more than 1 MiB can hold
-	MaxIndexValues = 10_000_000
-)
-
 // A File is a parsed document. It is not safe for concurrent use.
 type File struct {
 	Path string

@@ -10,14 +10,13 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // A Kind is a kind of document.
 type Kind struct {
 	Name   string // as --kind takes it
 	Schema schema.Name
-	Limit  limit.Size
+	Limit  document.Limit
 
 	file       string // the name by which it is known
 	one, other string // what a summary calls it
@@ -27,12 +26,12 @@ type Kind struct {
 
 // The kinds of document.
 var (
-	Index     = &Kind{"index", schema.Index, limit.Index, "recipes.json", "index", "indexes", indexRules}
-	Recipe    = &Kind{"recipe", schema.Recipe, limit.File, "recipe.json", "recipe.json", "recipe.json", nil}
-	Roundtrip = &Kind{"roundtrip", schema.Roundtrip, limit.File, "roundtrip.json", "roundtrip.json", "roundtrip.json", nil}
-	Preview   = &Kind{"preview", schema.Preview, limit.File, "preview.json", "preview.json", "preview.json", nil}
-	Manifest  = &Kind{"manifest", schema.Manifest, limit.File, "manifest.toml", "manifest", "manifests", manifestRules}
-	Snapshot  = &Kind{"verdict", schema.Verdict, limit.Snapshot, "verdict.json", "snapshot", "snapshots", snapshotRules}
+	Index     = &Kind{"index", schema.Index, document.MaxIndex, "recipes.json", "index", "indexes", indexRules}
+	Recipe    = &Kind{"recipe", schema.Recipe, document.MaxFile, "recipe.json", "recipe.json", "recipe.json", nil}
+	Roundtrip = &Kind{"roundtrip", schema.Roundtrip, document.MaxFile, "roundtrip.json", "roundtrip.json", "roundtrip.json", nil}
+	Preview   = &Kind{"preview", schema.Preview, document.MaxFile, "preview.json", "preview.json", "preview.json", nil}
+	Manifest  = &Kind{"manifest", schema.Manifest, document.MaxFile, "manifest.toml", "manifest", "manifests", manifestRules}
+	Snapshot  = &Kind{"verdict", schema.Verdict, document.MaxSnapshot, "verdict.json", "snapshot", "snapshots", snapshotRules}
 
 	All = []*Kind{Index, Recipe, Roundtrip, Preview, Manifest, Snapshot}
 )

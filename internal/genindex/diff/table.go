@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/markdown"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
 )
 
 // Table returns the changes as Markdown.

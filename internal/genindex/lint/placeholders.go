@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // leftover matches what a template leaves. "${{ X }}" is GitHub's, and "{{.Id}}" is Go's.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/slug"
 )
 

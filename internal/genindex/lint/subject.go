@@ -2,12 +2,11 @@ package lint
 
 import (
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // This file holds what rules are given. Nothing in it is nil: what a recipe lacks reads as empty.
@@ -56,7 +55,7 @@ func newRecipeFiles(s *scan.Source, texts *texts) *recipeFiles {
 	}
 	if r.has(layout.Snapshot) {
 		// Validating the snapshot says what keeps it from being read.
-		data, _ := s.Listing.ReadFile(layout.Snapshot, limit.Snapshot)
+		data, _ := s.Listing.ReadFile(layout.Snapshot, document.MaxSnapshot)
 		f, _ := document.ParseJSON(r.path(layout.Snapshot), data)
 		r.snapshots = []snapshot{{catalogue.SnapshotIn(f), r.metadata(scan.ExpectedVerdict).Text}}
 	}

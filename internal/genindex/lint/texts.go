@@ -4,10 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	cataloguetree "github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	cataloguetree "github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // texts holds the files of one recipe that rules have asked for. The next recipe reuses
@@ -55,7 +54,7 @@ func (t *texts) read(memory []byte, dir *cataloguetree.Dir, name string) ([]byte
 	}
 	defer f.Close()
 	path := dir.Join(name)
-	t.raw, err = limit.Source.ReadAll(path, f)
+	t.raw, err = document.MaxSource.ReadAll(path, f)
 	if err != nil {
 		return nil, err
 	}

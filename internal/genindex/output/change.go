@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/genindex/diff"
-	"github.com/vivarium-tools/genindex/internal/limit"
 )
 
 // maxNamed bounds the entries that one message names of each sort.
@@ -24,7 +23,7 @@ func (f File) Describe() string {
 	if f.isMissing() {
 		return "is missing"
 	} else if f.unread != nil {
-		return fmt.Sprintf("is larger than the limit of %v", limit.Index)
+		return fmt.Sprintf("is larger than the limit of %v", document.MaxIndex)
 	}
 	old, err := document.ParseIndex(f.Path, f.old)
 	if fault, ok := errors.AsType[finding.Finding](err); ok {

@@ -12,14 +12,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/fspath"
-	"github.com/vivarium-tools/genindex/internal/limit"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // A File is one output.
@@ -39,20 +38,20 @@ type Pair [2]File
 // It refuses a place where writing would do harm.
 func Locate(root, dir string) (Pair, error) {
 	var pair Pair
-	realDir, err := safewrite.Real(dir)
+	realDir, err := disk.Real(dir)
 	if err != nil {
 		return pair, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
 	for i, name := range []string{layout.Recipes, layout.Projects} {
 		path := filepath.Join(dir, name)
-		target, err := safewrite.Resolve(filepath.Join(realDir, name))
+		target, err := disk.Resolve(filepath.Join(realDir, name))
 		switch {
 		case err != nil:
 			return pair, err
-		case !fspath.Within(root, target) && !fspath.Within(realDir, target):
+		case !disk.Within(root, target) && !disk.Within(realDir, target):
 			return pair, fmt.Errorf("%s is a symlink that leads out of the root; remove it, or name the place with --out", path)
 		case isInput(root, target):
-			return pair, fmt.Errorf("writing %s would replace an input, %s; choose another --out", name, fspath.Rel(root, target))
+			return pair, fmt.Errorf("writing %s would replace an input, %s; choose another --out", name, disk.Rel(root, target))
 		case target == pair[0].Target:
 			return pair, fmt.Errorf("both outputs lead to %s; remove the symlink", target)
 		}
@@ -74,7 +73,7 @@ func isInput(root, target string) bool {
 		}
 		// An input that is absent would be read on the next run.
 		if err != nil && statErr != nil {
-			if resolved, _ := safewrite.Real(input); resolved == target {
+			if resolved, _ := disk.Real(input); resolved == target {
 				return true
 			}
 		}
@@ -85,7 +84,7 @@ func isInput(root, target string) bool {
 // Stale reads the files, and returns those that do not hold what they should, CRLF line ends aside.
 func (p Pair) Stale() (stale []File, err error) {
 	for _, f := range p {
-		f.old, f.unread = tree.ReadPath(f.Target, limit.Index)
+		f.old, f.unread = tree.ReadPath(f.Target, document.MaxIndex)
 		if _, isTooLarge := errors.AsType[finding.Finding](f.unread); f.unread != nil && !isTooLarge && !f.isMissing() {
 			return nil, f.unread
 		}
@@ -100,15 +99,15 @@ func (f File) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
 
 // Write replaces the files that are stale.
 func (p Pair) Write(stale []File) error {
-	var files []safewrite.File
+	var files []disk.File
 	for _, f := range stale {
-		files = append(files, safewrite.File{Path: f.Target, Data: f.Want})
+		files = append(files, disk.File{Path: f.Target, Data: f.Want})
 	}
-	if err := safewrite.Write(files...); err != nil {
+	if err := disk.Write(files...); err != nil {
 		return err
 	}
 	for _, f := range p {
-		safewrite.Sweep(filepath.Dir(f.Target))
+		disk.Sweep(filepath.Dir(f.Target))
 	}
 	return nil
 }

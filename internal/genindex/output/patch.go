@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 // MaxDiffLines is the length past which a diff helps nobody.
@@ -29,7 +29,7 @@ func Diff(root string, stale []File) []byte {
 		if isTooLarge || max(oldLines-lines, lines-oldLines) > MaxDiffLines {
 			return nil
 		}
-		path := fspath.RelSlash(root, c.Target)
+		path := disk.RelSlash(root, c.Target)
 		from, want := label("a/"+path), c.Want
 		if c.isMissing() {
 			from = "/dev/null"

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/genindex/output"
 )
 
@@ -33,7 +33,7 @@ func Check(w *settings.Workspace, fix string, patch bool) (Result, error) {
 	forkCure := explainFork(*w, stale)
 	for _, change := range stale {
 		message := cmp.Or(forkCure, change.Describe()+"; to fix it, run: "+fix)
-		at := finding.At(fspath.RelSlash(w.Root, change.Path))
+		at := finding.At(disk.RelSlash(w.Root, change.Path))
 		c.Add(at.Errorf(finding.Stale, "%s %s", filepath.Base(change.Path), message))
 	}
 

@@ -8,12 +8,11 @@ import (
 	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/genindex/diff"
-	"github.com/vivarium-tools/genindex/internal/limit"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // Diff compares an earlier index, in the file at path or for "-" in stdin, with
@@ -49,7 +48,7 @@ func Diff(w *settings.Workspace, path string, stdin io.Reader) (Result, error) {
 
 func readBase(path string, r io.Reader) (*diff.Index, error) {
 	if path == "-" {
-		path = report.Stdin
+		path = finding.Stdin
 	} else {
 		f, err := os.Open(path) // a pipe will do, as from <(git show …)
 		if err != nil {
@@ -58,7 +57,7 @@ func readBase(path string, r io.Reader) (*diff.Index, error) {
 		defer f.Close()
 		r = f
 	}
-	data, err := limit.Index.ReadAll(path, r)
+	data, err := document.MaxIndex.ReadAll(path, r)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/fspath"
 	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 )
 
@@ -16,7 +16,7 @@ func Stage(w *settings.Workspace, dir string, progress func(string)) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	top := fspath.Abs(w.WorkDir, dir)
+	top := disk.Abs(w.WorkDir, dir)
 	job, err := stage.Prepare(c, top)
 	if err != nil {
 		return Result{}, err

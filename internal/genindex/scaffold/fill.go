@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 var placeholder = regexp.MustCompile(`\{\{([A-Z_]+)\}\}`)

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 //go:embed builtin
@@ -77,6 +77,6 @@ func readFile(dir *tree.Dir, name string) ([]file, error) {
 	if info.Mode()&0o111 != 0 {
 		read.mode = 0o777
 	}
-	read.content, err = limit.Source.ReadAll(dir.Join(name), f)
+	read.content, err = document.MaxSource.ReadAll(dir.Join(name), f)
 	return []file{read}, err
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 // A newDir is a directory that does not exist yet, with its files.
@@ -34,7 +34,7 @@ func writeDirs(dirs []newDir) (err error) {
 		}
 	}()
 	for _, dir := range dirs {
-		for above := range fspath.Upward(filepath.Dir(dir.path)) {
+		for above := range disk.Upward(filepath.Dir(dir.path)) {
 			if _, err := os.Lstat(above); errors.Is(err, fs.ErrNotExist) {
 				parents = append(parents, above)
 			}

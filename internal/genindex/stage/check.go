@@ -10,14 +10,13 @@ import (
 	"syscall"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/parallel"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 // A Job is what has to be done to a built site.
@@ -42,12 +41,12 @@ func Prepare(c *catalogue.Catalogue, top string) (*Job, error) {
 
 // checkPlace returns an error if staging would write into the tree's layers.
 func checkPlace(c *catalogue.Catalogue, top string) error {
-	target, err := safewrite.Real(filepath.Join(top, site.Repro))
+	target, err := disk.Real(filepath.Join(top, site.Repro))
 	if err != nil {
 		return fmt.Errorf("cannot write to %s: %w", top, err)
 	}
-	inside := func(l *scan.Layer) bool { return fspath.Within(filepath.Join(c.Root, l.Listing.Real), target) }
-	if slices.ContainsFunc(c.Index.Tree.Layers, inside) || layout.SlugOf(fspath.RelSlash(c.Root, target)) != "" {
+	inside := func(l *scan.Layer) bool { return disk.Within(filepath.Join(c.Root, l.Listing.Real), target) }
+	if slices.ContainsFunc(c.Index.Tree.Layers, inside) || layout.SlugOf(disk.RelSlash(c.Root, target)) != "" {
 		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", top)
 	}
 	return nil

@@ -11,14 +11,13 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/format/webpage"
-	"github.com/vivarium-tools/genindex/internal/limit"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 )
 
@@ -81,7 +80,7 @@ func (j *Job) checkReferences(r *catalogue.Recipe, top *url.URL, dir, name strin
 	if !ok {
 		return
 	}
-	page, err := tree.ReadResolved(j.catalogue.FS, f.Source, limit.Source)
+	page, err := tree.ReadResolved(j.catalogue.FS, f.Source, document.MaxSource)
 	if _, tooLarge := errors.AsType[finding.Finding](err); tooLarge || !log.OK(err) {
 		return // a page that is too large to be checked is published as it is
 	}

@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/parallel"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 )
 
 // A Tally counts the files of a site.
@@ -101,7 +101,7 @@ func (w *writer) leave() {
 	}
 	if !w.isNew && !slices.Contains(w.swept, w.path) {
 		w.swept = append(w.swept, w.path)
-		safewrite.Sweep(filepath.Join(w.site.Name(), w.path))
+		disk.Sweep(filepath.Join(w.site.Name(), w.path))
 	}
 	w.dir.Close()
 	w.dir = nil
@@ -141,7 +141,7 @@ func (w *writer) put(name string, f publish.File) error {
 		}
 	}
 	w.Written++
-	return safewrite.Copy(w.dir, name, mode, content)
+	return disk.Copy(w.dir, name, mode, content)
 }
 
 func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
@@ -153,6 +153,6 @@ func (w *writer) holds(name string, content io.Reader) bool {
 		return false
 	}
 	defer old.Close()
-	same, _ := safewrite.Equal(old, content)
+	same, _ := disk.Equal(old, content)
 	return same
 }

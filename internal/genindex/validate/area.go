@@ -8,15 +8,15 @@ import (
 	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // An area is a directory that links may not lead out of: a tree, or a place outside any.
@@ -44,7 +44,7 @@ func (b *Batch) areaOf(abs string) (*area, error) {
 			return nil, err
 		}
 	}
-	if fspath.Within(rules.Root, abs) {
+	if disk.Within(rules.Root, abs) {
 		return b.area(rules.Root, rules), nil
 	}
 	if info, err := os.Stat(abs); err != nil || !info.IsDir() {

@@ -17,13 +17,12 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/parallel"
-	"github.com/vivarium-tools/genindex/internal/report"
 )
 
 // A Batch gathers documents from the paths on a command line, and checks them.
@@ -68,7 +67,7 @@ func (b *Batch) AddStdin(r io.Reader) error {
 	if b.Kind == nil {
 		return errors.New("standard input has no name to know it by; pass --kind")
 	}
-	b.inputs = append(b.inputs, input{kind: b.Kind, area: b.area(b.Root, b.Workspace), name: report.Stdin, stdin: r})
+	b.inputs = append(b.inputs, input{kind: b.Kind, area: b.area(b.Root, b.Workspace), name: finding.Stdin, stdin: r})
 	return nil
 }
 
@@ -82,7 +81,7 @@ func (b *Batch) Add(arg string) error {
 	if err != nil {
 		return err
 	}
-	name := fspath.RelSlash(a.dir, abs)
+	name := disk.RelSlash(a.dir, abs)
 	a.scopes = append(a.scopes, name)
 	dir, err := tree.OpenDir(a.disk, name)
 	k := cmp.Or(kind.Of(path.Base(name)), b.Kind)
@@ -108,11 +107,11 @@ func (b *Batch) Add(arg string) error {
 // locate returns arg as an absolute path. Within the root, links are left for
 // the tree's rules to judge; a link that the user names elsewhere is followed.
 func (b *Batch) locate(arg string) (string, error) {
-	abs := fspath.Abs(b.WorkDir, arg)
+	abs := disk.Abs(b.WorkDir, arg)
 	if _, err := os.Lstat(abs); err != nil {
 		return "", fmt.Errorf("%s: %w", arg, errors.Unwrap(err))
 	}
-	if fspath.Within(b.Root, abs) {
+	if disk.Within(b.Root, abs) {
 		return abs, nil
 	}
 	resolved, err := filepath.EvalSymlinks(abs)
@@ -139,8 +138,8 @@ func (b *Batch) Check() Report {
 		}
 		r.Failed = r.Failed || finding.Fails(findings, a.rules.IsStrict())
 		for _, f := range findings {
-			if f.Path != report.Stdin {
-				f.Path = fspath.RelSlash(b.Root, filepath.Join(a.dir, f.Path))
+			if f.Path != finding.Stdin {
+				f.Path = disk.RelSlash(b.Root, filepath.Join(a.dir, f.Path))
 			}
 			r.Findings = append(r.Findings, f)
 		}

@@ -7,14 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // foreign are the directories that tools fill with their output, or with others' files.
@@ -89,7 +89,7 @@ func (s *search) enters(parent *tree.Dir, name string) bool {
 		n, isLayer := layout.Layer(name)
 		return !layout.Excluded(name, w.Exclude) && (!isLayer || layout.IsNumber(n))
 	case slices.Contains(foreign, name):
-		return fspath.Within(filepath.Join(w.Root, parent.Join(name)), w.OutDir()) // the index is there
+		return disk.Within(filepath.Join(w.Root, parent.Join(name)), w.OutDir()) // the index is there
 	}
 	return !slices.Contains(foreign, name)
 }

@@ -13,8 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/child"
-	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // maxTempDir leaves room for Chromium's socket, whose path may have about 100 bytes.
@@ -37,7 +36,7 @@ func NewProcess(program string) (*Process, error) {
 	if runtime.GOOS == "linux" && len(parent) > maxTempDir {
 		parent = "/tmp"
 	}
-	dir, err := owner.TempDir(parent)
+	dir, err := process.TempDir(parent)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +55,7 @@ func (p *Process) UseOwnHome() {
 
 // Start starts the program, which ends at the latest with this one.
 func (p *Process) Start() error {
-	wait, err := child.StartTied(p.Cmd)
+	wait, err := process.StartTied(p.Cmd)
 	if err != nil {
 		return err
 	}
@@ -118,7 +117,7 @@ func (p *Process) StartError(cause error) error {
 func (p *Process) Stop() {
 	p.stop.Do(func() {
 		if p.Cmd.Process != nil {
-			child.KillGroup(p.Cmd)
+			process.KillGroup(p.Cmd)
 			<-p.exited
 		}
 		// Retries, since a browser's helpers may still write while they exit. What stays goes with a later run.

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -88,8 +88,8 @@ func (q Request) Run(ctx context.Context, r Runner) (result Result, err error) {
 	if err := q.clear(); err != nil {
 		return result, err
 	}
-	branchPath, branchErr := safewrite.Resolve(filepath.Join(q.Dir, BranchFile))
-	originalPath, originalErr := safewrite.Resolve(filepath.Join(q.Dir, OriginalFile))
+	branchPath, branchErr := disk.Resolve(filepath.Join(q.Dir, BranchFile))
+	originalPath, originalErr := disk.Resolve(filepath.Join(q.Dir, OriginalFile))
 	c := &comparison{Request: q, runner: r}
 	if err := cmp.Or(branchErr, originalErr, c.findRecipe()); err != nil {
 		return result, err
@@ -100,11 +100,11 @@ func (q Request) Run(ctx context.Context, r Runner) (result Result, err error) {
 		return result, err
 	}
 	result.Original, result.Branch = original.Snapshot, branch
-	bundle := []safewrite.File{{Path: branchPath, Data: branch.Document}}
+	bundle := []disk.File{{Path: branchPath, Data: branch.Document}}
 	if result.Original != nil {
-		bundle = append(bundle, safewrite.File{Path: originalPath, Data: original.Document})
+		bundle = append(bundle, disk.File{Path: originalPath, Data: original.Document})
 	}
-	if err := safewrite.WriteAndSweep(bundle...); err != nil || !q.Record {
+	if err := disk.WriteAndSweep(bundle...); err != nil || !q.Record {
 		return result, err
 	}
 	result.NotRecorded = whyNoProof(result)

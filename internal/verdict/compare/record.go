@@ -12,14 +12,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
@@ -92,11 +92,11 @@ func (c *comparison) record(unfixed, fixed contract.Snapshot) (string, error) {
 		return "", err
 	}
 	name := filepath.Join(c.catalogue.Root, c.recipe.Dir, layout.Roundtrip)
-	target, err := safewrite.Resolve(name)
+	target, err := disk.Resolve(name)
 	if err != nil {
 		return "", err
 	}
-	return c.catalogue.Show(name), safewrite.WriteAndSweep(safewrite.File{Path: target, Data: data})
+	return c.catalogue.Show(name), disk.WriteAndSweep(disk.File{Path: target, Data: data})
 }
 
 // withProof returns the content of roundtrip.json, as that is now, with a proof in it.

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
@@ -101,7 +101,7 @@ func (c *comparison) sides(ctx context.Context) (original, branch side, err erro
 
 // useBranchSource puts the branch's directory in the place of the recipe's.
 func (c *comparison) useBranchSource(s *side) error {
-	dir, err := filepath.EvalSymlinks(fspath.Abs(c.catalogue.WorkDir, c.BranchSource))
+	dir, err := filepath.EvalSymlinks(disk.Abs(c.catalogue.WorkDir, c.BranchSource))
 	if err != nil {
 		return fmt.Errorf("--branch-source: %w", err)
 	}

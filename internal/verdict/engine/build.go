@@ -14,8 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/child"
-	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // A Build says what to build.
@@ -33,7 +32,7 @@ type Build struct {
 func (e Engine) Build(ctx context.Context, b Build) (image, log string, err error) {
 	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
 	if spelt := e.withShellSpeltOut(b.Dockerfile); spelt != nil {
-		dir, err := owner.TempDir(os.TempDir())
+		dir, err := process.TempDir(os.TempDir())
 		if err != nil {
 			return "", "", err
 		}
@@ -86,7 +85,7 @@ func (e Engine) buildOptions(ctx context.Context, pull string) (options []string
 
 // runTied runs a client that would otherwise go on for long if this process were killed.
 func runTied(cmd *exec.Cmd) error {
-	wait, err := child.StartTied(cmd)
+	wait, err := process.StartTied(cmd)
 	if err != nil {
 		return err
 	}
@@ -107,7 +106,7 @@ func failBuild(cmd *exec.Cmd) error {
 		if errors.Is(cmd.Process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
 			return nil
 		}
-		child.EndInGroup(cmd, "buildah-oci-runtime")
+		process.EndInGroup(cmd, "buildah-oci-runtime")
 		time.Sleep(100 * time.Millisecond)
 	}
 	return cmd.Process.Signal(os.Interrupt) // it is in no step, as during a pull

@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/verdict/child"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // Names are the engines, in the order in which they are tried.
@@ -93,7 +93,7 @@ func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.WaitDelay = stopTime
 	// Given the chance, a client undoes what it has half done.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	child.Detach(cmd)
+	process.Detach(cmd)
 	return cmd
 }
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // pushTries counts the first one. The pause before each other doubles from a second.
@@ -59,7 +59,7 @@ func (e Engine) pushOnce(ctx context.Context, name string) (string, error) {
 		}
 		return "", cmp.Or(err, errors.New("the engine names no digest"))
 	}
-	dir, err := owner.TempDir(os.TempDir())
+	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
 		return "", err
 	}

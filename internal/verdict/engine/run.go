@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // removeTime bounds the removal of a container, which outlasts any time-out.
@@ -51,7 +51,7 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	// The name is ours before the container exists, so even a create that is cut off can be undone.
 	container := "verdict-" + strings.ToLower(rand.Text())
 	// Output comes through the attached client. In a log, an endless one would fill the disk.
-	args := []string{"create", "--name", container, "--label", ownerLabel + "=" + owner.Tag(), "--log-driver", "none"}
+	args := []string{"create", "--name", container, "--label", ownerLabel + "=" + process.Tag(), "--log-driver", "none"}
 	if spec.Pull != "" {
 		args = append(args, "--pull", spec.Pull)
 	}
@@ -85,7 +85,7 @@ type containerInfo struct {
 
 // start runs a container. What the client said when it created that is left out of the program's standard error.
 func (e Engine) start(ctx context.Context, container, image, createOutput string) (Result, error) {
-	dir, err := owner.TempDir(os.TempDir())
+	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
 		return Result{}, err
 	}

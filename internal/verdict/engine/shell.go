@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
-	"github.com/vivarium-tools/genindex/internal/limit"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // This file makes up for Podman, which runs a shell-form command with /bin/sh, whatever SHELL says.
@@ -19,7 +19,7 @@ func (e Engine) withShellSpeltOut(file string) []byte {
 	if !e.podmanServer {
 		return nil
 	}
-	text, _ := tree.ReadPath(file, limit.Source) // the build says why it cannot be read
+	text, _ := tree.ReadPath(file, document.MaxSource) // the build says why it cannot be read
 	return dockerfile.SpellOutShell(text)
 }
 

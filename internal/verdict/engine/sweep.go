@@ -4,7 +4,7 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/vivarium-tools/genindex/internal/verdict/owner"
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // ownerLabel is on every container that verdict makes.
@@ -14,7 +14,7 @@ const ownerLabel = "vivarium.verdict.owner"
 func (e Engine) Sweep(ctx context.Context) {
 	out, _ := e.output(ctx, "ps", "--all", "--filter", "label="+ownerLabel, "--format", "{{.ID}} {{.Labels}}")
 	for _, m := range labelled.FindAllStringSubmatch(string(out), -1) {
-		if owner.IsDead(m[2]) {
+		if process.IsDead(m[2]) {
 			_ = e.remove(ctx, m[1]) // another run may be doing the same
 		}
 	}

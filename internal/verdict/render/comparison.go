@@ -6,7 +6,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/markdown"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
 	"github.com/vivarium-tools/genindex/internal/verdict/compare"
 )
 

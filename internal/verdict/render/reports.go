@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
 
@@ -23,10 +23,10 @@ func WriteReports(dir string, report suite.Report) error {
 	if err := cmp.Or(dataErr, testsErr, pageErr); err != nil {
 		return err
 	}
-	return safewrite.WriteAndSweep(
-		safewrite.File{Path: filepath.Join(dir, "report.json"), Data: data},
-		safewrite.File{Path: filepath.Join(dir, "junit.xml"), Data: tests},
-		safewrite.File{Path: filepath.Join(dir, "report.html"), Data: page},
+	return disk.WriteAndSweep(
+		disk.File{Path: filepath.Join(dir, "report.json"), Data: data},
+		disk.File{Path: filepath.Join(dir, "junit.xml"), Data: tests},
+		disk.File{Path: filepath.Join(dir, "report.html"), Data: page},
 	)
 }
 

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/markdown"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
 

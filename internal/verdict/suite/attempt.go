@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -107,7 +107,7 @@ func (a *attempt) runContainer(ctx context.Context) {
 	}
 	a.snapshot = o.Document
 	if a.WriteSnapshots || a.Publish != nil {
-		err := safewrite.WriteAndSweep(safewrite.File{Path: a.path(layout.Snapshot), Data: o.Document})
+		err := disk.WriteAndSweep(disk.File{Path: a.path(layout.Snapshot), Data: o.Document})
 		a.SnapshotWritten = err == nil
 		if err != nil {
 			a.fail(NoVerdict, "%v", err)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/safewrite"
+	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
 // maxLogTail bounds what a result keeps of its log.
@@ -42,7 +42,7 @@ func (a *attempt) keep(name string, data []byte) string {
 		_ = os.Remove(path) // most likely there is none
 		return ""
 	}
-	if err := safewrite.Write(safewrite.File{Path: path, Data: data}); err != nil {
+	if err := disk.Write(disk.File{Path: path, Data: data}); err != nil {
 		a.addMessage("warning: %v", err)
 		return ""
 	}

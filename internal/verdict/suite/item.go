@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // An item is what gets a result: a recipe, or a page of the tree that is none.
@@ -28,11 +28,11 @@ func (s *Suite) recipeItem(r *catalogue.Recipe) item {
 // pageItem finds where the site has the page in a directory that the user has named.
 func (s *Suite) pageItem(arg string) (item, error) {
 	c := s.catalogue
-	abs, err := filepath.EvalSymlinks(fspath.Abs(c.WorkDir, arg))
+	abs, err := filepath.EvalSymlinks(disk.Abs(c.WorkDir, arg))
 	if err != nil {
 		return item{}, fmt.Errorf("--page: %w", err)
 	}
-	source := fspath.RelSlash(c.Root, abs)
+	source := disk.RelSlash(c.Root, abs)
 	result := Result{Slug: source, Dir: source, Layer: 1, Title: "a page that is no recipe", Expected: contract.Reproduced}
 	for _, l := range c.Index.Tree.Layers {
 		if layout.Within(l.Listing.Real, source) {

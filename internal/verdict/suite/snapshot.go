@@ -5,12 +5,12 @@ import (
 	"errors"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/kind"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
 // checkSnapshot takes a layer 3 recipe's verdict from the snapshot that is committed with it.
@@ -46,8 +46,8 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	if a.Status == Unexpected {
 		status = Unexpected // what the site has casts no doubt on this run's verdict
 	}
-	data, err := fetch.URL(ctx, url, kind.Snapshot.Limit)
-	if errors.Is(err, fetch.ErrNotFound) {
+	data, err := target.Download(ctx, url, kind.Snapshot.Limit)
+	if errors.Is(err, target.ErrNotFound) {
 		a.addMessage("not yet published")
 	} else if err != nil {
 		a.fail(NoVerdict, "%v", err)

@@ -7,10 +7,10 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
-	"github.com/vivarium-tools/genindex/internal/catalogue/tree"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/fspath"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // findDockerfile returns the file that a manifest names, which may not lie outside its repository.
@@ -22,11 +22,11 @@ func findDockerfile(manifest, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	written := fspath.Abs(root, filepath.FromSlash(name))
+	written := disk.Abs(root, filepath.FromSlash(name))
 	file, err := filepath.EvalSymlinks(written)
 	dir, dirErr := filepath.EvalSymlinks(filepath.Dir(written)) // the context
 	switch {
-	case !filepath.IsLocal(filepath.FromSlash(name)), err == nil && dirErr == nil && (!fspath.Within(root, file) || !fspath.Within(root, dir)):
+	case !filepath.IsLocal(filepath.FromSlash(name)), err == nil && dirErr == nil && (!disk.Within(root, file) || !disk.Within(root, dir)):
 		return "", fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root", finding.Quote(name), root)
 	case err != nil:
 		return "", fmt.Errorf("the dockerfile %s is not in %s: %w", finding.Quote(name), root, errors.Unwrap(err))
@@ -41,15 +41,15 @@ func findDockerfile(manifest, name string) (string, error) {
 // repositoryOf returns the link-free directory that holds the manifest's .vivarium.
 // For a manifest elsewhere, that is the checkout which it is in, or else its own directory.
 func repositoryOf(manifest string) (string, error) {
-	workDir, err := fspath.WorkDir()
+	workDir, err := disk.WorkDir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Dir(fspath.Abs(workDir, manifest))
+	dir := filepath.Dir(disk.Abs(workDir, manifest))
 	if filepath.Base(dir) == path.Dir(layout.Manifest) {
 		return filepath.EvalSymlinks(filepath.Dir(dir))
 	}
-	for above := range fspath.Upward(dir) {
+	for above := range disk.Upward(dir) {
 		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
 			return filepath.EvalSymlinks(above)
 		}

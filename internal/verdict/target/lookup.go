@@ -11,13 +11,13 @@ import (
 	"slices"
 
 	"github.com/vivarium-tools/genindex/index"
-	"github.com/vivarium-tools/genindex/internal/catalogue/layout"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/limit"
-	"github.com/vivarium-tools/genindex/internal/verdict/fetch"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -35,10 +35,14 @@ type Finder struct {
 func (f Finder) Open() (*settings.Workspace, error) { return settings.Open(f.Place, os.Getenv) }
 
 // Read returns a document from a file or a URL, within the time-out.
-func (f Finder) Read(ctx context.Context, source string, most limit.Size) ([]byte, error) {
+func (f Finder) Read(ctx context.Context, source string, most document.Limit) ([]byte, error) {
+	if !address.IsWeb(source) {
+		return tree.ReadPath(source, most)
+	}
+	f.Config.Progress("downloading " + source)
 	ctx, cancel := f.Config.WithTimeout(ctx)
 	defer cancel()
-	return fetch.Read(ctx, source, most, f.Config.Progress)
+	return Download(ctx, source, most)
 }
 
 // Published returns the page or the image that is published for a slug of the index.
@@ -67,7 +71,7 @@ func (f Finder) Published(ctx context.Context, slug string) (Reproduction, error
 
 // entry returns an index's entry for a slug that can be run.
 func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, error) {
-	data, err := f.Read(ctx, source, limit.Index)
+	data, err := f.Read(ctx, source, document.MaxIndex)
 	if err != nil {
 		return index.Entry{}, fmt.Errorf("no index: %w", err)
 	}

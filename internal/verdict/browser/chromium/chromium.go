@@ -15,7 +15,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/rpc"
 )
 
 // flags leave on Chromium's guard against a flood of calls from one page, which would stall all others,
@@ -41,7 +40,7 @@ const trialTime = 15 * time.Second
 
 type chromium struct {
 	process *browser.Process
-	conn    *rpc.Conn
+	conn    *browser.Conn
 	version string
 
 	mu       sync.Mutex
@@ -79,7 +78,7 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 	if err != nil {
 		return nil, p.StartError(err)
 	}
-	b := &chromium{process: p, conn: rpc.New(pipe), contexts: map[cdp.BrowserContextID]*tab{}, sessions: map[target.SessionID]*session{}}
+	b := &chromium{process: p, conn: browser.NewConn(pipe), contexts: map[cdp.BrowserContextID]*tab{}, sessions: map[target.SessionID]*session{}}
 	b.conn.Start(b.handle)
 
 	// Pages, and these two kinds of worker, belong to a context and to no other page.
@@ -106,12 +105,12 @@ func (b *chromium) Close() {
 	b.process.Stop()
 }
 
-func call[P, R any](ctx context.Context, conn *rpc.Conn, id target.SessionID, command cdp.Command[P, R], params P) (result R, err error) {
+func call[P, R any](ctx context.Context, conn *browser.Conn, id target.SessionID, command cdp.Command[P, R], params P) (result R, err error) {
 	err = conn.Call(ctx, string(id), command.Method, params, &result)
 	return result, err
 }
 
-func send[P, R any](conn *rpc.Conn, id target.SessionID, command cdp.Command[P, R], params P) {
+func send[P, R any](conn *browser.Conn, id target.SessionID, command cdp.Command[P, R], params P) {
 	conn.Send(string(id), command.Method, params)
 }
 

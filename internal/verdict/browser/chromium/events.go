@@ -17,7 +17,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/rpc"
 )
 
 // A session is the way to a tab's page, or to one of its frames or workers.
@@ -37,15 +36,15 @@ func (b *chromium) watch(s *session) {
 	send(b.conn, s.id, target.SetAutoAttach, autoAttach(target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}))
 }
 
-func (b *chromium) handle(e rpc.Event) {
+func (b *chromium) handle(e browser.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := b.sessions[target.SessionID(e.Session)]
 	switch {
 	case e.Method == target.AttachedToTarget.Method:
-		rpc.Handle(e, b.attached)
+		browser.Handle(e, b.attached)
 	case e.Method == target.DetachedFromTarget.Method:
-		rpc.Handle(e, b.detached)
+		browser.Handle(e, b.detached)
 	case s != nil:
 		s.handle(e)
 	}
@@ -74,41 +73,41 @@ func (b *chromium) detached(e target.EventDetachedFromTarget) {
 	}
 }
 
-func (s *session) handle(e rpc.Event) {
+func (s *session) handle(e browser.Event) {
 	t := s.tab
 	switch e.Method {
 	case network.RequestWillBeSent.Method:
-		rpc.Handle(e, s.requested)
+		browser.Handle(e, s.requested)
 	case network.ResponseReceived.Method:
-		rpc.Handle(e, s.answered)
+		browser.Handle(e, s.answered)
 	case network.LoadingFailed.Method:
-		rpc.Handle(e, s.failed)
+		browser.Handle(e, s.failed)
 	case network.LoadingFinished.Method, network.WebSocketHandshakeResponseReceived.Method:
-		rpc.Handle(e, func(e network.EventLoadingFinished) { t.journal.End(string(e.RequestID), browser.Succeeded, "") })
+		browser.Handle(e, func(e network.EventLoadingFinished) { t.journal.End(string(e.RequestID), browser.Succeeded, "") })
 	case network.WebSocketCreated.Method:
-		rpc.Handle(e, func(e network.EventWebSocketCreated) {
+		browser.Handle(e, func(e network.EventWebSocketCreated) {
 			t.journal.Request(string(e.RequestID), browser.Request{URL: e.URL, At: time.Now()})
 		})
 	case network.WebSocketFrameError.Method:
-		rpc.Handle(e, func(e network.EventWebSocketFrameError) {
+		browser.Handle(e, func(e network.EventWebSocketFrameError) {
 			t.journal.End(string(e.RequestID), browser.Failed, e.ErrorMessage)
 		})
 	case page.FrameRequestedNavigation.Method:
-		rpc.Handle(e, func(e page.EventFrameRequestedNavigation) {
+		browser.Handle(e, func(e page.EventFrameRequestedNavigation) {
 			if e.FrameID == t.frame {
 				t.journal.Leaving()
 			}
 		})
 	case page.FrameNavigated.Method:
-		rpc.Handle(e, s.navigated)
+		browser.Handle(e, s.navigated)
 	case page.JavascriptDialogOpening.Method:
 		send(t.browser.conn, s.id, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 	case runtime.ConsoleAPICalled.Method:
-		rpc.Handle(e, t.logged)
+		browser.Handle(e, t.logged)
 	case runtime.ExceptionThrown.Method:
-		rpc.Handle(e, func(e runtime.EventExceptionThrown) { t.journal.ConsoleError(describeException(e.ExceptionDetails)) })
+		browser.Handle(e, func(e runtime.EventExceptionThrown) { t.journal.ConsoleError(describeException(e.ExceptionDetails)) })
 	case log.EntryAdded.Method:
-		rpc.Handle(e, t.loggedByBrowser)
+		browser.Handle(e, t.loggedByBrowser)
 	case inspector.TargetCrashed.Method:
 		if s.id == t.session {
 			t.journal.Lose(browser.ErrCrashed)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/rpc"
 )
 
 const (
@@ -49,8 +48,8 @@ type event struct {
 	Source browsingContext `json:"source"`
 }
 
-func (b *firefox) handle(message rpc.Event) {
-	rpc.Handle(message, func(e event) {
+func (b *firefox) handle(message browser.Event) {
+	browser.Handle(message, func(e event) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if parent := b.frames[e.Parent]; parent != nil && message.Method == frameAdded {

@@ -14,7 +14,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
-	"github.com/vivarium-tools/genindex/internal/verdict/browser/rpc"
 )
 
 // preferences add to those that Firefox sets for automation by itself.
@@ -33,7 +32,7 @@ var listening = regexp.MustCompile(`WebDriver BiDi listening on (ws://\S+)\s`)
 
 type firefox struct {
 	process *browser.Process
-	conn    *rpc.Conn
+	conn    *browser.Conn
 	version string
 
 	mu     sync.Mutex
@@ -82,7 +81,7 @@ func (b *firefox) connect(ctx context.Context) error {
 		return err
 	}
 	conn.SetReadLimit(-1) // an envelope or a screenshot is large
-	b.conn = rpc.New(socket{conn})
+	b.conn = browser.NewConn(socket{conn})
 	b.conn.Start(b.handle)
 	return nil
 }
@@ -118,7 +117,7 @@ func (b *firefox) Close() {
 	b.process.Stop()
 }
 
-// A socket is an [rpc.Transport].
+// A socket is an [browser.Transport].
 type socket struct{ conn *websocket.Conn }
 
 func (s socket) Read() ([]byte, error) {

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package disk
+
+func isBusy(error) bool { return false }

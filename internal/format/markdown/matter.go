@@ -1,0 +1,43 @@
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
+
+// frontMatter returns the offset after closed YAML or TOML front matter, or 0
+// if there is none. It also says whether some is left open.
+func frontMatter(text []byte) (end int, isOpen bool) {
+	var fence string
+	for line := range bytes.Lines(text) {
+		end += len(line)
+		line := bytes.TrimRight(line, " \t\n")
+		switch {
+		case fence == "" && (string(line) == "---" || string(line) == "+++"):
+			fence = string(line)
+		case fence == "":
+			return 0, false
+		case string(line) == fence, fence == "---" && string(line) == "...":
+			return end, false
+		}
+	}
+	return 0, fence != ""
+}
+
+var (
+	beforeMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?s:\s|<!--.*?-->)*`) })
+	matterKey    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[a-z_][\w.-]*(:\s| *= )`) })
+)
+
+// checkLateMatter notes if the title is a comment in what was meant as front matter.
+func (s *search) checkLateMatter() {
+	if s.offset == 0 {
+		return
+	}
+	start := len(beforeMatter().Find(s.text[:s.offset]))
+	length, _ := frontMatter(s.text[start:])
+	if s.offset < start+length && matterKey().Match(s.text[start:start+length]) {
+		s.lateMatter = mark{s.offset, "this looks like a comment in front matter, but it is the title; front matter must start on line 1"}
+	}
+}

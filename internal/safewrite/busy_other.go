@@ -1,5 +1,0 @@
-//go:build !windows
-
-package safewrite
-
-func isBusy(error) bool { return false }

@@ -1,2 +1,0 @@
-// Package child keeps the processes that verdict starts under its own control.
-package child

@@ -1,0 +1,63 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+)
+
+// This file reads a document that the user names, from the web or from a file.
+
+const (
+	tryTime = 30 * time.Second
+	retries = 2
+	pause   = 500 * time.Millisecond // before the first retry; twice that before the second
+)
+
+// ErrNotFound is the status 404.
+var ErrNotFound = errors.New("status 404 Not Found")
+
+// Download downloads a document, and tries again after a network error or a 5xx status.
+func Download(ctx context.Context, url string, most document.Limit) ([]byte, error) {
+	for try := 0; ; try++ {
+		data, again, err := get(ctx, url, most)
+		if err == nil {
+			return data, nil
+		}
+		if ctx.Err() == nil && (!again || try == retries) {
+			return nil, fmt.Errorf("cannot download %s: %w", url, err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, fmt.Errorf("cannot download %s: %w", url, context.Cause(ctx))
+		case <-time.After(pause << try):
+		}
+	}
+}
+
+func get(ctx context.Context, url string, most document.Limit) (data []byte, again bool, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	resp, err := (&http.Client{Timeout: tryTime}).Do(req)
+	if err != nil {
+		return nil, true, errors.Unwrap(err) // without the Download once more
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusNotFound {
+		return nil, false, ErrNotFound
+	} else if resp.StatusCode != http.StatusOK {
+		return nil, resp.StatusCode >= 500, errors.New("status " + resp.Status)
+	}
+	if err = most.Check(url, resp.ContentLength); err == nil {
+		data, err = most.ReadAll(url, resp.Body)
+	}
+	_, tooLarge := errors.AsType[finding.Finding](err)
+	return data, !tooLarge, err
+}
