@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
 // Decode reads the content of a recipes.json of version v1.
@@ -16,7 +16,7 @@ func Decode(data []byte) (*Index, error) {
 	if err := document.MaxIndex.Check(layout.Recipes, int64(len(data))); err != nil {
 		return nil, err
 	}
-	f, err := kind.OpenIndex(layout.Recipes, data)
+	f, err := schema.OpenIndex(layout.Recipes, data)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package index_test
 
 import (
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -30,10 +31,10 @@ func tagged(v any, tag string) map[string]reflect.Value {
 
 // A field of recipe.json is in the table, the two public types and the two schemas.
 func TestEveryFieldIsEverywhere(t *testing.T) {
-	properties := func(name schema.Name, path ...string) []string {
-		f, err := document.ParseJSON("", []byte(testkit.Read(t, testkit.Repo("internal/format/schema/builtin"), name.File())))
+	properties := func(name *schema.Kind, keys ...string) []string {
+		f, err := document.ParseJSON("", []byte(testkit.Read(t, testkit.Repo("internal/format/schema/builtin"), path.Base(name.SchemaPath()))))
 		testkit.Must(t, err)
-		return f.Root.Find(path...).Get("properties").Keys()
+		return f.Root.Find(keys...).Get("properties").Keys()
 	}
 	var table []string
 	for _, f := range scan.Fields {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 )
 
@@ -15,7 +15,7 @@ func newValidateCommand() *cobra.Command {
 	var f flags
 	var kindName string
 	var kindNames []string
-	for _, k := range kind.All {
+	for _, k := range schema.Kinds {
 		kindNames = append(kindNames, k.Name)
 	}
 	cmd := &cobra.Command{
@@ -26,7 +26,7 @@ func newValidateCommand() *cobra.Command {
 input. With no path, the tree is searched, or the current directory if there is
 no tree.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			fallback := kind.Named(kindName)
+			fallback := schema.KindNamed(kindName)
 			if kindName != "" && fallback == nil {
 				return fmt.Errorf("--kind must be %s, found %q", finding.Join(kindNames, "or"), kindName)
 			}

@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -42,7 +41,7 @@ func TestSnapshot(t *testing.T) {
 		testkit.Equal(t, false, strings.Contains(out.Stderr, "warning"))
 
 		t.Run("Vivarium's schema", func(t *testing.T) {
-			s, err := treeschema.Load(os.DirFS(testkit.Vivarium(t)), schema.Verdict)
+			s, err := schema.Snapshot.Load(os.DirFS(testkit.Vivarium(t)))
 			testkit.Must(t, err)
 			f, err := document.ParseJSON("", []byte(out.Stdout))
 			testkit.Must(t, err)

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/compare"
 )
@@ -95,7 +95,7 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 				}
 				for name, want := range map[string]string{compare.OriginalFile: c.original, compare.BranchFile: c.branch} {
 					var s contract.Snapshot
-					testkit.Must(t, kind.Snapshot.Decode(name, []byte(testkit.Read(t, out, name)), &s))
+					testkit.Must(t, schema.Snapshot.Decode(name, []byte(testkit.Read(t, out, name)), &s))
 					testkit.Equal(t, fmt.Sprint(want, want == "reproduced"), fmt.Sprint(string(s.Verdict), s.ExitCode == 0))
 					testkit.Equal(t, w.dir == "layer1_x", strings.HasPrefix(s.ImageTag, "layer1:"+slug+":") && s.ImageDigest == "")
 				}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
@@ -32,12 +31,12 @@ func (b *bench) measureGenerate(root string) error {
 
 // rejected has the tree's schema refuse one entry.
 func (b *bench) rejected(root string, size int) error {
-	builtin, err := os.ReadFile("internal/format/schema/builtin/" + schema.Index.File())
+	builtin, err := os.ReadFile("internal/format/schema/builtin/recipes.schema.json")
 	if err != nil {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{Path: filepath.Join(root, treeschema.Path(schema.Index)), Data: own}))
+	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{Path: filepath.Join(root, schema.Index.SchemaPath()), Data: own}))
 	if err != nil {
 		return err
 	}

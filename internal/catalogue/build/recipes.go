@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -32,7 +31,7 @@ type rules struct {
 }
 
 func loadRules(fsys fs.FS) rules {
-	s, err := treeschema.Load(fsys, schema.Index)
+	s, err := schema.Index.Load(fsys)
 	if err != nil {
 		return rules{err: err}
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -21,7 +20,7 @@ func reportIndexViolations(listed []*scan.Source, s *schema.Schema, violations [
 			v.Path = v.Path[2:]
 			byEntry[i] = append(byEntry[i], v)
 		} else if complete {
-			log.Add(finding.At(treeschema.Path(schema.Index)).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message).About(finding.AllRecipes))
+			log.Add(finding.At(schema.Index.SchemaPath()).Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message).About(finding.AllRecipes))
 		}
 	}
 	for i, violations := range byEntry {

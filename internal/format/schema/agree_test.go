@@ -8,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -64,24 +63,24 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 	values := parse(t, "", replacements).Items
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct {
-		name schema.Name
+		name *schema.Kind
 		glob string
 	}{
 		{schema.Index, "docs/site/public/api/recipes.json"},
 		{schema.Recipe, "src/*/*/recipe.json"},
 		{schema.Roundtrip, "src/*/*/roundtrip.json"},
-		{schema.Verdict, "src/*/*/verdict.json"},
+		{schema.Snapshot, "src/*/*/verdict.json"},
 		{schema.Manifest, "src/*/*/.vivarium/manifest.toml"},
 	} {
-		t.Run(string(c.name), func(t *testing.T) {
-			ours := schema.Builtin(c.name)
-			theirs, err := treeschema.Load(os.DirFS(root), c.name)
+		t.Run(c.name.Name, func(t *testing.T) {
+			ours := c.name.Builtin()
+			theirs, err := c.name.Load(os.DirFS(root))
 			testkit.Must(t, err)
-			testkit.Equal(t, treeschema.Path(c.name), theirs.Path)
+			testkit.Equal(t, c.name.SchemaPath(), theirs.Path)
 
 			// The keys that Vivarium's schema knows, which leaves our additions out.
 			keys := map[string]bool{"surplus": true}
-			parse(t, "", testkit.Read(t, root, treeschema.Path(c.name))).Walk(func(v *document.Value) {
+			parse(t, "", testkit.Read(t, root, c.name.SchemaPath())).Walk(func(v *document.Value) {
 				for _, key := range v.Get("properties").Keys() {
 					keys[key] = true
 				}

@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -67,37 +66,6 @@ func (b *budget) spend(rule *jsonschema.Schema, v *document.Value) {
 		}
 	}
 	b.scope = b.scope[:len(b.scope)-1]
-}
-
-// recursiveTarget returns the rule that a $recursiveRef to written leads to from the present scope.
-func (b *budget) recursiveTarget(written *jsonschema.Schema) *jsonschema.Schema {
-	outermost := slices.IndexFunc(b.scope, func(rule *jsonschema.Schema) bool { return rule.RecursiveAnchor })
-	if !written.RecursiveAnchor || outermost < 0 {
-		return written
-	}
-	return b.scope[outermost]
-}
-
-// dynamicTargets returns the rules that a $dynamicRef to written may lead to: the other
-// anchors of that name in the outermost file of the scope that has any, or else written.
-func (b *budget) dynamicTargets(written *jsonschema.Schema) []*jsonschema.Schema {
-	b.steps -= len(b.scope) * len(b.anchors) / 64
-	for _, outer := range b.scope {
-		var targets []*jsonschema.Schema
-		for _, a := range b.anchors {
-			if a.rule != written && a.rule.DynamicAnchor == written.DynamicAnchor && a.file == fileOf(outer) {
-				targets = append(targets, a.rule)
-			}
-		}
-		// The library takes written itself where the reference is a pointer, or its
-		// rivals are out of scope. That costs nothing more if they include it.
-		if len(targets) == 1 && targets[0].Ref == written {
-			return targets
-		} else if targets != nil {
-			return append(targets, written)
-		}
-	}
-	return []*jsonschema.Schema{written}
 }
 
 func (b *budget) spendOnMember(rule *jsonschema.Schema, object, member *document.Value) {

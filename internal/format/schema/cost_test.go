@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"io/fs"
 	"strings"
 	"testing"
 
@@ -13,10 +12,7 @@ import (
 // check returns what the schema a.json says of a document: its violations, or why it cannot be used.
 func check(t *testing.T, files testkit.Files, docs ...string) (said string) {
 	t.Helper()
-	read := func(path string) ([]byte, error) {
-		return fs.ReadFile(files.FS(), strings.TrimPrefix(path, "site/spec/"))
-	}
-	s, err := Compile(Site{Dir: "site", Read: read}, "site/spec/a.json")
+	s, err := compile(files.FS(), "a.json")
 	if err != nil {
 		return err.Error()
 	}
@@ -70,4 +66,21 @@ func TestMemoTellsLikeValuesApart(t *testing.T) {
 	} {
 		testkit.Equal(t, "0;1;", check(t, testkit.Files{"a.json": schema}, pair[0], pair[1]))
 	}
+}
+
+func TestDynamicRefUnderAnAbsoluteID(t *testing.T) {
+	const list = `{"$id": "https://example.com/spec/a.json", "items": {"$dynamicRef": "#item"},
+		"$defs": {"item": {"$dynamicAnchor": "item", "type": "string"}}}`
+	testkit.Equal(t, "0;1;", check(t, testkit.Files{"a.json": list}, `["x"]`, `[1]`))
+}
+
+func TestEmptyEnumRejectsEverything(t *testing.T) {
+	files := testkit.Files{"a.json": `{"properties": {"a": {"enum": []}, "b": {"const": {"enum": []}}}}`}
+	testkit.Equal(t, "0;1;", check(t, files, `{"b": {"enum": []}}`, `{"a": null}`))
+}
+
+func TestFloodOfFaultsIsOne(t *testing.T) {
+	files := testkit.Files{"a.json": `{"properties": {"recipes": {"items": {"required": ["a", "b", "c", "d"]}}}}`}
+	index := func(n int) string { return `{"recipes": [` + strings.Repeat("{},", n-1) + "{}]}" }
+	testkit.Equal(t, "2400;1;", check(t, files, index(600), index(maxFaults/4+1)))
 }

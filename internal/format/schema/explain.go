@@ -51,7 +51,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		return mustBe(rule.Spell())
 	case word == "enum" && len(rule.Items) > maxChoices:
 		return mustBe(fmt.Sprintf("one of the %d values that the schema lists, such as %s", len(rule.Items), rule.Items[0].Spell()))
-	case word == "enum" && len(rule.Items) > 0:
+	case word == "enum":
 		return mustBe(finding.Join(each(rule, (*document.Value).Spell), "or"))
 	case rule.Kind == document.String && isDependency(e.KeywordLocation):
 		at := steps(e.KeywordLocation)
@@ -165,4 +165,11 @@ func subject(doc *instance, path []string) string {
 		return fmt.Sprintf("item %d of %s", i+1, subject(doc, parent))
 	}
 	return finding.Quote(last)
+}
+
+// formatNames say what a format wants.
+var formatNames = map[string]string{
+	"uri":       `an absolute URL with nothing left unescaped, such as "https://example.com/a%20b"`,
+	"date-time": `a date and time such as "2026-01-31T12:00:00Z"`,
+	"iso-8601":  `an ISO 8601 date and time such as "2026-01-31T12:00:00Z"`,
 }

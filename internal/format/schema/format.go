@@ -13,13 +13,6 @@ var formats = map[string]func(any) bool{
 	"iso-8601": ofStrings(isISO8601),
 }
 
-// formatNames say what a format wants.
-var formatNames = map[string]string{
-	"uri":       `an absolute URL with nothing left unescaped, such as "https://example.com/a%20b"`,
-	"date-time": `a date and time such as "2026-01-31T12:00:00Z"`,
-	"iso-8601":  `an ISO 8601 date and time such as "2026-01-31T12:00:00Z"`,
-}
-
 // ofStrings makes a format, which has nothing to say about other types.
 func ofStrings(ok func(string) bool) func(any) bool {
 	return func(v any) bool {

@@ -3,14 +3,9 @@ package schema
 import (
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
-
-	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // sameValueRules returns the rules that the library applies to every value that it applies rule to.
@@ -42,15 +37,21 @@ func conditionalRules(rule *jsonschema.Schema) []*jsonschema.Schema {
 
 var errCycle = errors.New("its references lead in a circle, so that checking a document would never end; let one of them state a rule")
 
-// findCycle returns an error if a rule comes back to itself without going into
-// the document. The library notices only some such cycles, and none across files.
-func (s *Schema) findCycle() error {
+// checkRules returns an error if a rule comes back to itself without going into the document. The library
+// notices only some such cycles, and none across files. It also mends "enum": [], which the library ignores.
+func (s *Schema) checkRules() error {
 	finished := map[*jsonschema.Schema]bool{} // false while the rule's own references are being followed
 	pending := []*jsonschema.Schema{s.compiled}
+	for _, a := range s.anchors {
+		pending = append(pending, a.rule)
+	}
 	var isInCycle func(*jsonschema.Schema) bool
 	isInCycle = func(rule *jsonschema.Schema) bool {
 		if done, seen := finished[rule]; seen {
 			return !done
+		}
+		if rule.Enum != nil && len(rule.Enum) == 0 {
+			rule.Always = new(false)
 		}
 		finished[rule] = false
 		pending = append(pending, conditionalRules(rule)...)
@@ -64,47 +65,4 @@ func (s *Schema) findCycle() error {
 		}
 	}
 	return nil
-}
-
-// An anchor is a rule with a $dynamicAnchor.
-type anchor struct {
-	file string // the URL of its file
-	rule *jsonschema.Schema
-}
-
-// compileAnchors returns all of a schema's, which the library keeps to itself.
-func (s *Schema) compileAnchors(c *jsonschema.Compiler) ([]anchor, error) {
-	var anchors []anchor
-	for _, id := range slices.Sorted(maps.Keys(s.sources)) {
-		for _, pointer := range anchorPointers(&s.sources[id].Root, "") {
-			rule, err := c.Compile(id + "#" + pointer)
-			if err != nil {
-				return nil, err
-			}
-			anchors = append(anchors, anchor{fileOf(rule), rule})
-		}
-	}
-	return anchors, nil
-}
-
-var escapePointer = strings.NewReplacer("~", "~0", "/", "~1")
-
-// anchorPointers returns the JSON pointers of the objects in v that have a $dynamicAnchor.
-func anchorPointers(v *document.Value, pointer string) (found []string) {
-	if v.Get("$dynamicAnchor").Is(document.String) {
-		found = append(found, pointer)
-	}
-	for i := range v.Items {
-		step := strconv.Itoa(i)
-		if v.Kind == document.Object {
-			step = url.PathEscape(escapePointer.Replace(v.Items[i].Key))
-		}
-		found = append(found, anchorPointers(&v.Items[i], pointer+"/"+step)...)
-	}
-	return found
-}
-
-func fileOf(rule *jsonschema.Schema) string {
-	file, _, _ := strings.Cut(rule.Location, "#")
-	return file
 }

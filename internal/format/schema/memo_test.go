@@ -44,7 +44,7 @@ func TestMemoAgreesWithTheLibrary(t *testing.T) {
 	for i := range 600 {
 		draft := []string{"https://json-schema.org/draft/2020-12/schema", "http://json-schema.org/draft-07/schema#"}[i%2]
 		text := fmt.Sprintf(`{"$schema": %q, "$defs": {"d": %s}, "items": %s}`, draft, rule(0), rule(3))
-		s, err := Compile(Site{Read: func(string) ([]byte, error) { return []byte(text), nil }}, "s")
+		s, err := compile(testkit.Files{"s": text}.FS(), "s")
 		if err != nil {
 			continue // not a schema of that draft
 		}

@@ -1,13 +1,10 @@
 package schema
 
 import (
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
@@ -37,27 +34,4 @@ func respell(pattern *string, _ *document.Value) {
 			return escape
 		})
 	}
-}
-
-// badPattern returns a finding at the first pattern that Go's regexp does not take, or nil.
-func (s *Schema) badPattern() (fault error) {
-	for _, id := range slices.Sorted(maps.Keys(s.sources)) {
-		f := s.sources[id]
-		eachPattern(&f.Root, func(pattern *string, at *document.Value) {
-			if _, err := regexp.Compile(*pattern); err != nil && fault == nil {
-				fault = f.At(at).Errorf(finding.BadSchema, "this schema cannot be used: in the pattern %s, %s", finding.Quote(*pattern), explainPattern(*pattern, err))
-			}
-		})
-	}
-	return fault
-}
-
-func explainPattern(pattern string, err error) string {
-	switch {
-	case regexp.MustCompile(`\(\?<?[=!]`).MatchString(pattern):
-		return `look-around is not supported; state the rule with "not" or "allOf" and plain patterns`
-	case regexp.MustCompile(`\\[1-9k]`).MatchString(pattern):
-		return "back-references are not supported; spell the alternatives out"
-	}
-	return strings.TrimPrefix(err.Error(), "error parsing regexp: ")
 }

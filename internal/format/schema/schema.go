@@ -4,41 +4,17 @@ package schema
 
 import (
 	"bytes"
-	"embed"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"net/url"
-	pathpkg "path"
-	"strings"
-	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
-
-// A Name identifies a schema: it is the start of its file's name.
-type Name string
-
-// The schemas.
-const (
-	Index     Name = "recipes"
-	Recipe    Name = "recipe"
-	Roundtrip Name = "roundtrip"
-	Preview   Name = "preview"
-	Verdict   Name = "verdict"
-	Manifest  Name = "manifest"
-	Envelope  Name = "envelope"
-)
-
-// File returns the name of the schema's file.
-func (n Name) File() string { return string(n) + ".schema.json" }
-
-//go:embed builtin
-var builtin embed.FS
 
 // A Schema is compiled, and safe for concurrent use.
 type Schema struct {
@@ -55,75 +31,13 @@ type Schema struct {
 // maxValues bounds a schema, since the library's time to compile one grows faster than its size.
 const maxValues = 10_000
 
-var builtins sync.Map // by Name, a function that compiles the schema once
-
-// Builtin returns the schema that serves where a tree has none of its own.
-func Builtin(name Name) *Schema {
-	compiled, _ := builtins.LoadOrStore(name, sync.OnceValue(func() *Schema {
-		s, err := Compile(Site{Dir: "builtin", Read: builtin.ReadFile}, "builtin/"+name.File())
-		if err != nil {
-			panic(err) // the tests compile every one
-		}
-		s.Path = ""
-		return s
-	}))
-	return compiled.(func() *Schema)()
-}
-
-// A Site is the directory of a tree that is published, which holds its schemas.
-type Site struct {
-	Dir  string
-	Read func(path string) ([]byte, error) // takes a path that starts with Dir
-}
-
-// Compile compiles the schema at path. If it is broken, the error is a finding.
-func Compile(site Site, path string) (*Schema, error) {
-	s, err := compile(site, path)
-	if f, ok := errors.AsType[finding.Finding](err); ok {
-		return nil, f.About(finding.AllRecipes)
-	}
-	return s, err
-}
-
-func compile(site Site, path string) (s *Schema, err error) {
-	data, err := site.Read(path)
-	if err != nil {
-		return nil, err
-	}
+// compile compiles the schema at path. If it is broken, the error is a finding.
+func compile(fsys fs.FS, path string) (s *Schema, err error) {
 	s = &Schema{Path: path, sources: map[string]*document.File{}}
-	id, source, err := s.read("tree:///"+path, path, data)
+	id, source, err := s.read(fsys, "tree:///"+path, path)
 	if err != nil {
 		return nil, err
 	}
-	c := jsonschema.NewCompiler()
-	c.AssertFormat = true
-	c.Formats = formats
-	// The site is published at the parent of the schema's own directory, so a
-	// schema may refer to its neighbours. Nothing else is ever loaded.
-	places := [][2]string{{resolve(id, "."), pathpkg.Dir(path)}, {resolve(id, ".."), site.Dir}}
-	c.LoadURL = func(u string) (io.ReadCloser, error) {
-		var neighbour string
-		var data []byte
-		err := fs.ErrNotExist
-		for _, place := range places {
-			rest, ok := strings.CutPrefix(u, place[0])
-			if name, _ := url.PathUnescape(rest); ok && fs.ValidPath(name) && !strings.Contains(name, `\`) && errors.Is(err, fs.ErrNotExist) {
-				neighbour = place[1] + "/" + name
-				data, err = site.Read(neighbour)
-			}
-		}
-		switch {
-		case neighbour == "":
-			return nil, fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s", u, site.Dir)
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("it refers to %s, but %s is missing, and schemas are never loaded from the network", u, neighbour)
-		case err != nil:
-			return nil, err
-		}
-		_, source, err := s.read(u, neighbour, data)
-		return io.NopCloser(source), err
-	}
-
 	defer func() {
 		// The library trusts its metaschemas to rule out what it cannot compile,
 		// but they let through a pattern that Go's regexp does not take.
@@ -131,14 +45,20 @@ func compile(site Site, path string) (s *Schema, err error) {
 			s, err = nil, s.broken(id, fmt.Errorf("%v", r))
 		}
 	}()
+	c, loaded := jsonschema.NewCompiler(), []string{id}
+	c.AssertFormat, c.Formats = true, formats
+	c.LoadURL = func(u string) (io.ReadCloser, error) {
+		loaded = append(loaded, u)
+		return s.readNeighbour(fsys, id, u)
+	}
 	if err = c.AddResource(id, source); err == nil {
 		s.compiled, err = c.Compile(id)
 	}
 	if err == nil && s.dynamic {
-		s.anchors, err = s.compileAnchors(c)
+		s.anchors, err = s.compileAnchors(c, loaded)
 	}
 	if err == nil {
-		err = s.findCycle()
+		err = s.checkRules()
 	}
 	if err != nil {
 		return nil, s.broken(id, err)
@@ -148,8 +68,8 @@ func compile(site Site, path string) (s *Schema, err error) {
 
 // read parses a schema's file that was asked for as u, and returns the URL that
 // it calls itself with its content as the library takes it.
-func (s *Schema) read(u, path string, data []byte) (id string, source io.Reader, err error) {
-	f, err := document.ParseJSON(path, data)
+func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, err error) {
+	f, err := tree.ReadJSON(fsys, path, document.MaxFile)
 	if err != nil {
 		return "", nil, err
 	}
@@ -181,32 +101,4 @@ func resolve(base, ref string) string {
 	}
 	u.Fragment = ""
 	return u.String()
-}
-
-// broken turns the reason why the schema called id cannot be used into a finding.
-func (s *Schema) broken(id string, err error) error {
-	if f, ok := errors.AsType[finding.Finding](err); ok {
-		return f
-	}
-	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		return err
-	}
-	if fault := s.badPattern(); fault != nil && strings.Contains(fmt.Sprintf("%#v", err), "regex") {
-		return fault
-	}
-	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
-		err = wrapped.Err
-	}
-	at, reason := finding.At(s.Path), strings.TrimPrefix(err.Error(), "jsonschema: ")
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		first := leaves(invalid)[0]
-		for len(first.Causes) > 0 { // the first alternative of a metaschema is the usual one
-			first = leaves(first.Causes[0])[0]
-		}
-		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
-		if v := s.source(id+"#"+first.InstanceLocation, new(document.Finder)); v != nil {
-			at = s.sources[id].At(v)
-		}
-	}
-	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason).About(finding.AllRecipes)
 }

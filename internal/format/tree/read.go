@@ -55,3 +55,12 @@ func ReadPath(path string, most document.Limit) ([]byte, error) {
 	defer f.Close()
 	return most.ReadAll(path, f)
 }
+
+// ReadJSON reads and parses the regular file at name.
+func ReadJSON(fsys fs.FS, name string, most document.Limit) (*document.File, error) {
+	data, err := ReadFile(fsys, name, most)
+	if err != nil {
+		return nil, err
+	}
+	return document.ParseJSON(name, data)
+}

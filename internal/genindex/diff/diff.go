@@ -8,7 +8,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
@@ -33,7 +32,7 @@ type Index struct {
 
 // Read parses an index. What keeps it from being one is a finding.
 func Read(name string, data []byte) (*Index, error) {
-	f, err := kind.OpenIndex(name, data)
+	f, err := schema.OpenIndex(name, data)
 	if err != nil {
 		return nil, err
 	}

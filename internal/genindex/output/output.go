@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -65,7 +64,7 @@ func isInput(root, target string) bool {
 		return true
 	}
 	info, statErr := os.Stat(target)
-	for _, input := range []string{layout.Overlay, layout.Settings, treeschema.Path(schema.Index)} {
+	for _, input := range []string{layout.Overlay, layout.Settings, schema.Index.SchemaPath()} {
 		input = filepath.Join(root, input)
 		other, err := os.Stat(input)
 		if err == nil && statErr == nil && os.SameFile(info, other) {

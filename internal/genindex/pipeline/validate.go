@@ -8,13 +8,13 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/genindex/validate"
 )
 
 // Validate checks the documents at paths, or else all of the tree's. The path "-"
 // is stdin, and fallback is the kind of a document that is not known by its name.
-func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin io.Reader) (Result, error) {
+func Validate(w *settings.Workspace, paths []string, fallback *schema.Kind, stdin io.Reader) (Result, error) {
 	batch := validate.Batch{Workspace: w, Kind: fallback}
 	if len(paths) == 0 {
 		paths = []string{w.Root}
@@ -33,7 +33,7 @@ func Validate(w *settings.Workspace, paths []string, fallback *kind.Kind, stdin 
 
 	report := batch.Check()
 	var checked []string
-	for _, k := range kind.All {
+	for _, k := range schema.Kinds {
 		if n := report.Count[k]; n > 0 {
 			checked = append(checked, fmt.Sprintf("%d %s", n, k.Noun(n)))
 		}

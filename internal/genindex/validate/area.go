@@ -10,10 +10,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -25,7 +23,7 @@ type area struct {
 	disk        tree.Disk
 	rules       *settings.Workspace
 	schemasFrom *area // itself, if it is the root of rules
-	schemas     map[*kind.Kind]func() (*schema.Schema, error)
+	schemas     map[*schema.Kind]func() (*schema.Schema, error)
 
 	scopes    []string             // the paths in it that were named
 	own       []finding.Finding    // of the documents in it
@@ -57,9 +55,9 @@ func (b *Batch) area(dir string, rules *settings.Workspace) *area {
 	if i := slices.IndexFunc(b.areas, func(a *area) bool { return a.dir == dir }); i >= 0 {
 		return b.areas[i]
 	}
-	a := &area{dir: dir, disk: tree.Disk(dir), rules: rules, schemas: map[*kind.Kind]func() (*schema.Schema, error){}}
-	for _, k := range kind.All {
-		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return treeschema.Load(a.disk, k.Schema) })
+	a := &area{dir: dir, disk: tree.Disk(dir), rules: rules, schemas: map[*schema.Kind]func() (*schema.Schema, error){}}
+	for _, k := range schema.Kinds {
+		a.schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return k.Load(a.disk) })
 	}
 	b.areas = append(b.areas, a)
 	a.schemasFrom = b.area(rules.Root, rules)
@@ -110,7 +108,7 @@ func (b *Batch) wantsWhole(a *area) bool { return b.Whole != nil && a.dir == b.R
 
 // holdsInputs reports whether generating reads anything at or below a path.
 func holdsInputs(scope string) bool {
-	return layout.Within(layout.Source, scope) || layout.Within(scope, layout.Overlay) || layout.Within(scope, treeschema.Path(schema.Index))
+	return layout.Within(layout.Source, scope) || layout.Within(scope, layout.Overlay) || layout.Within(scope, schema.Index.SchemaPath())
 }
 
 // covers reports whether name is at or below a path that was named.

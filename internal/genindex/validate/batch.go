@@ -20,7 +20,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/parallel"
 )
@@ -30,7 +30,7 @@ type Batch struct {
 	// The paths of findings start at its root. Unless a flag has named that, a
 	// path in another tree gets that tree's settings and schemas.
 	*settings.Workspace
-	Kind *kind.Kind // of documents that are not known by their names
+	Kind *schema.Kind // of documents that are not known by their names
 	// Whole, if not nil, asks for the catalogue of the workspace's own tree, with these options.
 	// That then holds all findings of the tree, and the report only those of other trees.
 	Whole *catalogue.Options
@@ -40,13 +40,13 @@ type Batch struct {
 
 	mu      sync.Mutex
 	claimed map[string]bool // absolute paths, so that each document is checked once
-	count   map[*kind.Kind]int
+	count   map[*schema.Kind]int
 	errs    []string
 }
 
 // A Report is the outcome of a batch.
 type Report struct {
-	Count     map[*kind.Kind]int // of the documents that were checked
+	Count     map[*schema.Kind]int // of the documents that were checked
 	Findings  []finding.Finding
 	Failed    bool
 	Catalogue *catalogue.Catalogue // if the whole was asked for, and could be read
@@ -55,7 +55,7 @@ type Report struct {
 
 // An input is a document to check.
 type input struct {
-	kind   *kind.Kind
+	kind   *schema.Kind
 	area   *area
 	name   string         // within area
 	parsed *document.File // if the scan has read it
@@ -84,7 +84,7 @@ func (b *Batch) Add(arg string) error {
 	name := disk.RelSlash(a.dir, abs)
 	a.scopes = append(a.scopes, name)
 	dir, err := tree.OpenDir(a.disk, name)
-	k := cmp.Or(kind.Of(path.Base(name)), b.Kind)
+	k := cmp.Or(schema.KindOf(path.Base(name)), b.Kind)
 	switch {
 	case err != nil:
 		b.fail(b.record(a, failure(err)))
@@ -123,7 +123,7 @@ func (b *Batch) locate(arg string) (string, error) {
 
 // Check checks the documents on all cores.
 func (b *Batch) Check() Report {
-	b.claimed, b.count = map[string]bool{}, map[*kind.Kind]int{}
+	b.claimed, b.count = map[string]bool{}, map[*schema.Kind]int{}
 	r := Report{Count: b.count}
 	for _, a := range b.areas {
 		b.load(a)
@@ -182,7 +182,7 @@ func (b *Batch) check(in input) error {
 // isCurrentIndex reports whether the input is the very index that has just been built,
 // and so has been checked. Checking it again would take a sixth of lint's time.
 func (in input) isCurrentIndex() bool {
-	if in.kind != kind.Index || in.stdin != nil {
+	if in.kind != schema.Index || in.stdin != nil {
 		return false
 	}
 	c := in.area.catalogue
@@ -206,7 +206,7 @@ func (in input) read() ([]byte, error) {
 
 // record takes over the findings of a log whose paths start at a, counts what
 // was checked for it, and returns its error.
-func (b *Batch) record(a *area, log finding.Log, checked ...*kind.Kind) error {
+func (b *Batch) record(a *area, log finding.Log, checked ...*schema.Kind) error {
 	log.Abridge()
 	b.mu.Lock()
 	defer b.mu.Unlock()

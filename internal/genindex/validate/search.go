@@ -12,8 +12,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
@@ -51,7 +51,7 @@ func (s *search) visit(dir *tree.Dir) {
 	s.seen[dir.Real] = true
 	for _, e := range dir.Entries {
 		name := e.Name()
-		if k := kind.Of(name); k != nil && name[0] != '_' {
+		if k := schema.KindOf(name); k != nil && name[0] != '_' {
 			s.found(input{kind: k, area: s.area, name: dir.Join(name), parsed: s.parsed(dir, k)})
 		} else if e.Type()&(fs.ModeDir|tree.MayBeLink) != 0 && s.enters(dir, name) {
 			s.descend(dir, name)
@@ -60,15 +60,15 @@ func (s *search) visit(dir *tree.Dir) {
 }
 
 // parsed returns the document of a kind in dir, if the scan has read it.
-func (s *search) parsed(dir *tree.Dir, k *kind.Kind) *document.File {
+func (s *search) parsed(dir *tree.Dir, k *schema.Kind) *document.File {
 	r := s.recipe
 	switch {
 	case r == nil || dir != r.Listing:
-	case k == kind.Recipe:
+	case k == schema.Recipe:
 		return r.Metadata
-	case k == kind.Roundtrip:
+	case k == schema.Roundtrip:
 		return r.Roundtrip
-	case k == kind.Preview:
+	case k == schema.Preview:
 		return r.PreviewFile
 	}
 	return nil

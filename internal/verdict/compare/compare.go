@@ -13,7 +13,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -194,14 +194,14 @@ func (q Request) clear() error {
 
 // readOriginal returns an outcome with just a snapshot, or with nothing if that cannot be downloaded.
 func (c *comparison) readOriginal(ctx context.Context, source string) (runner.Outcome, error) {
-	data, err := c.Read(ctx, source, kind.Snapshot.Limit)
+	data, err := c.Read(ctx, source, schema.Snapshot.Limit)
 	if err != nil && address.IsWeb(source) && ctx.Err() == nil {
 		c.Config.Progress(goingOn + err.Error())
 		return runner.Outcome{}, nil
 	}
 	var snapshot contract.Snapshot
 	if err == nil {
-		err = kind.Snapshot.Decode(source, data, &snapshot)
+		err = schema.Snapshot.Decode(source, data, &snapshot)
 	}
 	return runner.Outcome{Snapshot: &snapshot, Document: data}, err
 }

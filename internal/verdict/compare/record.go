@@ -12,13 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/treeschema"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -102,7 +101,7 @@ func (c *comparison) record(unfixed, fixed contract.Snapshot) (string, error) {
 // withProof returns the content of roundtrip.json, as that is now, with a proof in it.
 func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error) {
 	name := c.recipe.Dir + "/" + layout.Roundtrip
-	data, err := tree.ReadFile(c.catalogue.FS, name, kind.Roundtrip.Limit)
+	data, err := tree.ReadFile(c.catalogue.FS, name, schema.Roundtrip.Limit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
 	} else if err != nil {
@@ -120,9 +119,9 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	})
 
 	addProof(&f.Root, map[int]string{1: "layer1-headless", 2: "layer2-ghcr"}[c.recipe.Layer.Number], unfixed, fixed)
-	rules, err := treeschema.Load(c.catalogue.FS, kind.Roundtrip.Schema)
+	rules, err := schema.Roundtrip.Load(c.catalogue.FS)
 	if log.OK(err) {
-		kind.Roundtrip.CheckFile(f, rules, &log)
+		schema.Roundtrip.CheckFile(f, rules, &log)
 	}
 	// Generating lets other tools' keys pass, and they are kept.
 	log.Findings = slices.DeleteFunc(log.Findings, func(f finding.Finding) bool { return f.Code == string(finding.UnknownKey) })

@@ -147,7 +147,7 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	f, err := document.ParseJSON("", []byte(r.Outline))
 	var violations []schema.Violation
 	if err == nil {
-		violations, err = schema.Builtin(schema.Envelope).Check(&f.Root)
+		violations, err = schema.Envelope.Builtin().Check(&f.Root)
 	}
 	if err == nil && violations == nil {
 		want.check(&f.Root, report)

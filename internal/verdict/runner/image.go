@@ -8,7 +8,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
 
@@ -100,7 +100,7 @@ func (r *Runner) push(ctx context.Context, e engine.Engine, image string, to Pub
 func (o Outcome) WithSnapshot(s contract.Snapshot) Outcome {
 	data, err := document.Marshal(s)
 	if err == nil {
-		_, err = kind.Snapshot.ParseValid("the new snapshot", data)
+		_, err = schema.Snapshot.ParseValid("the new snapshot", data)
 	}
 	o.Snapshot, o.Document = &s, data
 	return o.unless(err)

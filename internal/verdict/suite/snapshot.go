@@ -7,8 +7,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -19,7 +19,7 @@ func (a *attempt) checkSnapshot() {
 		return
 	}
 	path := a.recipe.Dir + "/" + layout.Snapshot
-	data, err := tree.ReadFile(a.catalogue.FS, path, kind.Snapshot.Limit)
+	data, err := tree.ReadFile(a.catalogue.FS, path, schema.Snapshot.Limit)
 	if err != nil {
 		a.fail(NoVerdict, "%v", err)
 		return
@@ -46,7 +46,7 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	if a.Status == Unexpected {
 		status = Unexpected // what the site has casts no doubt on this run's verdict
 	}
-	data, err := target.Download(ctx, url, kind.Snapshot.Limit)
+	data, err := target.Download(ctx, url, schema.Snapshot.Limit)
 	if errors.Is(err, target.ErrNotFound) {
 		a.addMessage("not yet published")
 	} else if err != nil {
@@ -61,7 +61,7 @@ func (a *attempt) checkDrift(ctx context.Context) {
 
 // decode returns a snapshot that is valid and can be this recipe's, and else gives the recipe the status.
 func (a *attempt) decode(source string, data []byte, status Status) (s contract.Snapshot, ok bool) {
-	f, err := kind.Snapshot.ParseValid(source, data)
+	f, err := schema.Snapshot.ParseValid(source, data)
 	if refusal, isInvalid := errors.AsType[*finding.Refusal](err); isInvalid {
 		err = refusal.Findings[0]
 	} else if err == nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
@@ -69,9 +69,9 @@ func (f Finder) Resolve(ctx context.Context, n Name) (r Reproduction, err error)
 // declared returns the reproduction of a manifest.
 func (f Finder) declared(path string, build bool) (Reproduction, error) {
 	var m contract.Manifest
-	data, err := tree.ReadPath(path, kind.Manifest.Limit)
+	data, err := tree.ReadPath(path, schema.Manifest.Limit)
 	if err == nil {
-		err = kind.Manifest.Decode(path, data, &m)
+		err = schema.Manifest.Decode(path, data, &m)
 	}
 	if err != nil {
 		return Reproduction{}, err

@@ -1,17 +1,16 @@
-package kind_test
+package schema_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/kind"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
-var samples = map[*kind.Kind]string{
-	kind.Snapshot: `{
+var samples = map[*schema.Kind]string{
+	schema.Snapshot: `{
 "contract": "v1",
 "verdict": "reproduced",
 "exit_code": 0,
@@ -19,7 +18,7 @@ var samples = map[*kind.Kind]string{
 "captured_at": "2026-01-31T12:00:00Z"
 }
 `,
-	kind.Manifest: `manifest = "v1"
+	schema.Manifest: `manifest = "v1"
 slug = "a-1"
 layer = 1
 [bug]
@@ -29,20 +28,20 @@ upstream_url = "https://example.com/1"
 [layer1]
 page_url = "https://example.com/"
 `,
-	kind.Index: `{"index": "v1", "contract": "v1", "recipes": [
+	schema.Index: `{"index": "v1", "contract": "v1", "recipes": [
 {"slug": "a", "layer": 1, "project": "a", "issue": 0, "title": "A", "page_url": "x:a", "source_url": "x:s"},
 {"slug": "b", "layer": 2, "project": "b", "issue": 0, "title": "B", "page_url": "x:b", "source_url": "x:s", "verdict_url": "x:v"},
 {"slug": "c", "layer": 3, "project": "c", "issue": 0, "title": "C", "preview_url": "x:c", "source_url": "x:s"}
 ]}
 `,
-	kind.Recipe:  `{"schema_version": 1, "language": "c", "title": "T", "path_a": true, "$schema": "s", "upstream": {}, "upstream_pr": "u", "fix_candidate": {}, "guests": [{}]}`,
-	kind.Preview: `{"repository": "o/n", "commit": "0123456789abcdef0123456789abcdef01234567", "theirs": 1}`,
+	schema.Recipe:  `{"schema_version": 1, "language": "c", "title": "T", "path_a": true, "$schema": "s", "upstream": {}, "upstream_pr": "u", "fix_candidate": {}, "guests": [{}]}`,
+	schema.Preview: `{"repository": "o/n", "commit": "0123456789abcdef0123456789abcdef01234567", "theirs": 1}`,
 }
 
-func check(t *testing.T, k *kind.Kind, text string) string {
+func check(t *testing.T, k *schema.Kind, text string) string {
 	t.Helper()
 	var log finding.Log
-	k.Check("f", []byte(text), schema.Builtin(k.Schema), &log)
+	k.Check("f", []byte(text), k.Builtin(), &log)
 	testkit.Must(t, log.Err)
 	var lines []string
 	for _, f := range finding.Sort(log.Findings) {
@@ -62,9 +61,9 @@ func TestValidHoweverSaved(t *testing.T) {
 }
 
 func TestOnePlainSentence(t *testing.T) {
-	snapshot, manifest, index := kind.Snapshot, kind.Manifest, kind.Index
+	snapshot, manifest, index := schema.Snapshot, schema.Manifest, schema.Index
 	for _, c := range []struct {
-		of             *kind.Kind
+		of             *schema.Kind
 		old, new, want string
 	}{
 		{snapshot, `"reproduced"`, `"pass"`, `f:3:12: in "verdict", "pass" is an old name: write "reproduced" (and "unreproduced" for "fail") [old-verdict]`},
@@ -91,8 +90,8 @@ func TestOnePlainSentence(t *testing.T) {
 		{index, `"page_url": "x:a", `, ``, `f:2:1: "page_url" is missing from the entry; add it [missing-key]`},
 		{index, `"preview_url"`, `"page_url": "x:c", "preview_url"`, `f:4:81: "page_url" is not allowed here [schema-rejects]`},
 
-		{kind.Recipe, `"T"`, `""`, `f:1:49: "title" must not be empty [bad-value]`},
-		{kind.Preview, `"o/n"`, `5`, `f:1:16: "repository" must be a string, found 5 [wrong-type]`},
+		{schema.Recipe, `"T"`, `""`, `f:1:49: "title" must not be empty [bad-value]`},
+		{schema.Preview, `"o/n"`, `5`, `f:1:16: "repository" must be a string, found 5 [wrong-type]`},
 	} {
 		testkit.Equal(t, c.want, check(t, c.of, strings.Replace(samples[c.of], c.old, c.new, 1)))
 	}

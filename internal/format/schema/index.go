@@ -1,10 +1,9 @@
-package kind
+package schema
 
 import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
 // OpenIndex parses an index, and returns what keeps it from being one of version 1
@@ -20,8 +19,8 @@ func OpenIndex(path string, data []byte) (*document.File, error) {
 		if v := o.Object.Get("index"); v != nil && v.Text != contract.Version {
 			o.Errorf(v, finding.BadVersion, "the index is of version %s, and only %q can be read", v.Describe(), contract.Version)
 		}
-		o.Require(schema.Entries, "[]")
-		for entry := range o.Get(schema.Entries, document.Array).All() {
+		o.Require(Entries, "[]")
+		for entry := range o.Get(Entries, document.Array).All() {
 			if len(log.Findings) == 0 {
 				o.Within(entry).Require("slug", `"project-123"`)
 				o.Within(entry).Require("layer", "1")
@@ -35,9 +34,9 @@ func OpenIndex(path string, data []byte) (*document.File, error) {
 }
 
 // indexRules are those that the schema does not state.
-func indexRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+func indexRules(f *document.File, log *finding.Log) {
 	slugs := map[string]*document.Value{}
-	for entry := range f.Root.Get(schema.Entries).All() {
+	for entry := range f.Root.Get(Entries).All() {
 		if slug := entry.Get("slug"); slug.Is(document.String) {
 			if first := slugs[slug.Text]; first != nil {
 				log.Add(f.At(slug).Errorf(finding.DuplicateSlug,
@@ -54,5 +53,4 @@ func indexRules(f *document.File, violations []schema.Violation, log *finding.Lo
 			log.Add(f.At(entry).Errorf(finding.VerdictURL, `a layer %s entry needs "verdict_url"; add it`, layer))
 		}
 	}
-	return violations
 }

@@ -1,4 +1,4 @@
-package kind
+package schema
 
 import (
 	"slices"
@@ -6,23 +6,22 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 )
 
-func snapshotRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+func snapshotRules(f *document.File, violations []Violation, log *finding.Log) []Violation {
 	// A tree's own schema may be old enough to accept the old names.
 	if !contract.ReportOldVerdict(f, f.Root.Get("verdict"), log) {
 		return violations
 	}
-	return slices.DeleteFunc(violations, func(v schema.Violation) bool { return slices.Equal(v.Path, []string{"verdict"}) })
+	return slices.DeleteFunc(violations, func(v Violation) bool { return slices.Equal(v.Path, []string{"verdict"}) })
 }
 
-func manifestRules(f *document.File, violations []schema.Violation, log *finding.Log) []schema.Violation {
+func manifestRules(f *document.File, violations []Violation, log *finding.Log) []Violation {
 	if layer := layerOf(&f.Root); layer != "" && !reportLayerTables(f, layer, log) {
 		return violations
 	}
 	// The branches of the oneOf would only repeat what was said of the layer or its tables.
-	rest := slices.DeleteFunc(slices.Clone(violations), func(v schema.Violation) bool { return v.Keyword == "oneOf" && len(v.Path) == 0 })
+	rest := slices.DeleteFunc(slices.Clone(violations), func(v Violation) bool { return v.Keyword == "oneOf" && len(v.Path) == 0 })
 	if len(rest) == 0 && layerOf(&f.Root) == "" {
 		return violations
 	}

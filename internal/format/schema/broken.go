@@ -1,0 +1,67 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+)
+
+// broken turns the reason why the schema called id cannot be used into a finding.
+func (s *Schema) broken(id string, err error) error {
+	if f, ok := errors.AsType[finding.Finding](err); ok {
+		return f
+	}
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
+	}
+	if fault := s.badPattern(); fault != nil && strings.Contains(fmt.Sprintf("%#v", err), "regex") {
+		return fault
+	}
+	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
+		err = wrapped.Err
+	}
+	at, reason := finding.At(s.Path), strings.TrimPrefix(err.Error(), "jsonschema: ")
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		first := leaves(invalid)[0]
+		for len(first.Causes) > 0 { // the first alternative of a metaschema is the usual one
+			first = leaves(first.Causes[0])[0]
+		}
+		reason = fmt.Sprintf("at %s: %s", finding.Quote(first.InstanceLocation), first.Message)
+		if v := s.source(id+"#"+first.InstanceLocation, new(document.Finder)); v != nil {
+			at = s.sources[id].At(v)
+		}
+	}
+	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason).About(finding.AllRecipes)
+}
+
+// badPattern returns a finding at the first pattern that Go's regexp does not take, or nil.
+func (s *Schema) badPattern() (fault error) {
+	for _, id := range slices.Sorted(maps.Keys(s.sources)) {
+		f := s.sources[id]
+		eachPattern(&f.Root, func(pattern *string, at *document.Value) {
+			if _, err := regexp.Compile(*pattern); err != nil && fault == nil {
+				fault = f.At(at).Errorf(finding.BadSchema, "this schema cannot be used: in the pattern %s, %s", finding.Quote(*pattern), explainPattern(*pattern, err))
+			}
+		})
+	}
+	return fault
+}
+
+func explainPattern(pattern string, err error) string {
+	switch {
+	case regexp.MustCompile(`\(\?<?[=!]`).MatchString(pattern):
+		return `look-around is not supported; state the rule with "not" or "allOf" and plain patterns`
+	case regexp.MustCompile(`\\[1-9k]`).MatchString(pattern):
+		return "back-references are not supported; spell the alternatives out"
+	}
+	return strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+}
