@@ -24,8 +24,8 @@ const UnconfirmedWarning = "this browser cannot show all failed requests of the 
 // telling which page has stopped it. So each is tried again in a browser of its own.
 func (r *Runner) runPage(ctx context.Context, t Target) Outcome {
 	r.config.Progress(fmt.Sprintf("waiting for %s to settle, for at most %v", t.URL, r.config.Timeout))
-	// Firefox gives the focus to only one of its windows.
-	slot, giveBack := r.browsers.borrow(r.config.Browser == "firefox")
+	// Only Chromium gives the focus to several pages at once.
+	slot, giveBack := r.browsers.borrow(r.config.Browser == "firefox" || r.config.Browser == "webkit")
 	defer giveBack()
 	var o Outcome
 	b, err := r.visit(ctx, slot, t, &o)

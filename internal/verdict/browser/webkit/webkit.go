@@ -18,7 +18,7 @@ import (
 
 type webKit struct {
 	driver  string
-	display *browser.Process // nil where the user has one
+	display *browser.Process // nil where the user's is used
 	env     []string
 
 	mu      sync.Mutex
@@ -28,7 +28,8 @@ type webKit struct {
 	end context.CancelCauseFunc
 }
 
-// Start finds the driver, and starts a virtual display if there is none. The context bounds only the start.
+// Start finds the driver, and starts a virtual display, on which no other window can take the focus.
+// Without Xvfb, the user's own display will do. The context bounds only the start.
 func Start(ctx context.Context) (browser.Browser, error) {
 	drivers := browser.FindPrograms("WebKitWebDriver")
 	if drivers == nil {
@@ -36,19 +37,16 @@ func Start(ctx context.Context) (browser.Browser, error) {
 	}
 	b := &webKit{driver: drivers[0]}
 	b.ctx, b.end = context.WithCancelCause(context.Background())
-	if os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		if err := b.startDisplay(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return b, nil
+	return b, b.startDisplay(ctx)
 }
 
 var displayNumber = regexp.MustCompile(`(?m)^(\d+)\n`)
 
 func (b *webKit) startDisplay(ctx context.Context) error {
 	servers := browser.FindPrograms("Xvfb")
-	if servers == nil {
+	if servers == nil && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
+		return nil
+	} else if servers == nil {
 		return errors.New("WebKit needs a display, and there is none: install Xvfb, such as Debian's xvfb")
 	}
 	p, err := browser.NewProcess(servers[0])
@@ -64,7 +62,7 @@ func (b *webKit) startDisplay(ctx context.Context) error {
 	if err != nil {
 		return p.StartError(err)
 	}
-	b.display, b.env = p, []string{"DISPLAY=:" + number}
+	b.display, b.env = p, []string{"DISPLAY=:" + number, "GDK_BACKEND=x11"}
 	return nil
 }
 
