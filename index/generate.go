@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
@@ -51,18 +55,55 @@ func (r *Result) OK() bool { return r.Recipes != nil }
 // An invalid tree is not an error: see [Result.OK]. An error means that the
 // options are invalid or that fsys could not be read, as for [recipe.Load].
 func Generate(fsys fs.FS, opts Options) (*Result, error) {
-	urls, err := site.New(opts.Repo, opts.PagesURL, opts.SourceURL)
+	tree, err := recipe.Read(fsys, recipe.Options{Overrides: opts.Overrides, Exclude: opts.Exclude})
 	if err != nil {
 		return nil, err
 	}
-	built := build.Run(fsys, build.Options{Options: scan.Options{Overrides: opts.Overrides, Exclude: opts.Exclude}, URLs: urls})
-	if err := cmp.Or(built.Log.Err, built.Tree.Err()); err != nil {
+	result, err := Build(fsys, tree, opts)
+	for _, r := range tree.Recipes {
+		err = cmp.Or(err, r.Err)
+	}
+	if err != nil {
 		return nil, err
 	}
-	result := &Result{Findings: finding.Sort(built.Log.Findings)}
-	if !finding.Fails(result.Findings, opts.Strict) {
-		result.Recipes, result.RecipeCount = slices.Concat(built.Recipes...), built.RecipeCount
-		result.Projects, result.ProjectCount = built.Projects, built.ProjectCount
+	result.Findings = finding.Sort(result.Findings)
+	if finding.Fails(result.Findings, opts.Strict) {
+		return &Result{Findings: result.Findings}, nil
 	}
 	return result, nil
+}
+
+// Build is the second step of [Generate], for a caller that has read the tree. Whatever
+// the findings, which it does not sort, its bytes are those of the recipes that are listed.
+func Build(fsys fs.FS, tree *recipe.Tree, opts Options) (*Result, error) {
+	site, err := address.NewSite(opts.Repo, opts.PagesURL, opts.SourceURL)
+	if err != nil {
+		return nil, err
+	}
+	listed := slices.DeleteFunc(slices.Clone(tree.Recipes), func(r *recipe.Recipe) bool { return !r.IsListed() })
+	entries := iter.Map(listed, func(r **recipe.Recipe) document.Value { return entry(*r, site) })
+	// The one value is both checked and written, so what was checked is what is published.
+	index := members{
+		document.Str("index", contract.Version),
+		document.Str("contract", contract.Version),
+		document.List(schema.Entries, entries),
+	}.object()
+
+	result, projects := &Result{RecipeCount: len(listed)}, projectEntries(listed, tree.Overlay, site)
+	var encoding sync.WaitGroup
+	encoding.Go(func() {
+		result.Recipes = index.Encode()
+		result.Projects = members{document.Str("index", contract.Version), document.List("projects", projects)}.object().Encode()
+	})
+	log := finding.Log{Findings: slices.Concat(tree.Findings, tree.Overlay.Findings), Err: tree.Overlay.Err}
+	if s, err := schema.Index.Load(fsys); log.OK(err) {
+		violations, err := s.Check(&index)
+		log.OK(err)
+		if violations != nil {
+			log.Add(blame(violations, s, listed, finding.Fails(tree.Findings, false))...)
+		}
+	}
+	encoding.Wait()
+	result.ProjectCount, result.Findings = len(projects), log.Findings
+	return result, log.Err
 }

@@ -9,6 +9,9 @@ import (
 	"encoding/json"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // A Recipe is one bug reproduction.
@@ -22,18 +25,58 @@ type Recipe struct {
 	Title   string
 
 	// From recipe.json. Only Language is always set.
-	Language        string   `key:"language"`
-	Tags            []string `key:"tags"`
-	Symptom         string   `key:"symptom"`
-	Severity        string   `key:"severity"`
-	ExpectedVerdict string   `key:"expected_verdict"`
-	ExpectedRuntime string   `key:"expected_runtime"`
-	PathA           bool     `key:"path_a"`
+	Language        string
+	Tags            []string
+	Symptom         string
+	Severity        string
+	ExpectedVerdict string
+	ExpectedRuntime string
+	PathA           bool
 
 	Japanese  bool            // it has a Japanese page
 	Roundtrip json.RawMessage // roundtrip.json as UTF-8, or nil
 	Preview   *Preview        // nil unless it is a preview
+
+	// Only [Read] sets the rest, since [Load] returns only what is listed.
+	Pending bool   `json:"-"` // it waits for its guests
+	Broken  bool   `json:"-"` // it has an error, and holds what could be read
+	Err     error  `json:"-"` // why some part of it could not be read at all
+	Files   *Files `json:"-"`
 }
+
+// IsListed reports whether r belongs in the index.
+func (r *Recipe) IsListed() bool { return !r.Pending && !r.Broken }
+
+// HasPage reports whether the index gives r a page.
+func (r *Recipe) HasPage() bool { return r.IsListed() && r.Preview == nil }
+
+// PageDir returns the directory of r's page from the top of the site, as in repro/lark/1585/.
+func (r *Recipe) PageDir() string { return layout.Repro + r.Project + "/" + r.Path + "/" }
+
+// HasGuests reports whether r runs on guests, in place of an image of its own.
+func (r *Recipe) HasGuests() bool { return r.ExpectedRuntime == "formicarium" }
+
+// Files are what a recipe was read from, so that no command need read them again.
+type Files struct {
+	*Dir
+	Layer   *Layer
+	Readme  string // its name, or ""
+	TitleAt Place  // where the title stands, or else the directory
+	// SectionWarning, if not nil, says that the title may be only a section's heading.
+	SectionWarning *Finding
+
+	Metadata, Roundtrip, Preview *Document // nil if absent, or not a JSON object
+}
+
+// These serve this module's commands, and may change with them.
+type (
+	// A Dir is a directory and its listing.
+	Dir = tree.Dir
+	// A Document is a parsed file, whose values know their places.
+	Document = document.File
+	// A Place is a Path, and perhaps a Line and a Column.
+	Place = finding.Place
+)
 
 // A Preview is a running build of one commit, which stands in for a page.
 type Preview struct {

@@ -3,10 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/genindex/output"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -19,13 +20,10 @@ nothing. Otherwise say what differs, and print a diff for "git apply".
 Nothing is written.`,
 		Args: cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-				result, err := pipeline.Check(w, fixCommand(cmd), f.format == cli.Text)
-				if cli.IsShown(cmd.OutOrStdout()) {
-					result.Output = []byte(finding.EscapeLines(string(result.Output)))
-				}
-				return result, err
-			})
+			f.escapeOutput = cli.IsShown(cmd.OutOrStdout())
+			return f.run(cmd, generateAnd(func(w *settings.Workspace, built *index.Result) (finding.Result, error) {
+				return output.Check(w, built, fixCommand(cmd), f.format == cli.Text)
+			}))
 		},
 	}
 	f.declareBuild(cmd)

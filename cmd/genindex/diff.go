@@ -3,9 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/diff"
+
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -19,8 +21,8 @@ to $GITHUB_STEP_SUMMARY. A URL that the site would no longer serve is an error.`
 		Example: "  git show origin/main:docs/site/public/api/recipes.json | genindex diff -",
 		Args:    cli.OneArg(`an earlier recipes.json, or "-"`),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-				result, err := pipeline.Diff(w, args[0], cmd.InOrStdin())
+			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
+				result, err := diff.Run(w, args[0], cmd.InOrStdin())
 				if f.format == cli.GitHub && result.Output != nil {
 					cli.StepSummary(cmd, string(result.Output))
 				}

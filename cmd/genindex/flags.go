@@ -17,6 +17,7 @@ type flags struct {
 	settings.Flags
 	format        cli.Format
 	quiet, strict bool
+	escapeOutput  bool // it is put before a person, who should see no control characters
 }
 
 // declareCommon declares the flags that every command takes.

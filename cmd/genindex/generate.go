@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/genindex/output"
 )
 
 func newRootCommand() *cobra.Command {
@@ -29,20 +30,30 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 			if stdout && f.format != cli.Text {
 				return errors.New("--stdout and --format " + string(f.format) + " both print on standard output; choose one")
 			}
-			if stdout {
-				return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-					result, err := pipeline.Print(w)
-					if cli.IsTerminal(cmd.OutOrStdout()) {
-						result.Output = []byte(finding.EscapeLines(string(result.Output)))
-					}
-					return result, err
-				})
+			if !stdout {
+				return f.run(cmd, generateAnd(output.Write))
 			}
-			return f.run(cmd, pipeline.Generate)
+			f.escapeOutput = cli.IsTerminal(cmd.OutOrStdout())
+			return f.run(cmd, generateAnd(output.Print))
 		},
 	}
 	f.declareBuild(cmd)
 	cmd.Flags().BoolVar(&stdout, "stdout", false, "print recipes.json and write nothing")
 	cmd.AddCommand(newNewCommand(), newCheckCommand(), newValidateCommand(), newLintCommand(), newStageCommand(), newDiffCommand())
 	return cmd
+}
+
+// generateAnd returns the work of building the index, and of handing it to finish.
+func generateAnd(finish func(*settings.Workspace, *index.Result) (finding.Result, error)) work {
+	return func(w *settings.Workspace) (finding.Result, error) {
+		opts, err := w.IndexOptions()
+		if err != nil {
+			return finding.Result{}, err
+		}
+		built, err := index.Generate(w.FS, opts)
+		if err != nil {
+			return finding.Result{}, err
+		}
+		return finish(w, built)
+	}
 }

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/lint"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 )
 
 func newLintCommand() *cobra.Command {
@@ -17,11 +17,15 @@ func newLintCommand() *cobra.Command {
 With slugs, or the directories of recipes, report on those only. Nothing is written.
 
 It also checks that:
-` + lint.Help(),
+`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) { return pipeline.Lint(w, args) })
+			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) { return lint.Run(w, args) })
 		},
 	}
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long += lint.Help()
+		cmd.Root().HelpFunc()(cmd, args)
+	})
 	f.declareBuild(cmd)
 	return cmd
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/genindex/scaffold"
 )
 
@@ -23,7 +22,7 @@ starts a new catalogue. Nothing is overwritten, and nothing is downloaded.`,
 		Args:    cli.OneArg("an issue's URL, owner/repo#123 or a slug"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			q.Issue = args[0]
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) { return pipeline.New(w, q) })
+			return f.run(cmd, q.Run)
 		},
 	}
 	f.declareCommon(cmd)

@@ -9,11 +9,13 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 )
 
+// work is what a command does.
+type work func(*settings.Workspace) (finding.Result, error)
+
 // run opens the workspace that the flags name, does the work there, and prints its result.
-func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline.Result, error)) error {
+func (f *flags) run(cmd *cobra.Command, do work) error {
 	if cmd.Flags().Changed("strict") {
 		f.Strict = &f.strict
 	}
@@ -21,9 +23,12 @@ func (f *flags) run(cmd *cobra.Command, work func(*settings.Workspace) (pipeline
 	if err != nil {
 		return err
 	}
-	result, err := work(w)
+	result, err := do(w)
 	if err != nil && len(result.Findings) == 0 {
 		return err
+	}
+	if f.escapeOutput {
+		result.Output = []byte(finding.EscapeLines(string(result.Output)))
 	}
 	if len(result.Output) > 0 {
 		if _, err := cmd.OutOrStdout().Write(result.Output); err != nil {

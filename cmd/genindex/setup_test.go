@@ -132,7 +132,7 @@ func TestPreCommitHooks(t *testing.T) {
 func TestLinksNoEngineBrowserOrNetworkClient(t *testing.T) {
 	t.Parallel()
 	deps := testkit.Run(t, "", 0, offline("list", "-deps", ".")).Stdout
-	testkit.Contains(t, deps, module+"/internal/catalogue/build\n")
+	testkit.Contains(t, deps, module+"/recipe\n")
 	for _, banned := range []string{"chromedp", "internal/verdict/", "net/http\n", "os/exec\n"} {
 		if strings.Contains(deps, banned) {
 			t.Errorf("genindex depends on %q", banned)

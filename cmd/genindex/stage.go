@@ -4,8 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 func newStageCommand() *cobra.Command {
@@ -14,14 +15,14 @@ func newStageCommand() *cobra.Command {
 		Use:   "stage DIR",
 		Short: "Lay the recipes out in a built site, where the index says they are",
 		Long: `Copy each listed recipe to DIR/repro/<project>/<path>/, with its layer's shared
-directories beside it, and write a page for each redirect. Nothing is deleted,
-and nothing is copied if generating would fail.`,
+directories beside it, and write a page for each redirect. It removes its own
+leftovers and nothing else. Nothing is copied if generating would fail.`,
 		Args: cli.OneArg("the directory of the built site"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
+			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
 				status := cli.NewStatus(cmd, !f.quiet)
 				defer status.Close()
-				return pipeline.Stage(w, args[0], status.Set)
+				return site.Stage(w, args[0], status.Set)
 			})
 		},
 	}

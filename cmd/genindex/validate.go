@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/genindex/validate"
 )
 
 func newValidateCommand() *cobra.Command {
@@ -30,9 +29,7 @@ no tree.`,
 			if kindName != "" && fallback == nil {
 				return fmt.Errorf("--kind must be %s, found %q", finding.Join(kindNames, "or"), kindName)
 			}
-			return f.run(cmd, func(w *settings.Workspace) (pipeline.Result, error) {
-				return pipeline.Validate(w, paths, fallback, cmd.InOrStdin())
-			})
+			return f.run(cmd, validate.Request{Paths: paths, Kind: fallback, Stdin: cmd.InOrStdin()}.Run)
 		},
 	}
 	f.declareCommon(cmd)

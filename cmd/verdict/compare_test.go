@@ -24,7 +24,7 @@ const published = `{"contract":"v1","verdict":"reproduced","exit_code":0,"image_
 	`"image_digest":"","captured_at":"2026-01-31T12:00:00Z","stdout":"","stderr_tail":""}` + "\r\n"
 
 // site serves an index and snapshots, and returns its URL.
-func site(t *testing.T) string {
+func snapshotSite(t *testing.T) string {
 	t.Helper()
 	var flaky, down atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -50,7 +50,7 @@ func site(t *testing.T) string {
 
 func TestCompare(t *testing.T) {
 	t.Parallel()
-	url, fixed := site(t), image(t, "printf '::error::x\\n```\\n\\033[2J|\\n' >&2; "+showsFix)
+	url, fixed := snapshotSite(t), image(t, "printf '::error::x\\n```\\n\\033[2J|\\n' >&2; "+showsFix)
 	both := []string{compare.BranchFile, compare.OriginalFile}
 	for name, c := range map[string]struct {
 		args     []string

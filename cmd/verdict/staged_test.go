@@ -13,10 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
@@ -33,12 +32,12 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 
 	w, err := settings.Open(settings.Flags{Root: root, PagesURL: base}, os.Getenv)
 	testkit.Must(t, err)
-	_, err = pipeline.Stage(w, built, func(string) {})
+	_, err = site.Stage(w, built, func(string) {})
 	testkit.Must(t, err)
-	printed, err := pipeline.Print(w)
+	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
 
-	urls := regexp.MustCompile(regexp.QuoteMeta(base)+`[^"]*`).FindAllString(string(printed.Output), -1)
+	urls := regexp.MustCompile(regexp.QuoteMeta(base)+`[^"]*`).FindAllString(string(plan.Index.Recipes), -1)
 	testkit.Equal(t, 7, len(urls))
 	for _, url := range append(urls, base+"/repro/abacus/comma/verdict.json") {
 		body, err := target.Download(t.Context(), url, document.MaxFile)
@@ -60,11 +59,11 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		w, err := settings.Open(settings.Flags{Root: tree.Dir(t)}, os.Getenv)
 		testkit.Must(t, err)
 		built := t.TempDir()
-		_, err = pipeline.Stage(w, built, func(string) {})
+		_, err = site.Stage(w, built, func(string) {})
 		testkit.Must(t, err)
-		c, err := catalogue.Load(w, catalogue.Options{Site: true})
+		c, err := site.Load(w, nil)
 		testkit.Must(t, err)
-		visit, err := serve.Site{Catalogue: c}.StartVisit()
+		visit, err := serve.Site{Plan: c}.StartVisit()
 		testkit.Must(t, err)
 		defer visit.Close()
 
@@ -86,7 +85,7 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		}
 		served := testkit.Files{}
 		for name := range asked {
-			if body, err := target.Download(t.Context(), strings.TrimSuffix(visit.URL(name), "/"), document.MaxFile); err == nil {
+			if body, err := target.Download(t.Context(), visit.URL(name), document.MaxFile); err == nil {
 				served[name] = string(body)
 			}
 		}

@@ -77,7 +77,7 @@ func TestConsumerWorkflowOnAPage(t *testing.T) {
 func TestBranchFixWorkflow(t *testing.T) {
 	t.Parallel()
 	const workflow = "branch-fix-verdict.yml"
-	r := newActions(t, indexOf(site(t)))
+	r := newActions(t, indexOf(snapshotSite(t)))
 	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, showsFix), "expected_verdict": "unreproduced"}
 	r.run(t, 0, workflow, "verdict", inputs)
 	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))

@@ -9,7 +9,7 @@ import (
 	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
-	"github.com/vivarium-tools/genindex/internal/genindex/pipeline"
+	"github.com/vivarium-tools/genindex/internal/genindex/lint"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -30,11 +30,9 @@ func BenchmarkLint(b *testing.B) {
 	testkit.Must(b, makeTree(root, 10_000, shape{whole: true}))
 	w, err := settings.Open(settings.Flags{Root: root}, os.Getenv)
 	testkit.Must(b, err)
-	_, err = pipeline.Generate(w)
-	testkit.Must(b, err)
 	b.ReportAllocs()
 	for b.Loop() {
-		result, err := pipeline.Lint(w, nil)
+		result, err := lint.Run(w, nil)
 		testkit.Must(b, err)
 		testkit.Equal(b, 0, len(result.Findings))
 	}

@@ -1,153 +1,77 @@
-// Package catalogue judges each recipe of a tree once. All commands read the one
-// value that [Load] returns, so they agree on what is wrong with a recipe.
-//
-// The packages below it do the parts of that work.
+// Package catalogue is a tree under its settings. All commands that need more than the
+// index read the one value that [Load] returns, so they agree on what is wrong with a recipe.
 package catalogue
 
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
-	"sync"
+	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // A Catalogue is what is known of a tree.
 type Catalogue struct {
 	*settings.Workspace
-	URLs    site.URLs
-	Index   *build.Result
-	Recipes []*Recipe     // sorted by layer and slug, broken and pending ones included
-	Site    *publish.Plan // nil unless it was asked for
+	URLs    address.Site
+	Layers  []*recipe.Layer
+	Recipes []*recipe.Recipe // sorted by layer and slug, broken and pending ones included
+	BySlug  map[string]*recipe.Recipe
+	Overlay recipe.Overlay
+	Index   *index.Result // of those that are listed
 
-	// These two belong to no one recipe. All findings are as the tree's policy has them.
-	Findings []finding.Finding
-	Err      error
-
-	bySlug func() map[string][]*Recipe // a slug that is used twice has two
+	Findings []finding.Finding // as the tree's policy has them; see [Catalogue.Add]
+	Err      error             // why something that is no one recipe's could not be read
 }
 
-// A Recipe is one of a catalogue.
-type Recipe struct {
-	*scan.Recipe
-	Files    []publish.File // those of its directory that are published, if the site was asked for
-	Findings []finding.Finding
-	Err      error // why some part of it could not be read
-}
-
-// HasFile reports whether a file of r's directory is published.
-func (r *Recipe) HasFile(name string) bool {
-	_, ok := publish.Find(r.Files, name)
-	return ok
-}
-
-// Options say what is wanted beyond the index.
-type Options struct {
-	Site     bool                   // list the files that would be published, and plan the site
-	Only     func(slug string) bool // if not nil, the tree is taken to have no other recipes
-	HashOnly bool                   // as in [build.Options]
-	// Visit, if not nil, sees each recipe with its source, on all cores. Its error becomes the recipe's.
-	Visit func(*scan.Source) error
-}
-
-// Load reads the workspace's tree. It fails only if there is no telling which recipes that has.
-func Load(w *settings.Workspace, opts Options) (*Catalogue, error) {
-	urls, err := w.URLs()
-	if err := cmp.Or(w.NeedTree(), err); err != nil {
+// Load reads the workspace's tree. If only is not nil, the tree is taken to have no other recipes.
+func Load(w *settings.Workspace, only func(slug string) bool) (*Catalogue, error) {
+	opts, err := w.IndexOptions()
+	if err != nil {
 		return nil, err
 	}
-	l := loader{Options: opts, exclude: w.Exclude, files: map[*scan.Recipe][]publish.File{}, errs: map[*scan.Recipe]error{}}
-	which := scan.Options{Overrides: w.Overrides, Exclude: w.Exclude, Only: opts.Only}
-	built := build.Run(w.FS, build.Options{Options: which, URLs: urls, HashOnly: opts.HashOnly, Visit: l.visit})
-	if built.Tree.Log.Err != nil {
-		return nil, built.Tree.Log.Err
+	tree, err := recipe.Read(w.FS, recipe.Options{Overrides: w.Overrides, Exclude: w.Exclude, Only: only})
+	if err != nil {
+		return nil, err
 	}
-
-	c := &Catalogue{Workspace: w, URLs: urls, Index: built}
-	c.bySlug = sync.OnceValue(c.groupBySlug)
-	for _, r := range built.Tree.Recipes {
-		c.Recipes = append(c.Recipes, &Recipe{Recipe: r, Files: l.files[r], Err: cmp.Or(r.Err(), l.errs[r])})
+	c := &Catalogue{Workspace: w, Layers: tree.Layers, Recipes: tree.Recipes, Overlay: tree.Overlay}
+	c.BySlug = map[string]*recipe.Recipe{}
+	for _, r := range c.Recipes {
+		c.BySlug[r.Slug] = r
 	}
-	if opts.Site {
-		c.Site = publish.Planner{FS: w.FS, Tree: built.Tree, Files: l.files, Exclude: w.Exclude, URLs: urls, Redirects: w.Redirects}.Plan(&l.log)
-	}
-	c.Err = cmp.Or(built.Log.Err, l.log.Err)
-	c.Add(slices.Concat(built.Log.Findings, l.log.Findings)...)
+	c.URLs, _ = w.URLs() // the options have come from them
+	c.Index, c.Err = index.Build(w.FS, tree, opts)
+	c.Add(c.Index.Findings...)
 	return c, nil
 }
 
-// A loader gathers what can be learnt of a recipe only while its source is at hand.
-type loader struct {
-	Options
-	exclude []string
-
-	mu    sync.Mutex
-	files map[*scan.Recipe][]publish.File
-	errs  map[*scan.Recipe]error
-	log   finding.Log
-}
-
-func (l *loader) visit(source *scan.Source) {
-	var files []publish.File
-	var log finding.Log
-	if l.Site && source.HasPage() {
-		files = publish.RecipeFiles(source, l.exclude, &log)
-	}
-	if l.Visit != nil {
-		log.OK(l.Visit(source))
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if files != nil {
-		l.files[source.Recipe] = files
-	}
-	if log.Err != nil {
-		l.errs[source.Recipe] = log.Err
-	}
-	l.log.Add(log.Findings...)
-}
-
-func (c *Catalogue) groupBySlug() map[string][]*Recipe {
-	bySlug := make(map[string][]*Recipe, len(c.Recipes))
-	for _, r := range c.Recipes {
-		bySlug[r.Slug] = append(bySlug[r.Slug], r)
-	}
-	return bySlug
-}
-
-// Has reports whether a recipe has the given slug.
-func (c *Catalogue) Has(slug string) bool { return c.bySlug()[slug] != nil }
-
-// Slugs yields those of all recipes, in no order.
-func (c *Catalogue) Slugs() iter.Seq[string] { return maps.Keys(c.bySlug()) }
-
-// Select returns the recipes that a command's arguments name, by slug or by path. With none, it returns all.
-func (c *Catalogue) Select(args []string) ([]*Recipe, error) {
-	slugs, err := c.Workspace.Slugs(args)
-	if err != nil || len(slugs) == 0 {
-		return c.Recipes, err
-	}
-	for _, slug := range slugs {
-		if !c.Has(slug) {
-			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug), finding.Suggest(slug, slices.Collect(c.Slugs())))
+// Select returns the recipes that a command's arguments name. With none, it returns all.
+// An argument with a separator in it is a path in a recipe's directory, as a shell completes it.
+func (c *Catalogue) Select(args []string) ([]*recipe.Recipe, error) {
+	named := map[string]bool{}
+	for _, arg := range args {
+		slug := arg
+		if arg == "." || arg == ".." || strings.Contains(filepath.ToSlash(arg), "/") {
+			abs := disk.Abs(c.WorkDir, arg)
+			resolved, _ := filepath.EvalSymlinks(abs) // the root is link-free
+			slug = cmp.Or(layout.SlugOf(disk.RelSlash(c.Root, abs)), layout.SlugOf(disk.RelSlash(c.Root, resolved)))
 		}
+		if slug == "" {
+			return nil, fmt.Errorf("%q is not the directory of a recipe in %s", arg, c.Root)
+		} else if c.BySlug[slug] == nil {
+			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug), finding.Suggest(slug, maps.Keys(c.BySlug)))
+		}
+		named[slug] = true
 	}
-	return slices.DeleteFunc(slices.Clone(c.Recipes), func(r *Recipe) bool { return !slices.Contains(slugs, r.Slug) }), nil
-}
-
-// FirstErr returns the catalogue's own error, or else the first of one of the recipes, or nil.
-func (c *Catalogue) FirstErr(recipes []*Recipe) error {
-	err := c.Err
-	for _, r := range recipes {
-		err = cmp.Or(err, r.Err)
-	}
-	return err
+	isLeftOut := func(r *recipe.Recipe) bool { return len(args) > 0 && !named[r.Slug] }
+	return slices.DeleteFunc(slices.Clone(c.Recipes), isLeftOut), nil
 }

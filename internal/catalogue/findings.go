@@ -4,56 +4,81 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// Add applies the tree's policy to findings, and files each under the recipe
-// that it concerns. One that names none concerns the recipe that it is in.
+// Add applies the tree's policy to findings, and keeps them. One that names no recipe concerns the one that it is in.
 func (c *Catalogue) Add(findings ...finding.Finding) {
 	for _, f := range c.Adjust(findings) {
-		recipes := c.bySlug()[cmp.Or(f.Recipe, layout.SlugOf(f.Path))]
-		if recipes == nil {
-			c.Findings = append(c.Findings, f)
+		if in := layout.SlugOf(f.Path); f.Recipe == "" && c.BySlug[in] != nil {
+			f.Recipe = in
 		}
-		for _, r := range recipes {
-			r.Findings = append(r.Findings, f.About(r.Slug))
-		}
+		c.Findings = append(c.Findings, f)
 	}
 }
 
-// DeleteFindings removes those for which del returns true.
-func (c *Catalogue) DeleteFindings(del func(finding.Finding) bool) {
-	c.Findings = slices.DeleteFunc(c.Findings, del)
-	for _, r := range c.Recipes {
-		r.Findings = slices.DeleteFunc(r.Findings, del)
+// Record adds the findings of a log. Its error becomes r's or, if that is nil, the catalogue's.
+func (c *Catalogue) Record(r *recipe.Recipe, log finding.Log) {
+	c.Add(log.Findings...)
+	if r == nil {
+		c.Err = cmp.Or(c.Err, log.Err)
+	} else {
+		r.Err = cmp.Or(r.Err, log.Err)
 	}
 }
 
-// AllFindings returns those of the recipes and the catalogue's own, sorted.
-func (c *Catalogue) AllFindings() []finding.Finding {
-	return finding.Sort(append(c.FindingsOf(c.Recipes), c.Findings...))
+// Inspect looks at every recipe, on all cores, and records what each look has logged.
+func (c *Catalogue) Inspect(look func(*recipe.Recipe, *finding.Log)) {
+	logs := iter.Map(c.Recipes, func(r **recipe.Recipe) (log finding.Log) {
+		look(*r, &log)
+		log.Abridge()
+		return log
+	})
+	for i, log := range logs {
+		c.Record(c.Recipes[i], log)
+	}
 }
 
 // FindingsOf returns all that concern one of the recipes, sorted.
-func (c *Catalogue) FindingsOf(recipes []*Recipe) []finding.Finding {
-	findings := slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return f.Recipe != finding.AllRecipes })
+func (c *Catalogue) FindingsOf(recipes ...*recipe.Recipe) (findings []finding.Finding) {
+	wanted := map[string]bool{finding.AllRecipes: true}
 	for _, r := range recipes {
-		findings = append(findings, r.Findings...)
+		wanted[r.Slug] = true
+	}
+	for _, f := range c.Findings {
+		if wanted[f.Recipe] {
+			findings = append(findings, f)
+		}
 	}
 	return finding.Sort(findings)
 }
 
+// FirstErr returns the catalogue's own error, or else the first of one of the recipes, or nil.
+func (c *Catalogue) FirstErr(recipes []*recipe.Recipe) error {
+	err := c.Err
+	for _, r := range recipes {
+		err = cmp.Or(err, r.Err)
+	}
+	return err
+}
+
 // Fault returns the first thing that keeps r from being run or served, or nil.
 // A clash is the fault of the recipe that it is reported at.
-func (r *Recipe) Fault() error {
-	if r.Err != nil {
-		return r.Err
-	}
-	for _, f := range finding.Sort(slices.Clone(r.Findings)) {
-		if in := layout.SlugOf(f.Path); f.Severity == finding.Error && (in == r.Slug || f.Code != string(finding.DuplicatePage)) {
-			return f
+func (c *Catalogue) Fault(r *recipe.Recipe) error {
+	for _, f := range c.FindingsOf(r) {
+		isOthers := f.Recipe != r.Slug || f.Code == string(finding.DuplicatePage) && f.Path != r.Dir
+		if f.Severity == finding.Error && !isOthers {
+			return cmp.Or[error](r.Err, f)
 		}
 	}
-	return nil
+	return r.Err
+}
+
+// Conclude returns the result of a command that has come to an outcome, whatever it has found.
+func (c *Catalogue) Conclude(outcome string) finding.Result {
+	return finding.Conclude(slices.Clone(c.Findings), c.IsStrict(), outcome)
 }

@@ -36,8 +36,9 @@ func Stubs(dir *tree.Dir) (stubs []finding.Finding) {
 				stubs = append(stubs, Stubs(below)...)
 			}
 		} else if IsScript(name) {
-			data, _ := dir.ReadFile(name, document.MaxSource)
-			stubs = append(stubs, stubsIn(document.TextFile(dir.Join(name), data))...)
+			if f, _ := dir.Text(name); f != nil {
+				stubs = append(stubs, stubsIn(f)...)
+			}
 		}
 	}
 	return stubs

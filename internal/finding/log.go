@@ -33,13 +33,6 @@ func (l *Log) Merge(other Log) {
 	l.OK(other.Err)
 }
 
-// SetRecipe marks all that l holds as concerning the recipe with the given slug.
-func (l *Log) SetRecipe(slug string) {
-	for i := range l.Findings {
-		l.Findings[i].Recipe = slug
-	}
-}
-
 // Abridge keeps only the findings that [Sort] would show, so that a flood of them is not held to the end.
 func (l *Log) Abridge() { l.Findings = Sort(l.Findings) }
 

@@ -62,6 +62,6 @@ func (s *Suggester) UnknownKey(key string, known []string) string {
 }
 
 // Suggest returns the end of a message that names what may have been meant, or "".
-func Suggest(typed string, known []string) string {
-	return strings.TrimSuffix("; "+new(Suggester).Cure(typed, slices.Values(known), ""), "; ")
+func Suggest(typed string, known iter.Seq[string]) string {
+	return strings.TrimSuffix("; "+new(Suggester).Cure(typed, known, ""), "; ")
 }

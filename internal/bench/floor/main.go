@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/vivarium-tools/genindex/internal/parallel"
+	"github.com/sourcegraph/conc/iter"
 )
 
 func main() {
@@ -23,9 +23,9 @@ func main() {
 		}
 	}
 	var total atomic.Int64
-	parallel.For(len(dirs), func(i int) {
+	iter.ForEach(dirs, func(dir *string) {
 		for _, name := range []string{"/README.md", "/recipe.json", "/roundtrip.json"} {
-			data, _ := os.ReadFile(dirs[i] + name) // most have no roundtrip.json
+			data, _ := os.ReadFile(*dir + name) // most have no roundtrip.json
 			total.Add(int64(len(data)))
 		}
 	})

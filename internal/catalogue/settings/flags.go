@@ -1,13 +1,15 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/slug"
 )
 
 // Flags are settings as a command line gives them. An empty field says nothing.
@@ -33,7 +35,7 @@ func (f Flags) settings(workDir string) (Settings, error) {
 	for _, pattern := range f.Exclude {
 		if pattern == "" {
 			return s, errors.New("--exclude is empty; give it a value, or leave it out")
-		} else if err := scan.CheckExclusion(pattern); err != nil {
+		} else if err := layout.CheckExclusion(pattern); err != nil {
 			return s, fmt.Errorf("--exclude %w", err)
 		}
 	}
@@ -42,7 +44,7 @@ func (f Flags) settings(workDir string) (Settings, error) {
 		if !ok {
 			return s, fmt.Errorf("--override must be SLUG=PROJECT, found %q", override)
 		}
-		if err := scan.CheckOverride(name, project); err != nil {
+		if err := cmp.Or(slug.Check(name), slug.Check(project)); err != nil {
 			return s, fmt.Errorf("--override: %w", err)
 		}
 		s.Overrides[name] = project

@@ -1,5 +1,5 @@
-// Package settings finds the root of a tree, and merges what flags,
-// genindex.toml and the environment say, in that order of precedence.
+// Package settings finds the root of a tree, and merges its settings. A flag beats a GENINDEX_*
+// variable, which beats genindex.toml, which beats GitHub's variables.
 package settings
 
 import (
@@ -9,8 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -35,13 +33,19 @@ type Settings struct {
 // FileOnly are the settings that only genindex.toml has.
 type FileOnly struct {
 	Policy
-	Redirects   []site.Redirect
+	Redirects   []Redirect
 	Retired     []string // paths below /repro/ that are gone on purpose
 	ImagePrefix string   // before the slug, in the name of a recipe's image
 	// AllowFailed has, by slug, patterns for the URLs that a page may ask for in vain.
 	AllowFailed map[string][]string
 
 	OverrideAt map[string]finding.Place // where each of its overrides stands
+}
+
+// A Redirect is an old page's way to a recipe, as it is written.
+type Redirect struct {
+	From, Slug string
+	At         finding.Place
 }
 
 // over returns s with lower filling its gaps. Overrides and exclusions add up.
@@ -95,13 +99,13 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		if v.Kind != document.String {
 			o.Errorf(v, finding.WrongType, "the slug for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
 		}
-		s.Redirects = append(s.Redirects, site.Redirect{From: v.Key, Slug: v.Text, At: f.AtKey(v)})
+		s.Redirects = append(s.Redirects, Redirect{From: v.Key, Slug: v.Text, At: f.AtKey(v)})
 	}
 	if o.Bool("strict") {
 		s.Strict = new(true)
 	}
 	for _, pattern := range s.Exclude {
-		if err := scan.CheckExclusion(pattern); err != nil {
+		if err := layout.CheckExclusion(pattern); err != nil {
 			o.Errorf(o.Object.Get("exclude"), finding.BadValue, "%v", err)
 		}
 	}

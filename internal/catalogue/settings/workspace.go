@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
@@ -96,31 +96,6 @@ func (w *Workspace) RootIsGiven() bool { return w.flags.Root != "" }
 // Show returns an absolute path as a message gives it.
 func (w *Workspace) Show(path string) string { return disk.Rel(w.WorkDir, path) }
 
-// Slugs returns the slugs that arguments name. One with a separator in it is a
-// path in a recipe's directory, as a shell completes it.
-func (w *Workspace) Slugs(args []string) ([]string, error) {
-	slugs := slices.Clone(args)
-	for i, arg := range args {
-		if arg != "." && arg != ".." && !strings.Contains(filepath.ToSlash(arg), "/") {
-			continue
-		}
-		abs := disk.Abs(w.WorkDir, arg)
-		slugs[i] = w.slugAt(abs)
-		if slugs[i] == "" {
-			resolved, _ := filepath.EvalSymlinks(abs) // the root is link-free
-			slugs[i] = w.slugAt(resolved)
-		}
-		if slugs[i] == "" {
-			return nil, fmt.Errorf("%s is not the directory of a recipe in %s", arg, w.Root)
-		}
-	}
-	return slugs, nil
-}
-
-func (w *Workspace) slugAt(abs string) string {
-	return layout.SlugOf(disk.RelSlash(w.Root, abs))
-}
-
 // OutDir returns the absolute directory of the outputs.
 func (w *Workspace) OutDir() string { return disk.Abs(w.Root, cmp.Or(w.Out, layout.API)) }
 
@@ -146,10 +121,18 @@ func (w Workspace) WithoutGitHub() *Workspace {
 }
 
 // URLs returns where the tree is published.
-func (w *Workspace) URLs() (site.URLs, error) {
+func (w *Workspace) URLs() (address.Site, error) {
 	repo, err := w.GitHubRepo()
 	if err != nil {
-		return site.URLs{}, err
+		return address.Site{}, err
 	}
-	return site.New(cmp.Or(w.Repo, repo), w.PagesURL, w.SourceURL)
+	return address.NewSite(cmp.Or(w.Repo, repo), w.PagesURL, w.SourceURL)
+}
+
+// IndexOptions returns those for building the tree's index. They are never strict: the policy comes first.
+func (w *Workspace) IndexOptions() (index.Options, error) {
+	urls, err := w.URLs()
+	return index.Options{
+		Repo: urls.Repo, PagesURL: urls.Pages, SourceURL: urls.Source, Overrides: w.Overrides, Exclude: w.Exclude,
+	}, cmp.Or(w.NeedTree(), err)
 }

@@ -41,39 +41,13 @@ func IsHost(s string) bool {
 // IsURI reports whether s is a URI with a scheme. Unlike [url.Parse] alone, it
 // rejects what RFC 3986 wants escaped, such as a space, as other validators do.
 func IsURI(s string) bool {
-	if isPlainWeb(s) {
-		return true
-	}
-	for i := range len(s) {
-		if !inURI[s[i]] {
-			return false
-		}
-	}
 	u, err := url.Parse(s)
-	if err != nil || !u.IsAbs() {
+	if err != nil || !u.IsAbs() || !madeOf(s, alphanumeric+"-._~:/?#[]@!$&'()*+,;=%") {
 		return false
 	}
 	_, err = url.PathUnescape(s) // Parse does not look at escapes in a query
 	brackets := func(s string) int { return strings.Count(s, "[") + strings.Count(s, "]") }
 	return err == nil && strings.Count(s, "#") <= 1 && brackets(s) == brackets(u.Host)
-}
-
-// isPlainWeb reports whether s is an https URL with nothing in it that could be wrong, as nearly all of an index's are.
-func isPlainWeb(s string) bool {
-	rest, ok := strings.CutPrefix(s, "https://")
-	for i := 0; ok && i < len(rest); i++ {
-		ok = inPlainWeb[rest[i]]
-	}
-	return ok
-}
-
-var inURI, inPlainWeb = setOf(alphanumeric + "-._~:/?#[]@!$&'()*+,;=%"), setOf(alphanumeric + "-._/")
-
-func setOf(members string) (set [256]bool) {
-	for _, c := range []byte(members) {
-		set[c] = true
-	}
-	return set
 }
 
 // IsWeb reports whether s is an http or https URL with a host.

@@ -40,10 +40,10 @@ type Bug struct {
 
 // A Table is a manifest's [layerN]. Layer 1 has a page, and the others an image.
 type Table struct {
-	PageURL         string  `json:"page_url"`
-	Image           string  `json:"image"`
-	Dockerfile      string  `json:"dockerfile"`
-	ExpectedVerdict Verdict `json:"expected_verdict"`
+	PageURL         string `json:"page_url"`
+	Image           string `json:"image"`
+	Dockerfile      string `json:"dockerfile"`
+	ExpectedVerdict string `json:"expected_verdict"`
 }
 
 // Table returns the table of a valid manifest's own layer.

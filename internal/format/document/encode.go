@@ -20,6 +20,9 @@ func (v *Value) Decode(into any) error {
 	return json.Unmarshal(v.Append(nil, 0), into)
 }
 
+// Encode returns v as a whole file: indented, with a final newline.
+func (v Value) Encode() []byte { return append(v.Append(nil, 0), '\n') }
+
 // Append appends v as JSON, indented as if it stood depth levels into a file.
 func (v *Value) Append(b []byte, depth int) []byte {
 	switch v.Kind {
@@ -44,17 +47,17 @@ func (v *Value) appendItems(b []byte, depth int) []byte {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		b = AppendLine(b, depth+1)
+		b = appendLine(b, depth+1)
 		if v.Kind == Object {
 			b = append(appendQuoted(b, v.Items[i].Key), ": "...)
 		}
 		b = v.Items[i].Append(b, depth+1)
 	}
-	return AppendLine(b, depth)
+	return appendLine(b, depth)
 }
 
-// AppendLine starts a new line, indented by depth levels.
-func AppendLine(b []byte, depth int) []byte {
+// appendLine starts a new line, indented by depth levels.
+func appendLine(b []byte, depth int) []byte {
 	b = append(b, '\n')
 	for range depth {
 		b = append(b, "  "...)

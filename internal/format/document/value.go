@@ -52,6 +52,9 @@ func Int(key string, n int64) Value {
 	return Value{Kind: Number, Key: key, Text: strconv.FormatInt(n, 10)}
 }
 
+// List returns an array under key.
+func List(key string, items []Value) Value { return Value{Kind: Array, Key: key, Items: items} }
+
 // Get returns the member called key, or nil if v is nil or has none.
 func (v *Value) Get(key string) *Value {
 	if v == nil || v.Kind != Object {

@@ -2,9 +2,12 @@
 package layout
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // Paths from the root.
@@ -47,6 +50,18 @@ const (
 	Pin      = "formicarium.pin.json"
 	Template = "_template"
 )
+
+// Directories at the top of the built site.
+const (
+	Repro        = "repro/" // all projects and their recipes
+	Translations = "ja/"    // laid out as the site itself is
+	SiteAPI      = "api/"   // the index
+)
+
+// IsOfRecipes reports whether a path from the top of the site is among the recipes or their translations.
+func IsOfRecipes(name string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(name, Translations), Repro)
+}
 
 // Layer returns the N of a name of the form layer<N>_*, and whether it has that form.
 func Layer(name string) (n string, ok bool) {
@@ -109,4 +124,12 @@ func Excluded(name string, patterns []string) bool {
 		ok, _ := path.Match(pattern, name) // a bad pattern is refused where it is given
 		return ok
 	})
+}
+
+// CheckExclusion returns an error unless pattern is one that [path.Match] takes.
+func CheckExclusion(pattern string) error {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return fmt.Errorf("%s is not a glob pattern; close its brackets", finding.Quote(pattern))
+	}
+	return nil
 }

@@ -18,13 +18,13 @@ import (
 // broken turns the reason why the schema called id cannot be used into a finding.
 func (s *Schema) broken(id string, err error) error {
 	if f, ok := errors.AsType[finding.Finding](err); ok {
-		return f
+		return f.About(finding.AllRecipes)
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return err
 	}
 	if fault := s.badPattern(); fault != nil && strings.Contains(fmt.Sprintf("%#v", err), "regex") {
-		return fault
+		return s.broken(id, fault)
 	}
 	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
 		err = wrapped.Err

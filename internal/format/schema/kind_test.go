@@ -41,7 +41,9 @@ page_url = "https://example.com/"
 func check(t *testing.T, k *schema.Kind, text string) string {
 	t.Helper()
 	var log finding.Log
-	k.Check("f", []byte(text), k.Builtin(), &log)
+	if f, err := k.Parse("f", []byte(text)); log.OK(err) {
+		k.Check(f, k.Builtin(), &log)
+	}
 	testkit.Must(t, log.Err)
 	var lines []string
 	for _, f := range finding.Sort(log.Findings) {

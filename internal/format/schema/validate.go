@@ -41,18 +41,8 @@ func (k *Kind) Noun(n int) string {
 	return cmp.Or(k.other, k.file)
 }
 
-// Check logs every problem with data, the content of path, and returns the
-// document if it could be parsed.
-func (k *Kind) Check(path string, data []byte, s *Schema, log *finding.Log) *document.File {
-	f, err := k.parse(path, data)
-	if log.OK(err) {
-		k.CheckFile(f, s, log)
-	}
-	return f
-}
-
-// CheckFile logs every problem with a document that has been parsed.
-func (k *Kind) CheckFile(f *document.File, s *Schema, log *finding.Log) {
+// Check logs every problem with a document that has been parsed.
+func (k *Kind) Check(f *document.File, s *Schema, log *finding.Log) {
 	violations, err := s.Check(&f.Root)
 	log.OK(err)
 	switch k {
@@ -83,11 +73,15 @@ func (k *Kind) Decode(source string, data []byte, into any) error {
 // ParseValid is [Kind.Decode] for a caller that needs the places of the values.
 func (k *Kind) ParseValid(source string, data []byte) (*document.File, error) {
 	var log finding.Log
-	f := k.Check(source, data, k.Builtin(), &log)
+	f, err := k.Parse(source, data)
+	if log.OK(err) {
+		k.Check(f, k.Builtin(), &log)
+	}
 	return f, log.Refuse(source + " is not a valid " + k.Noun(1))
 }
 
-func (k *Kind) parse(path string, data []byte) (*document.File, error) {
+// Parse reads data, the content of path. Its error is a finding.
+func (k *Kind) Parse(path string, data []byte) (*document.File, error) {
 	switch k {
 	case Manifest:
 		return document.ParseTOML(path, data)

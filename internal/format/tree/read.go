@@ -64,3 +64,25 @@ func ReadJSON(fsys fs.FS, name string, most document.Limit) (*document.File, err
 	}
 	return document.ParseJSON(name, data)
 }
+
+// Remembering returns a copy of d that reads each of its texts only once. It is not safe for concurrent use.
+func (d Dir) Remembering() *Dir {
+	d.texts = map[string]*document.File{}
+	return &d
+}
+
+// Text reads the entry called name as text.
+func (d *Dir) Text(name string) (*document.File, error) {
+	f := d.texts[name]
+	if f == nil {
+		data, err := d.ReadFile(name, document.MaxSource)
+		if err != nil {
+			return nil, err
+		}
+		f = document.TextFile(d.Join(name), data)
+	}
+	if d.texts != nil {
+		d.texts[name] = f
+	}
+	return f, nil
+}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // A Dir is a directory and its listing. The listing answers which files exist
@@ -22,7 +23,8 @@ type Dir struct {
 	Real    string        // Path with its links resolved
 	Entries []fs.DirEntry // sorted by name
 
-	fsys fs.FS
+	fsys  fs.FS
+	texts map[string]*document.File // see [Dir.Remembering]
 }
 
 // OpenDir lists the directory at name. It returns nil if name is another kind of file.

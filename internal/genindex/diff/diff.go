@@ -2,9 +2,10 @@
 package diff
 
 import (
+	"cmp"
+	"path"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -49,10 +50,21 @@ func Read(name string, data []byte) (*Index, error) {
 		if o.Log.Failed() {
 			return nil, o.Log.Findings[0]
 		}
-		_, e.Page = site.Split(e.PageURL)
+		e.Page = pageOf(e.PageURL)
 		x.Entries, x.bySlug[e.Slug] = append(x.Entries, e), e
 	}
 	return x, nil
+}
+
+// pageOf returns the path below /repro/ of a page's URL.
+func pageOf(link string) string {
+	link = strings.TrimSuffix(link, "/")
+	// The site's base, the project and the page may each be called "repro" too.
+	if parts := strings.Split(link, "/"); len(parts) > 3 && parts[len(parts)-3]+"/" == layout.Repro {
+		return path.Join(parts[len(parts)-2:]...)
+	}
+	_, page, _ := strings.Cut(link, "/"+layout.Repro)
+	return cmp.Or(page, link)
 }
 
 // A Change is what has happened to one recipe. Old is nil if it was added, and New if it was removed.
@@ -70,7 +82,7 @@ func (c Change) Moved() bool {
 }
 
 // Compare returns the changes from base to now: the removals first, then the rest in the present order.
-func Compare(base, now *Index, redirects []publish.Redirect) []Change {
+func Compare(base, now *Index, redirects []site.Redirect) []Change {
 	delta := CompareLists(base.list, now.list, "slug")
 	oldSlugs := findRenames(base, now, delta, redirects)
 	renamed := map[string]bool{}
@@ -105,15 +117,15 @@ func Compare(base, now *Index, redirects []publish.Redirect) []Change {
 }
 
 // findRenames maps each added slug to the removed one that a redirect, or else the title, ties it to.
-func findRenames(base, now *Index, delta Delta, redirects []publish.Redirect) map[string]string {
+func findRenames(base, now *Index, delta Delta, redirects []site.Redirect) map[string]string {
 	redirectedTo := map[string]string{}
 	for _, r := range redirects {
-		redirectedTo[r.From.String()] = r.To.Slug
+		redirectedTo[r.From] = r.To.Slug
 	}
 	byRedirect, byTitle := map[string]string{}, map[string]string{}
 	for _, slug := range delta.Removed {
 		old := base.bySlug[slug]
-		if to := redirectedTo[old.Page]; to != "" && base.bySlug[to] == nil {
+		if to := redirectedTo[layout.Repro+old.Page+"/"]; to != "" && base.bySlug[to] == nil {
 			byRedirect[to] = slug
 		} else {
 			byTitle[old.Title] = slug

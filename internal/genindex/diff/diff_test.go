@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/genindex/diff"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
@@ -23,7 +23,7 @@ func recipe(dir, title string, names ...string) files {
 	return all
 }
 
-func load(t *testing.T, sets ...files) (*catalogue.Catalogue, *diff.Index) {
+func load(t *testing.T, sets ...files) (*site.Plan, *diff.Index) {
 	t.Helper()
 	all := files{
 		"src/layer3_x/domain.json": `{"domain": "example.com"}`, "src/layer3_x/shown-1/README.md": "# A preview",
@@ -34,9 +34,9 @@ func load(t *testing.T, sets ...files) (*catalogue.Catalogue, *diff.Index) {
 	}
 	w, err := settings.Open(settings.Flags{Root: all.Dir(t), PagesURL: "https://s"}, func(string) string { return "" })
 	testkit.Must(t, err)
-	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+	c, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	index, err := diff.Read("recipes.json", slices.Concat(c.Index.Recipes...))
+	index, err := diff.Read("recipes.json", c.Index.Recipes)
 	testkit.Must(t, err)
 	return c, index
 }
@@ -73,7 +73,7 @@ func TestChangesAndLostURLs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, base := load(t, c.before)
 			after, now := load(t, c.after, files{"genindex.toml": c.settings})
-			changes := diff.Compare(base, now, after.Site.Redirects)
+			changes := diff.Compare(base, now, after.Redirects)
 			testkit.Equal(t, c.summary, diff.Summary(changes))
 			findings := diff.Lost(base, changes, after)
 			var lost []string

@@ -4,25 +4,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // Lost returns a finding for each URL of base that the catalogue's site would no longer serve.
-func Lost(base *Index, changes []Change, c *catalogue.Catalogue) []finding.Finding {
-	l := losses{catalogue: c, recipes: map[string]*catalogue.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{}}
+func Lost(base *Index, changes []Change, c *site.Plan) []finding.Finding {
+	l := losses{plan: c, recipes: map[string]*recipe.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{}}
 	for _, r := range c.Recipes {
 		if r.HasPage() {
-			page := r.Page
-			l.recipes[page.String()] = r
+			l.recipes[r.PageDir()] = r
 		}
 	}
-	for _, r := range c.Site.Redirects {
-		target := r.To.Page
-		l.recipes[r.From.String()] = l.recipes[target.String()]
+	for _, r := range c.Redirects {
+		l.recipes[r.From] = l.recipes[r.To.PageDir()]
 	}
 	for _, page := range c.Retired {
 		l.retired[strings.Trim(page, "/")] = true
@@ -37,31 +34,31 @@ func Lost(base *Index, changes []Change, c *catalogue.Catalogue) []finding.Findi
 }
 
 type losses struct {
-	catalogue  *catalogue.Catalogue
-	recipes    map[string]*catalogue.Recipe // by each page that is theirs, or leads to them
+	plan       *site.Plan
+	recipes    map[string]*recipe.Recipe // by each page that is theirs, or leads to them
 	retired    map[string]bool
 	successors map[*Entry]*Entry
 	findings   []finding.Finding
 }
 
 func (l *losses) check(old *Entry) {
-	r := l.recipes[old.Page]
+	r := l.recipes[layout.Repro+old.Page+"/"]
 	switch {
 	case old.PageURL == "" || l.retired[old.Page]:
 	case r == nil:
 		l.checkGone(old)
 	default:
-		if !publish.HasHTML(r.Files) {
+		if !l.plan.HasHTML(r) {
 			// Layer 3 may never have had a page, and an index does not tell.
-			l.reportMissingFile(r, old.PageURL, layout.Page, r.Layer.Number == 3)
+			l.reportMissingFile(r, old.PageURL, layout.Page, r.Layer == 3)
 		}
-		if translation := site.Japanese + "/" + old.Page; !r.Japanese && !l.retired[translation] {
+		if translation := layout.Translations + old.Page; !r.Japanese && !l.retired[translation] {
 			l.report(old.JapaneseURL, retire(translation))
 		}
 		// Layer 2's snapshots are made at deploy time.
-		if r.Layer.Number == 1 {
+		if r.Layer == 1 {
 			l.report(old.VerdictURL, retire(old.Page))
-		} else if r.Layer.Number == 3 && !r.HasFile(layout.Snapshot) {
+		} else if r.Layer == 3 && !l.plan.Has(r, layout.Snapshot) {
 			l.reportMissingFile(r, old.VerdictURL, layout.Snapshot, false)
 		}
 	}
@@ -70,7 +67,7 @@ func (l *losses) check(old *Entry) {
 // checkGone reports the URLs of an entry at whose page there is nothing now.
 func (l *losses) checkGone(old *Entry) {
 	next := l.successors[old]
-	_, canRedirect := site.ParsePage(old.Page)
+	canRedirect := site.CanRedirect(old.Page)
 	cure := func(linkOf func(*Entry) string) string {
 		switch {
 		case canRedirect && next == nil:
@@ -82,7 +79,7 @@ func (l *losses) checkGone(old *Entry) {
 	}
 	l.report(old.PageURL, cure(func(e *Entry) string { return e.PageURL }))
 	l.report(old.VerdictURL, cure(func(e *Entry) string { return e.VerdictURL }))
-	if !l.retired[site.Japanese+"/"+old.Page] {
+	if !l.retired[layout.Translations+old.Page] {
 		l.report(old.JapaneseURL, cure(func(e *Entry) string { return e.JapaneseURL }))
 	}
 }
@@ -99,9 +96,9 @@ func (l *losses) report(link, cure string) {
 }
 
 // reportMissingFile does nothing if the tree's policy puts up with the recipe's dead URLs.
-func (l *losses) reportMissingFile(r *catalogue.Recipe, link, name string, isDoubtful bool) {
+func (l *losses) reportMissingFile(r *recipe.Recipe, link, name string, isDoubtful bool) {
 	at := finding.At(r.Dir)
-	if link == "" || l.catalogue.Adjust([]finding.Finding{at.Warnf(finding.DeadURL, "")}) == nil {
+	if link == "" || l.plan.Adjust([]finding.Finding{at.Warnf(finding.DeadURL, "")}) == nil {
 		return
 	}
 	f := at.Errorf(finding.LostURL, `%s would not be served, since there is no %s; put it back, or add %s = ["dead-url"] under [ignore]`, link, name, r.Slug)

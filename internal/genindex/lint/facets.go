@@ -6,29 +6,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // facetKeys are the fields that the site filters by, so that each spelling is a filter of its own.
-var facetKeys = [...]string{scan.Language, scan.Severity, scan.ExpectedRuntime}
+var facetKeys = []string{"language", "severity", "expected_runtime"}
 
 // maxUsual bounds the most used values that each other one is compared with.
 const maxUsual = 100
 
-func facetSpelling(t *tree) {
-	for i, key := range facetKeys {
+func facetSpelling(c *catalogue.Catalogue) {
+	for _, key := range facetKeys {
 		uses := map[string]int{}
-		for _, r := range t.recipes {
-			if value := r.facets[i].Text; value != "" && len(value) < 256 {
+		for _, r := range c.Recipes {
+			if value := r.Files.Metadata.Lookup(document.String, key).Text; value != "" && len(value) < 256 {
 				uses[value]++
 			}
 		}
 		meant := findMisspellings(uses)
-		for _, r := range t.recipes {
-			facet := r.facets[i]
+		for _, r := range c.Recipes {
+			facet := r.Files.Metadata.Lookup(document.String, key)
 			if usual := meant[facet.Text]; usual != "" {
-				t.log.Add(facet.At.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
+				c.Add(facet.At.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
 					key, finding.Quote(facet.Text), finding.Quote(usual), finding.Count(uses[usual], "recipe")))
 			}
 		}

@@ -6,69 +6,67 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
-	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/webpage"
 )
 
-func missingFile(r *recipeFiles) {
-	if r.isPreview || r.isFormicarium {
+func missingFile(r *subject) {
+	if r.Preview != nil || r.HasGuests() {
 		return
 	}
 	need := func(name, cure string) {
-		text, ok := r.text(name)
-		if !r.has(name) {
-			r.log.Add(finding.At(r.dir).Errorf(finding.MissingFile, "a layer %d recipe needs %s; %s", r.layer, name, cure))
-		} else if ok && len(bytes.TrimSpace(text)) == 0 {
-			r.log.Add(finding.At(r.path(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))
+		if !r.dir.Has(name) {
+			r.log.Add(finding.At(r.Dir).Errorf(finding.MissingFile, "a layer %d recipe needs %s; %s", r.Layer, name, cure))
+		} else if f := r.text(name); f != nil && len(bytes.TrimSpace(f.Text())) == 0 {
+			r.log.Add(finding.At(r.dir.Join(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))
 		}
 	}
-	if r.layer >= 2 {
+	if r.Layer >= 2 {
 		need(layout.Dockerfile, "write one whose default command shows the bug")
 	}
-	if r.layer == 3 {
+	if r.Layer == 3 {
 		need(layout.Trace, "put the URL of the recording in it")
 	}
 }
 
-func deadURL(r *recipeFiles) {
-	if r.isPreview || r.isPending {
+func deadURL(r *subject) {
+	if r.Preview != nil || r.Pending {
 		return
 	}
-	if !r.has(r.pageName()) {
-		r.log.Add(finding.At(r.dir).Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s/; add the page", layout.Page, r.page.Dir()))
+	if !r.dir.Has(r.pageName()) {
+		r.log.Add(finding.At(r.Dir).Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s; add the page", layout.Page, r.PageDir()))
 	}
 	// Layer 2's snapshots are made at deploy time.
-	if r.layer == 3 && !r.has(layout.Snapshot) {
-		r.log.Add(finding.At(r.dir).Warnf(finding.DeadURL,
+	if r.Layer == 3 && !r.dir.Has(layout.Snapshot) {
+		r.log.Add(finding.At(r.Dir).Warnf(finding.DeadURL,
 			`no %s stands behind its verdict_url; make one with "verdict run --replay --write-snapshots", and commit it`, layout.Snapshot))
 	}
 }
 
-func metaTag(r *recipeFiles) {
+func metaTag(r *subject) {
 	name := r.pageName()
-	page, ok := r.text(name)
-	if !ok || r.isPreview || name == layout.PageSource && !webpage.IsWhole(page) {
+	page := r.text(name)
+	if page == nil || r.Preview != nil || name == layout.PageSource && !webpage.IsWhole(page.Text()) {
 		return
 	}
-	if webpage.HeadHasMeta(page, contract.MetaName, contract.Version) {
+	if webpage.HeadHasMeta(page.Text(), contract.MetaName, contract.Version) {
 		return
 	}
-	at := finding.At(r.path(name))
-	if offset := bytes.Index(page, []byte(contract.MetaName)); offset >= 0 {
-		at = document.TextFile(at.Path, page).AtOffset(offset)
+	at := finding.At(r.dir.Join(name))
+	if offset := bytes.Index(page.Text(), []byte(contract.MetaName)); offset >= 0 {
+		at = page.AtOffset(offset)
 	}
 	r.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }
 
-func checkDockerfile(r *recipeFiles) {
-	text, ok := r.text(layout.Dockerfile)
-	if !ok {
+func checkDockerfile(r *subject) {
+	f := r.text(layout.Dockerfile)
+	if f == nil {
 		return
 	}
-	parsed := dockerfile.Parse(text)
+	parsed := dockerfile.Parse(f.Text())
 	at := func(line int) finding.Place {
-		return finding.Place{Path: r.path(layout.Dockerfile), Line: line, Column: 1}
+		return finding.Place{Path: f.Path, Line: line, Column: 1}
 	}
 	for _, base := range parsed.Bases {
 		if !base.Pinned {
@@ -77,7 +75,7 @@ func checkDockerfile(r *recipeFiles) {
 		}
 	}
 	// In layer 1, a Dockerfile can only be a way to build the page.
-	if parsed.CommandlessLine > 0 && r.layer > 1 {
+	if parsed.CommandlessLine > 0 && r.Layer > 1 {
 		r.log.Add(at(parsed.CommandlessLine).Warnf(finding.NoCommand,
 			"the last stage has no CMD or ENTRYPOINT, so its base's command runs; add one that shows the bug"))
 	}

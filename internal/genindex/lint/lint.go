@@ -3,53 +3,40 @@
 package lint
 
 import (
-	"sync"
+	"cmp"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/validate"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// A Linter is shown each recipe while the catalogue is loaded, and then the whole.
-// The zero value is ready for use.
-type Linter struct {
-	mu       sync.Mutex
-	recipes  map[*scan.Recipe]*recipe
-	findings []finding.Finding
-}
-
-// Visit applies the rules for one recipe. An error means that one of its files
-// could not be read. It is safe for concurrent use.
-func (l *Linter) Visit(source *scan.Source) error {
-	texts := spareTexts.Get().(*texts)
-	defer texts.release()
-	files := newRecipeFiles(source, texts)
-	for _, rule := range recipeRules {
-		rule.check(files)
+// Run reports all that generating, validating and staging would, and what the
+// rules find. If args name recipes, it reports on those only.
+func Run(w *settings.Workspace, args []string) (finding.Result, error) {
+	plan, err := site.Load(w, nil)
+	if err != nil {
+		return finding.Result{}, err
 	}
-	files.log.Abridge()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.recipes == nil {
-		l.recipes = map[*scan.Recipe]*recipe{}
+	chosen, err := plan.Select(args)
+	if err != nil {
+		return finding.Result{}, err
 	}
-	l.recipes[source.Recipe] = files.recipe
-	l.findings = append(l.findings, files.log.Findings...)
-	return files.log.Err
-}
-
-// Finish applies the rules for the tree, and adds all that was found to the catalogue.
-func (l *Linter) Finish(c *catalogue.Catalogue) {
-	var recipes []*recipe
-	for _, r := range c.Recipes {
-		if seen := l.recipes[r.Recipe]; seen != nil { // one that cannot be listed has not been seen
-			recipes = append(recipes, seen)
+	documents, err := validate.Tree(plan.Catalogue)
+	plan.Inspect(func(r *recipe.Recipe, log *finding.Log) {
+		s := newSubject(plan, r, documents, log)
+		for _, rule := range recipeRules {
+			rule.check(s)
 		}
-	}
-	c.Add(l.findings...)
+	})
 	for _, rule := range treeRules {
-		t := &tree{catalogue: c, recipes: recipes}
-		rule.check(t)
-		c.Add(t.log.Findings...)
+		rule.check(plan.Catalogue)
 	}
+	findings := plan.Findings
+	if len(args) > 0 {
+		findings, err = plan.FindingsOf(chosen...), nil
+	}
+	result := finding.Conclude(findings, w.IsStrict(), "linted "+finding.Count(len(chosen), "recipe"))
+	return result, cmp.Or(plan.FirstErr(chosen), err)
 }

@@ -33,17 +33,19 @@ func mayHaveLeftover(text []byte) bool {
 	return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("TODO:"))
 }
 
-func placeholder(r *recipeFiles) {
-	r.log.Add(catalogue.Stubs(r.source.Listing)...)
+func placeholder(r *subject) {
+	r.log.Add(catalogue.Stubs(r.dir)...)
 	title := r.metadata("title")
 	if found, _ := findLeftover([]byte(title.Text)); found != nil {
 		r.log.Add(leftoverAt(title.At, found))
 	}
-	for name := range r.names {
-		isScript := path.Ext(name) == ".sh" && name[0] != '.'
-		if isScript || name == r.readme() || name == r.pageName() || name == layout.Dockerfile {
-			text, _ := r.text(name)
-			r.log.Add(Placeholders(r.path(name), text)...)
+	for _, e := range r.dir.Entries {
+		name := e.Name()
+		isScript := path.Ext(name) == ".sh" && name[0] != '.' && !e.IsDir()
+		if isScript || name == r.Files.Readme || name == r.pageName() || name == layout.Dockerfile {
+			if f := r.text(name); f != nil {
+				r.log.Add(Placeholders(f.Path, f.Text())...)
+			}
 		}
 	}
 }

@@ -7,88 +7,78 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/build"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
 // allSlugs returns those that may use a row or an override. An excluded recipe still does.
-func (t *tree) allSlugs() map[string]bool {
-	names := slices.Collect(t.catalogue.Slugs())
-	if len(t.catalogue.Exclude) > 0 {
-		names = scan.Names(t.catalogue.FS)
+func allSlugs(c *catalogue.Catalogue) []string {
+	if len(c.Exclude) > 0 {
+		return recipe.Names(c.FS)
 	}
-	slugs := make(map[string]bool, len(names))
-	for _, name := range names {
-		slugs[name] = true
-	}
-	return slugs
-}
-
-func projectRows(t *tree) {
-	// An overlay that is absent or broken has a finding of its own.
-	if overlay := t.catalogue.Index.Overlay; overlay.Exists() {
-		missingRows(t, overlay)
-		unusedRows(t, overlay)
-	}
+	return slices.Collect(maps.Keys(c.BySlug))
 }
 
 // missingRows reports a project once, at its first recipe. That concerns all its recipes.
-func missingRows(t *tree, overlay build.Overlay) {
-	reported := map[string]finding.Finding{}
-	for _, r := range t.recipes {
-		project := r.project
-		if project == "" || r.isPending || overlay.Has(project) {
+func missingRows(c *catalogue.Catalogue) {
+	rows, reported := c.Overlay.Rows, map[string]finding.Finding{}
+	var suggester finding.Suggester
+	for _, r := range c.Recipes {
+		// An overlay that is absent or broken has a finding of its own.
+		if _, hasRow := rows[r.Project]; hasRow || rows == nil || r.Project == "" || r.Pending {
 			continue
 		}
-		if _, ok := reported[project]; !ok {
-			cure := t.suggester.Cure(project, overlay.Projects(), "add one")
-			if meant := projectAtStart(r.slug, overlay); meant != "" {
-				cure = fmt.Sprintf("if it is %s, add %s = %[1]q under [overrides] in %[3]s; otherwise add a row", meant, r.slug, layout.Settings)
+		if _, ok := reported[r.Project]; !ok {
+			cure := suggester.Cure(r.Project, maps.Keys(rows), "add one")
+			if meant := projectAtStart(r.Slug, rows); meant != "" {
+				cure = fmt.Sprintf("if it is %s, add %s = %[1]q under [overrides] in genindex.toml; otherwise add a row", meant, r.Slug)
 			}
-			reported[project] = finding.At(r.dir).Warnf(finding.NoProjectRow, "the project %q has no row in %s; %s", project, layout.Overlay, cure)
+			reported[r.Project] = finding.At(r.Dir).Warnf(finding.NoProjectRow,
+				"the project %q has no row in %s; %s", r.Project, layout.Overlay, cure)
 		}
-		t.log.Add(reported[project].About(r.slug))
+		c.Add(reported[r.Project].About(r.Slug))
 	}
 }
 
 // projectAtStart returns the longest project with a row that a slug starts with, or "".
-func projectAtStart(slug string, overlay build.Overlay) string {
+func projectAtStart(slug string, rows map[string]recipe.Row) string {
 	for end := len(slug); end > 0; end = strings.LastIndexByte(slug[:end], '-') {
-		if overlay.Has(slug[:end]) {
+		if _, ok := rows[slug[:end]]; ok {
 			return slug[:end]
 		}
 	}
 	return ""
 }
 
-func unusedRows(t *tree, overlay build.Overlay) {
-	used, withoutRow := map[string]bool{}, map[string]bool{}
-	for name := range t.allSlugs() {
-		s, _ := slug.Parse(name, t.catalogue.Overrides) // a bad name has no project
-		used[s.Project] = true
-		if !overlay.Has(s.Project) {
+func unusedRows(c *catalogue.Catalogue) {
+	unused, withoutRow := maps.Clone(c.Overlay.Rows), map[string]bool{}
+	for _, name := range allSlugs(c) {
+		s, _ := slug.Parse(name, c.Overrides) // a bad name has no project
+		delete(unused, s.Project)
+		if _, ok := c.Overlay.Rows[s.Project]; !ok {
 			withoutRow[s.Project] = true
 		}
 	}
-	for _, project := range slices.Sorted(overlay.Projects()) {
-		if !used[project] {
-			t.log.Add(overlay.At(project).Warnf(finding.UnusedProjectRow,
-				"no recipe is of the project %s; %s", finding.Quote(project), t.suggester.Cure(project, maps.Keys(withoutRow), "remove it")))
-		}
+	var suggester finding.Suggester
+	for _, project := range slices.Sorted(maps.Keys(unused)) {
+		c.Add(unused[project].At.Warnf(finding.UnusedProjectRow, "no recipe is of the project %s; %s",
+			finding.Quote(project), suggester.Cure(project, maps.Keys(withoutRow), "remove it")))
 	}
 }
 
-func unusedOverride(t *tree) {
-	slugs, overrides := t.allSlugs(), t.catalogue.Overrides
-	for _, name := range slices.Sorted(maps.Keys(overrides)) {
-		withIt, _ := slug.Parse(name, overrides)
+func unusedOverride(c *catalogue.Catalogue) {
+	slugs := allSlugs(c)
+	var suggester finding.Suggester
+	for _, name := range slices.Sorted(maps.Keys(c.Overrides)) {
+		withIt, _ := slug.Parse(name, c.Overrides)
 		builtIn, _ := slug.Parse(name, nil)
-		if !slugs[name] && withIt != builtIn {
-			at := cmp.Or(t.catalogue.OverrideAt[name], finding.At(layout.Source)) // a flag has no place
-			t.log.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s", name, t.suggester.Cure(name, maps.Keys(slugs), "remove it")))
+		if withIt != builtIn && c.BySlug[name] == nil && !slices.Contains(slugs, name) {
+			at := cmp.Or(c.OverrideAt[name], finding.At(layout.Source)) // a flag has no place
+			c.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s",
+				name, suggester.Cure(name, slices.Values(slugs), "remove it")))
 		}
 	}
 }

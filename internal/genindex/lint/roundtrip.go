@@ -5,7 +5,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 )
 
-func roundtripMismatch(r *recipeFiles) {
+func roundtripMismatch(r *subject) {
 	status := r.roundtrip("status")
 	unfixed := contract.Verdict(r.roundtrip("verdicts", "unfixed", "verdict").Text)
 	fixed := contract.Verdict(r.roundtrip("verdicts", "fixed", "verdict").Text)

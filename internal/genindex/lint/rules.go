@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
@@ -15,7 +16,7 @@ type rule[Subject any] struct {
 }
 
 // recipeRules look at one recipe's files.
-var recipeRules = []rule[*recipeFiles]{
+var recipeRules = []rule[*subject]{
 	{[]finding.Code{finding.MissingFile}, "a recipe has the files that its layer needs", missingFile},
 	{[]finding.Code{finding.DeadURL}, "a file stands behind each URL of the index", deadURL},
 	{[]finding.Code{finding.MetaTag}, "a page says that it keeps the contract", metaTag},
@@ -24,14 +25,15 @@ var recipeRules = []rule[*recipeFiles]{
 	{[]finding.Code{finding.RoundtripMismatch}, "a fix that is claimed has been proved", roundtripMismatch},
 	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
 	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand}, "a Dockerfile has pinned bases and a command", checkDockerfile},
+	{[]finding.Code{finding.SnapshotMismatch}, "a snapshot is the recipe's, and says what is expected", snapshotMismatch},
 }
 
 // treeRules set the recipes beside each other, and beside the tree's settings.
-var treeRules = []rule[*tree]{
-	{[]finding.Code{finding.SnapshotMismatch}, "a snapshot is the recipe's, and says what is expected", snapshotMismatch},
+var treeRules = []rule[*catalogue.Catalogue]{
 	{[]finding.Code{finding.FacetSpelling}, "a language, severity or runtime is spelt one way", facetSpelling},
 	{[]finding.Code{finding.DuplicateTitle}, "no two recipes share a title", duplicateTitle},
-	{[]finding.Code{finding.NoProjectRow, finding.UnusedProjectRow}, "the overlay's rows are the projects", projectRows},
+	{[]finding.Code{finding.NoProjectRow}, "each project has a row in the overlay", missingRows},
+	{[]finding.Code{finding.UnusedProjectRow}, "each row is of a project", unusedRows},
 	{[]finding.Code{finding.UnusedOverride}, "each override is of a recipe", unusedOverride},
 }
 

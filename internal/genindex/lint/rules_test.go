@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -22,16 +22,13 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 		"docs/site/_data/projects.json": `{"projects": {"b": {}}}`,
 		dir + "a-1/README.md":           "",
 		dir + "a-2/README.md":           "## First\n\n# TODO: x", dir + "a-2/index.html": "", dir + "a-2/Dockerfile": "FROM a",
-		dir + "a-2/verdict.json": `{"verdict": "reproduced", "exit_code": 1}`, dir + "a-2/roundtrip.json": `{"status": "verified"}`,
-		dir + "a-3/recipe.json": metadata("python"), dir + "a-4/recipe.json": metadata("python"), dir + "a-5/recipe.json": metadata("pyton"),
+		dir + "a-2/roundtrip.json": `{"status": "verified"}`,
+		dir + "a-3/recipe.json":    metadata("python"), dir + "a-4/recipe.json": metadata("python"), dir + "a-5/recipe.json": metadata("pyton"),
 	}.FS()}.WithoutGitHub()
-	var sources []*scan.Source // one batch is visited in turn
-	c, err := catalogue.Load(w, catalogue.Options{Visit: func(s *scan.Source) error {
-		sources = append(sources, s)
-		return nil
-	}})
+	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
-
+	snapshot, err := document.ParseJSON("", []byte(`{"verdict": "reproduced", "exit_code": 1}`))
+	testkit.Must(t, err)
 	check := func(want []finding.Code, found []finding.Finding) {
 		got := map[finding.Code]bool{}
 		for _, f := range found {
@@ -40,20 +37,15 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 		testkit.Equal(t, slices.Sorted(slices.Values(want)), slices.Sorted(maps.Keys(got)))
 	}
 	for _, rule := range recipeRules {
-		var found []finding.Finding
-		for _, s := range sources {
-			files := newRecipeFiles(s, new(texts))
-			rule.check(files)
-			found = append(found, files.log.Findings...)
+		var log finding.Log
+		for _, r := range plan.Recipes {
+			rule.check(newSubject(plan, r, map[string]*document.File{dir + "a-2/verdict.json": snapshot}, &log))
 		}
-		check(rule.codes, found)
+		check(rule.codes, log.Findings)
 	}
 	for _, rule := range treeRules {
-		subject := &tree{catalogue: c}
-		for _, s := range sources {
-			subject.recipes = append(subject.recipes, newRecipeFiles(s, new(texts)).recipe)
-		}
-		rule.check(subject)
-		check(rule.codes, subject.log.Findings)
+		plan.Findings = nil
+		rule.check(plan.Catalogue)
+		check(rule.codes, plan.Findings)
 	}
 }

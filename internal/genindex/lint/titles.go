@@ -3,36 +3,42 @@ package lint
 import (
 	"strconv"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // wrongIssue has nothing to say of a slug that names no issue.
-func wrongIssue(r *recipeFiles) {
-	if r.issue == 0 {
+func wrongIssue(r *subject) {
+	if r.Issue == 0 {
 		return
 	}
 	check := func(name string, at finding.Place, number string) {
 		n, _ := strconv.ParseInt(number, 10, 64) // one that is too large is not the recipe's either
-		if number != "" && n != r.issue && (!r.isPreview || n != r.pull) {
-			r.log.Add(at.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, number, r.issue))
+		if number != "" && n != r.Issue && (r.Preview == nil || n != r.Preview.Pull) {
+			r.log.Add(at.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, number, r.Issue))
 		}
 	}
-	check("the title", r.title.At, address.IssueInTitle(r.title.Text).Number)
+	check("the title", r.Files.TitleAt, address.IssueInTitle(r.Title).Number)
 	link := r.roundtrip("upstream_issue")
 	check(`"upstream_issue"`, link.At, address.ParseIssueURL(link.Text).Number)
 }
 
-func doubtfulTitle(r *recipeFiles) { r.log.Add(r.titleDoubts()...) }
+func doubtfulTitle(r *subject) {
+	if warning := r.Files.SectionWarning; warning != nil {
+		r.log.Add(*warning)
+	}
+}
 
-func duplicateTitle(t *tree) {
-	titles := make(map[string]*recipe, len(t.recipes))
-	for _, r := range t.recipes {
-		if first := titles[r.title.Text]; first == nil {
-			titles[r.title.Text] = r
-		} else if first.slug != r.slug {
-			f := r.title.At.Warnf(finding.DuplicateTitle, "the title %s is also that of %s; give each its own", finding.Quote(r.title.Text), first.dir)
-			t.log.Add(f.About(r.slug), f.About(first.slug))
+func duplicateTitle(c *catalogue.Catalogue) {
+	titles := map[string]*recipe.Recipe{}
+	for _, r := range c.Recipes {
+		if first := titles[r.Title]; first == nil {
+			titles[r.Title] = r
+		} else if first.Slug != r.Slug {
+			f := r.Files.TitleAt.Warnf(finding.DuplicateTitle, "the title %s is also that of %s; give each its own", finding.Quote(r.Title), first.Dir)
+			c.Add(f.About(r.Slug), f.About(first.Slug))
 		}
 	}
 }

@@ -1,123 +1,110 @@
-// Package output is the two generated files as they stand on disk: where they
-// are, whether they are current, and how they differ if not.
+// Package output sets the index beside its two files on disk, and replaces them or says how they differ.
 package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/vivarium-tools/genindex/index"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/layout"
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
-// A File is one output.
-type File struct {
-	Path   string // absolute, as the settings give it
-	Target string // Path with its links resolved
-	Want   []byte // what it should hold
-
+// A file is recipes.json or projects.json.
+type file struct {
+	path   string // absolute, as the settings give it
+	target string // path with its links resolved
+	want   []byte
 	old    []byte
-	unread error // why there is no old content
+	unread error // why there is no old content: it is missing, or too large
 }
 
-// A Pair is recipes.json and projects.json.
-type Pair [2]File
+var crlf, lf = []byte("\r\n"), []byte("\n")
 
-// Locate returns the outputs in dir, for the tree at the link-free path root.
-// It refuses a place where writing would do harm.
-func Locate(root, dir string) (Pair, error) {
-	var pair Pair
-	realDir, err := disk.Real(dir)
-	if err != nil {
-		return pair, fmt.Errorf("cannot write to %s: %w", dir, err)
-	}
-	for i, name := range []string{layout.Recipes, layout.Projects} {
-		path := filepath.Join(dir, name)
-		target, err := disk.Resolve(filepath.Join(realDir, name))
-		switch {
-		case err != nil:
-			return pair, err
-		case !disk.Within(root, target) && !disk.Within(realDir, target):
-			return pair, fmt.Errorf("%s is a symlink that leads out of the root; remove it, or name the place with --out", path)
-		case isInput(root, target):
-			return pair, fmt.Errorf("writing %s would replace an input, %s; choose another --out", name, disk.Rel(root, target))
-		case target == pair[0].Target:
-			return pair, fmt.Errorf("both outputs lead to %s; remove the symlink", target)
+// isCurrent reports whether f holds what it should, CRLF line ends aside.
+func (f file) isCurrent() bool { return bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want) }
+
+func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
+
+// read returns both files as they are, and as they should be.
+func read(w *settings.Workspace, built *index.Result) ([]file, error) {
+	pair, err := locate(w.Root, w.OutDir())
+	for i, want := range [][]byte{built.Recipes, built.Projects} {
+		f := &pair[i]
+		f.want = want
+		f.old, f.unread = tree.ReadPath(f.target, document.MaxIndex)
+		if _, isTooLarge := errors.AsType[finding.Finding](f.unread); !isTooLarge && !f.isMissing() {
+			err = cmp.Or(err, f.unread)
 		}
-		pair[i] = File{Path: path, Target: target}
 	}
-	return pair, nil
+	return pair[:], err
 }
 
-func isInput(root, target string) bool {
-	if layout.IsInputName(filepath.Base(target)) {
-		return true
+// conclude returns the result of building the index. The outcome is for one that fails.
+func conclude(w *settings.Workspace, built *index.Result, outcome string) finding.Result {
+	result := finding.Conclude(w.Adjust(built.Findings), w.IsStrict(), outcome)
+	if !result.Failed {
+		result.Summary = finding.Count(built.RecipeCount, "recipe") + ", " + finding.Count(built.ProjectCount, "project")
 	}
-	info, statErr := os.Stat(target)
-	for _, input := range []string{layout.Overlay, layout.Settings, schema.Index.SchemaPath()} {
-		input = filepath.Join(root, input)
-		other, err := os.Stat(input)
-		if err == nil && statErr == nil && os.SameFile(info, other) {
-			return true
-		}
-		// An input that is absent would be read on the next run.
-		if err != nil && statErr != nil {
-			if resolved, _ := disk.Real(input); resolved == target {
-				return true
-			}
-		}
-	}
-	return false
+	return result
 }
 
-// Stale reads the files, and returns those that do not hold what they should, CRLF line ends aside.
-func (p Pair) Stale() (stale []File, err error) {
-	for _, f := range p {
-		f.old, f.unread = tree.ReadPath(f.Target, document.MaxIndex)
-		if _, isTooLarge := errors.AsType[finding.Finding](f.unread); f.unread != nil && !isTooLarge && !f.isMissing() {
-			return nil, f.unread
-		}
-		if !bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.Want) {
-			stale = append(stale, f)
-		}
-	}
-	return stale, nil
+func current(w *settings.Workspace) string {
+	return "; the index in " + w.Show(w.OutDir()) + " is current"
 }
 
-func (f File) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
-
-// Write replaces the files that are stale.
-func (p Pair) Write(stale []File) error {
-	var files []disk.File
-	for _, f := range stale {
-		files = append(files, disk.File{Path: f.Target, Data: f.Want})
+// Print returns recipes.json as the command's output.
+func Print(w *settings.Workspace, built *index.Result) (finding.Result, error) {
+	result := conclude(w, built, "there is no index to print")
+	if !result.Failed {
+		result.Output = built.Recipes
 	}
-	if err := disk.Write(files...); err != nil {
-		return err
-	}
-	for _, f := range p {
-		disk.Sweep(filepath.Dir(f.Target))
-	}
-	return nil
+	return result, nil
 }
 
-// Removed returns the slugs that a stale file had, and is to lose.
-func (f File) Removed() []string {
-	removed := slugsIn(f.old)
-	for slug := range slugsIn(f.Want) {
-		delete(removed, slug)
+// Write replaces the files that are stale, unless the findings fail the run.
+func Write(w *settings.Workspace, built *index.Result) (finding.Result, error) {
+	result := conclude(w, built, "nothing was written")
+	pair, err := read(w, built)
+	if err != nil || result.Failed {
+		return result, err
 	}
-	return slices.Sorted(maps.Keys(removed))
+	var stale []disk.File
+	var names []string
+	for _, f := range pair {
+		defer disk.Sweep(filepath.Dir(f.target))
+		if !f.isCurrent() {
+			stale, names = append(stale, disk.File{Path: f.target, Data: f.want}), append(names, filepath.Base(f.path))
+		}
+	}
+	if stale == nil {
+		result.Summary += current(w)
+		return result, nil
+	}
+	result.Summary += "; wrote " + finding.Join(names, "and") + " in " + w.Show(w.OutDir())
+	if removed := pair[0].removed(); removed != nil {
+		result.Summary += "; removed " + finding.Count(len(removed), "recipe") + ": " + list(removed)
+	}
+	return result, disk.Write(stale...)
+}
+
+// removed returns the slugs that recipes.json is to lose.
+func (f file) removed() []string {
+	slugs := slugsIn(f.old)
+	for slug := range slugsIn(f.want) {
+		delete(slugs, slug)
+	}
+	return slices.Sorted(maps.Keys(slugs))
 }
 
 // slugsIn does not parse the index, which would add a third to the whole run for the sake of a summary.
@@ -131,4 +118,12 @@ func slugsIn(index []byte) map[string]bool {
 	return slugs
 }
 
-var crlf, lf = []byte("\r\n"), []byte("\n")
+// list names entries, as many as one message can hold.
+func list(names []string) string {
+	const most = 50
+	shown := fmt.Sprintf("%.5000s", strings.Join(names[:min(len(names), most)], ", "))
+	if len(names) > most {
+		shown += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return shown
+}

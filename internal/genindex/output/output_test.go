@@ -1,11 +1,8 @@
 package output
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
 func TestIsCurrent(t *testing.T) {
@@ -19,10 +16,8 @@ func TestIsCurrent(t *testing.T) {
 		"empty": {"", false}, "short": {want[:len(want)-1], false}, "long": {want + "\n", false}, "last cr": {want + "\r", false},
 		"cr only": {strings.ReplaceAll(want, "\n", "\r"), false}, "cr crlf": {"x\r" + crlf[1:], false}, "mark": {"\uFEFF" + want, false},
 	} {
-		f := File{Target: filepath.Join(t.TempDir(), "f"), Want: []byte(want)}
-		testkit.Write(t, f.Target, c.content)
-		if got, err := (Pair{f, f}).Stale(); (got == nil) != c.current || err != nil {
-			t.Errorf("%s: got %v, %v", name, len(got), err)
+		if got := (file{old: []byte(c.content), want: []byte(want)}).isCurrent(); got != c.current {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
-// MaxDiffLines is the length past which a diff helps nobody.
-const MaxDiffLines = 2000
+// maxDiffLines is the length past which a diff helps nobody.
+const maxDiffLines = 2000
 
 // Past these, a diff is not worth its memory.
 const (
@@ -19,30 +19,30 @@ const (
 	maxComparedLines = 3_000_000
 )
 
-// Diff returns a patch for "git apply" to take from root, or nil if it would be too long.
-func Diff(root string, stale []File) []byte {
+// makePatch returns a patch for "git apply" to take from root, or nil if it would be too long.
+func makePatch(root string, stale []file) []byte {
 	var patch []byte
-	for _, c := range stale {
+	for _, f := range stale {
 		// A diff has at least as many lines as the files differ in length.
-		oldLines, lines := bytes.Count(c.old, lf), bytes.Count(c.Want, lf)
-		isTooLarge := len(c.old)-len(c.Want) > maxDiffBytes || lines > maxComparedLines || c.unread != nil && !c.isMissing()
-		if isTooLarge || max(oldLines-lines, lines-oldLines) > MaxDiffLines {
+		oldLines, lines := bytes.Count(f.old, lf), bytes.Count(f.want, lf)
+		isTooLarge := len(f.old)-len(f.want) > maxDiffBytes || lines > maxComparedLines || f.unread != nil && !f.isMissing()
+		if isTooLarge || max(oldLines-lines, lines-oldLines) > maxDiffLines {
 			return nil
 		}
-		path := disk.RelSlash(root, c.Target)
-		from, want := label("a/"+path), c.Want
-		if c.isMissing() {
+		path := disk.RelSlash(root, f.target)
+		from, want := label("a/"+path), f.want
+		if f.isMissing() {
 			from = "/dev/null"
 		}
-		if 2*bytes.Count(c.old, crlf) > oldLines {
+		if 2*bytes.Count(f.old, crlf) > oldLines {
 			want = bytes.ReplaceAll(want, lf, crlf)
 		}
 		// This diff anchors on unique lines, such as slugs, so it stays fast and
 		// short on a large index. Its first line is not for git.
-		_, hunks, _ := bytes.Cut(diff.Diff(from, c.old, label("b/"+path), want), lf)
+		_, hunks, _ := bytes.Cut(diff.Diff(from, f.old, label("b/"+path), want), lf)
 		patch = append(patch, hunks...)
 	}
-	if bytes.Count(patch, lf) > MaxDiffLines {
+	if bytes.Count(patch, lf) > maxDiffLines {
 		return nil
 	}
 	return patch

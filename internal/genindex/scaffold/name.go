@@ -13,9 +13,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/recipe"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
@@ -55,7 +55,7 @@ func parseBug(arg string) (bug, error) {
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
 // slugAmong returns the bug's own, given the recipes that there are.
-func (b bug) slugAmong(recipes []*catalogue.Recipe) (string, error) {
+func (b bug) slugAmong(recipes []*recipe.Recipe) (string, error) {
 	if b.slug != "" {
 		return b.slug, nil
 	}
@@ -78,7 +78,7 @@ type values map[string]string
 func (v values) setDefault(name, value string) { v[name] = cmp.Or(v[name], value) }
 
 // valuesFor checks the request, and returns what it gives the placeholders.
-func (q Request) valuesFor(recipes []*catalogue.Recipe, overrides map[string]string) (values, slug.Slug, error) {
+func (q Request) valuesFor(recipes []*recipe.Recipe, overrides map[string]string) (values, slug.Slug, error) {
 	b, err := parseBug(q.Issue)
 	if err != nil {
 		return nil, slug.Slug{}, err

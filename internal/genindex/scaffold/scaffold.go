@@ -10,12 +10,11 @@ import (
 	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // A Request says what recipe to make. Only the first two are needed.
@@ -40,24 +39,22 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 		return Recipe{}, errors.New("--layer must be 1, 2 or 3")
 	}
 	existing, isNew := &catalogue.Catalogue{Workspace: w}, w.RootIsGiven() && settings.IsEmpty(w.Root)
-	var layers []*scan.Layer
 	if !isNew {
 		var err error
-		existing, err = catalogue.Load(w, catalogue.Options{})
+		existing, err = catalogue.Load(w, nil)
 		if err != nil {
 			return Recipe{}, err
 		}
-		layers = existing.Index.Tree.Layers
 	}
 	v, parsed, err := q.valuesFor(existing.Recipes, w.Overrides)
 	if err != nil {
 		return Recipe{}, err
 	}
 	name := v["SLUG"]
-	if err := checkFree(existing, name, site.Page{Project: parsed.Project, Path: parsed.Path}); err != nil {
+	if err := checkFree(existing, name, (&recipe.Recipe{Project: parsed.Project, Path: parsed.Path}).PageDir()); err != nil {
 		return Recipe{}, err
 	}
-	layerDir, files, err := v.render(layers, q.Layer)
+	layerDir, files, err := v.render(existing.Layers, q.Layer)
 	if err != nil {
 		return Recipe{}, err
 	}
@@ -75,31 +72,31 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 }
 
 // checkFree returns an error unless a new recipe can have the slug and the page.
-func checkFree(c *catalogue.Catalogue, name string, page site.Page) error {
+func checkFree(c *catalogue.Catalogue, name, page string) error {
 	switch {
-	case slices.Contains(scan.Names(c.FS), name):
+	case slices.Contains(recipe.Names(c.FS), name):
 		return fmt.Errorf("the tree has %s already; pass another --slug", name)
 	case !layout.MayBeRecipe(name) || layout.Excluded(name, c.Exclude):
 		return fmt.Errorf("a directory called %s would not be taken for a recipe; pass another --slug", name)
 	}
 	for _, r := range c.Recipes {
-		if r.Page == page {
-			return fmt.Errorf("the page of %s, …/%s/, is that of %s; pass another --slug", name, page.Dir(), r.Dir)
+		if r.PageDir() == page {
+			return fmt.Errorf("the page of %s, …/%s, is that of %s; pass another --slug", name, page, r.Dir)
 		}
 	}
 	return nil
 }
 
 // render returns the directory of a layer, and the files of its template filled in.
-func (v values) render(layers []*scan.Layer, number int) (layerDir string, files []file, err error) {
+func (v values) render(layers []*recipe.Layer, number int) (layerDir string, files []file, err error) {
 	var template *tree.Dir
 	for _, l := range layers {
-		if l.Number == number && l.Listing.Has(layout.Template) {
-			layerDir = l.Listing.Path
-			template, err = l.Listing.OpenDir(layout.Template)
+		if l.Number == number && l.Has(layout.Template) {
+			layerDir = l.Path
+			template, err = l.OpenDir(layout.Template)
 			break
 		} else if l.Number == number {
-			layerDir = cmp.Or(layerDir, l.Listing.Path)
+			layerDir = cmp.Or(layerDir, l.Path)
 		}
 	}
 	if template == nil && err == nil {
@@ -129,5 +126,5 @@ func withTitle(metadata []byte, title string) []byte {
 		return metadata
 	}
 	f.Root.Set(document.Str("title", title))
-	return append(f.Root.Append(nil, 0), '\n')
+	return f.Root.Encode()
 }

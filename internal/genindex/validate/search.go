@@ -1,13 +1,18 @@
 package validate
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
+	"io"
+	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -20,93 +25,141 @@ import (
 // foreign are the directories that tools fill with their output, or with others' files.
 var foreign = []string{"node_modules", "target", "out", "dist", "build", "doc_build", "venv"}
 
-// A search finds the documents in and below a directory. In a tree it leaves out
-// the directories in a layer, since the scan says which of those are recipes.
+// A search finds and checks the documents at and below one path.
 type search struct {
-	batch  *Batch
-	area   *area
-	recipe *scan.Source // if the search starts at one
-	found  func(input)
+	*settings.Workspace        // whose rules hold
+	top                 string // the directory that links may not lead out of: the root, or a place outside it
+	start               string // from top
 
-	seen  map[string]bool // directories, which links may lead back to
-	trees []string        // the absolute roots of other trees that it has met
-	err   error           // all that it could not read
+	// These three are nil outside a tree.
+	catalogue *catalogue.Catalogue
+	recipes   map[string]*tree.Dir
+	parsed    map[string]*document.File // what has been read already
+
+	files      []file
+	otherTrees []string        // the absolute roots of those that it has met
+	seen       map[string]bool // directories, which links may lead back to
 }
 
-func (s *search) fail(err error) {
-	if s.err == nil {
-		s.err = err
-	} else if err != nil {
-		s.err = fmt.Errorf("%w; %w", s.err, err)
+// A file is a document to check or, without a kind, a path that could not be searched.
+type file struct {
+	kind   *schema.Kind
+	name   string // from the top
+	stdin  io.Reader
+	parsed *document.File
+	log    finding.Log
+}
+
+func newSearch(c *catalogue.Catalogue) *search {
+	s := &search{Workspace: c.Workspace, top: c.Root, catalogue: c}
+	s.recipes, s.parsed = map[string]*tree.Dir{}, map[string]*document.File{}
+	for _, r := range c.Recipes {
+		s.recipes[r.Dir] = r.Files.Dir
+		for _, f := range []*document.File{r.Files.Metadata, r.Files.Roundtrip, r.Files.Preview} {
+			if f != nil {
+				s.parsed[f.Path] = f
+			}
+		}
 	}
+	return s
+}
+
+// add finds the documents at name. It returns false for a file whose kind is not known, and has no fallback.
+func (s *search) add(name string, fallback *schema.Kind) bool {
+	s.start, s.seen = name, map[string]bool{}
+	f := file{name: name}
+	dir, err := tree.OpenDir(tree.Disk(s.top), name)
+	if dir != nil {
+		s.visit(dir)
+		return true
+	} else if f.log.OK(err) {
+		f.kind = cmp.Or(schema.KindOf(path.Base(name)), fallback)
+	}
+	s.files = append(s.files, f)
+	return f.kind != nil || err != nil
 }
 
 func (s *search) visit(dir *tree.Dir) {
-	if s.seen == nil {
-		s.seen = map[string]bool{}
-	}
 	if s.seen[dir.Real] {
 		return
 	}
 	s.seen[dir.Real] = true
 	for _, e := range dir.Entries {
-		name := e.Name()
-		if k := schema.KindOf(name); k != nil && name[0] != '_' {
-			s.found(input{kind: k, area: s.area, name: dir.Join(name), parsed: s.parsed(dir, k)})
-		} else if e.Type()&(fs.ModeDir|tree.MayBeLink) != 0 && s.enters(dir, name) {
+		name, k := e.Name(), schema.KindOf(e.Name())
+		switch {
+		case s.recipes[dir.Join(name)] != nil:
+			s.visit(s.recipes[dir.Join(name)])
+		case name[0] == '_':
+		case k != nil:
+			s.files = append(s.files, file{kind: k, name: dir.Join(name)})
+		case !e.Type().IsRegular() && s.enters(dir, name):
 			s.descend(dir, name)
 		}
 	}
 }
 
-// parsed returns the document of a kind in dir, if the scan has read it.
-func (s *search) parsed(dir *tree.Dir, k *schema.Kind) *document.File {
-	r := s.recipe
-	switch {
-	case r == nil || dir != r.Listing:
-	case k == schema.Recipe:
-		return r.Metadata
-	case k == schema.Roundtrip:
-		return r.Roundtrip
-	case k == schema.Preview:
-		return r.PreviewFile
-	}
-	return nil
-}
-
-// enters reports whether a directory's name lets the search in.
+// enters reports whether the search goes into a directory that is no recipe.
 func (s *search) enters(parent *tree.Dir, name string) bool {
-	w := s.area.rules
 	switch {
-	case name == ".vivarium":
-		return true
-	case name[0] == '.' || name[0] == '_':
+	case name[0] == '.':
+		return name == path.Dir(layout.Manifest)
+	case s.catalogue == nil:
+		return !slices.Contains(foreign, name)
+	case layout.IsLayerDir(parent.Path), parent.Path == layout.Source && layout.Excluded(name, s.Exclude):
 		return false
-	case !s.area.isTree():
-	case layout.IsLayerDir(parent.Path):
-		return false
-	case parent.Path == layout.Source:
-		n, isLayer := layout.Layer(name)
-		return !layout.Excluded(name, w.Exclude) && (!isLayer || layout.IsNumber(n))
-	case slices.Contains(foreign, name):
-		return disk.Within(filepath.Join(w.Root, parent.Join(name)), w.OutDir()) // the index is there
 	}
-	return !slices.Contains(foreign, name)
+	holdsIndex := disk.Within(filepath.Join(s.Root, parent.Join(name)), s.OutDir())
+	return holdsIndex || !slices.Contains(foreign, name)
 }
 
 func (s *search) descend(parent *tree.Dir, name string) {
 	dir, err := parent.OpenDir(name)
-	if _, isBadLink := errors.AsType[finding.Finding](err); isBadLink || err == nil && dir == nil {
-		return // not in the place of a document
-	}
-	abs := filepath.Join(s.area.dir, parent.Join(name))
+	abs := filepath.Join(s.top, parent.Join(name))
+	_, isBadLink := errors.AsType[finding.Finding](err)
 	switch {
-	case err != nil:
-		s.fail(err)
-	case dir.Real == "." || dir.Has(".git") && (!s.area.isTree() || !layout.IsPart(dir.Path)):
-	case dir.Has(layout.Source) && s.recipe == nil && dir.Real == dir.Path && !s.batch.RootIsGiven() && settings.IsRoot(abs):
-		s.trees = append(s.trees, abs)
+	case err != nil && !isBadLink:
+		s.files = append(s.files, file{name: parent.Join(name), log: finding.Log{Err: err}})
+	case dir == nil, dir.Real == ".":
+	case dir.Has(".git") && (s.catalogue == nil || !layout.IsPart(dir.Path)):
+	case dir.Real == dir.Path && layout.SlugOf(dir.Path) == "" && !s.RootIsGiven() && settings.IsRoot(abs):
+		s.otherTrees = append(s.otherTrees, abs)
 	default:
 		s.visit(dir)
 	}
+}
+
+// check checks the files, on all cores.
+func (s *search) check() {
+	schemas := map[*schema.Kind]func() (*schema.Schema, error){}
+	for _, k := range schema.Kinds {
+		schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return k.Load(tree.Disk(s.Root)) })
+	}
+	iter.ForEach(s.files, func(f *file) {
+		if f.kind == nil {
+			return
+		}
+		rules, err := schemas[f.kind]()
+		if f.log.OK(err) && f.log.OK(s.read(f)) && f.parsed != nil {
+			f.kind.Check(f.parsed, rules, &f.log)
+			f.log.Abridge()
+		}
+	})
+}
+
+// read parses f, unless it is the very index that has just been built, and so has been checked.
+func (s *search) read(f *file) (err error) {
+	var data []byte
+	f.parsed = s.parsed[f.name]
+	switch {
+	case f.parsed != nil:
+		return nil
+	case f.stdin != nil:
+		data, err = f.kind.Limit.ReadAll(f.name, f.stdin)
+	default:
+		data, err = tree.ReadFile(tree.Disk(s.top), f.name, f.kind.Limit)
+	}
+	if c := s.catalogue; err == nil && (c == nil || f.kind != schema.Index || !bytes.Equal(data, c.Index.Recipes)) {
+		f.parsed, err = f.kind.Parse(f.name, data)
+	}
+	return err
 }

@@ -9,13 +9,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // The files of a bundle.
@@ -76,8 +77,8 @@ type comparison struct {
 	Request
 	runner Runner
 	// These are nil if the request needs no tree.
-	catalogue *catalogue.Catalogue
-	recipe    *catalogue.Recipe
+	plan   *site.Plan
+	recipe *recipe.Recipe
 }
 
 // Run compares, writes the bundle, and records a proof if that is asked for.

@@ -43,8 +43,8 @@ func digestOf(s contract.Snapshot) string {
 
 // checkOriginal returns an error if the image_tag of the original's snapshot is another recipe's.
 func (c *comparison) checkOriginal(imageTag string) error {
-	owner := target.SlugOf(c.catalogue, imageTag)
-	if owner == c.recipe.Slug || owner == "" && c.recipe.Layer.Number != 1 { // a container's image may have any name
+	owner := target.SlugOf(c.plan.Catalogue, imageTag)
+	if owner == c.recipe.Slug || owner == "" && c.recipe.Layer != 1 { // a container's image may have any name
 		return nil
 	}
 	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag), c.recipe.Slug)
@@ -90,18 +90,18 @@ func (c *comparison) record(unfixed, fixed contract.Snapshot) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := filepath.Join(c.catalogue.Root, c.recipe.Dir, layout.Roundtrip)
+	name := filepath.Join(c.plan.Root, c.recipe.Dir, layout.Roundtrip)
 	target, err := disk.Resolve(name)
 	if err != nil {
 		return "", err
 	}
-	return c.catalogue.Show(name), disk.WriteAndSweep(disk.File{Path: target, Data: data})
+	return c.plan.Show(name), disk.WriteAndSweep(disk.File{Path: target, Data: data})
 }
 
 // withProof returns the content of roundtrip.json, as that is now, with a proof in it.
 func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error) {
 	name := c.recipe.Dir + "/" + layout.Roundtrip
-	data, err := tree.ReadFile(c.catalogue.FS, name, schema.Roundtrip.Limit)
+	data, err := tree.ReadFile(c.plan.FS, name, schema.Roundtrip.Limit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
 	} else if err != nil {
@@ -118,19 +118,19 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 		}
 	})
 
-	addProof(&f.Root, map[int]string{1: "layer1-headless", 2: "layer2-ghcr"}[c.recipe.Layer.Number], unfixed, fixed)
-	rules, err := schema.Roundtrip.Load(c.catalogue.FS)
+	addProof(&f.Root, map[int]string{1: "layer1-headless", 2: "layer2-ghcr"}[c.recipe.Layer], unfixed, fixed)
+	rules, err := schema.Roundtrip.Load(c.plan.FS)
 	if log.OK(err) {
-		schema.Roundtrip.CheckFile(f, rules, &log)
+		schema.Roundtrip.Check(f, rules, &log)
 	}
 	// Generating lets other tools' keys pass, and they are kept.
 	log.Findings = slices.DeleteFunc(log.Findings, func(f finding.Finding) bool { return f.Code == string(finding.UnknownKey) })
 
-	written := append(f.Root.Append(nil, 0), '\n')
+	written := f.Root.Encode()
 	if bytes.Contains(f.Text(), []byte("\r\n")) {
 		written = bytes.ReplaceAll(written, []byte("\n"), []byte("\r\n"))
 	}
-	return written, c.catalogue.Refuse(log, "cannot record in "+name)
+	return written, c.plan.Refuse(log, "cannot record in "+name)
 }
 
 func addProof(roundtrip *document.Value, source string, unfixed, fixed contract.Snapshot) {

@@ -7,9 +7,8 @@ import (
 	"maps"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/scan"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -18,6 +17,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // findRecipe loads the tree if the request needs one, and refuses what would waste a run.
@@ -29,11 +29,11 @@ func (c *comparison) findRecipe() error {
 	if err != nil {
 		return err
 	}
-	c.catalogue, c.recipe, err = load(w, c.Slug)
+	c.plan, c.recipe, err = load(w, c.Slug)
 	if err != nil {
 		return err
 	}
-	layer := c.recipe.Layer.Number
+	layer := c.recipe.Layer
 	switch {
 	case layer == 3:
 		return fmt.Errorf("%s is a layer 3 recipe, whose recording no fix can change", c.Slug)
@@ -48,8 +48,8 @@ func (c *comparison) findRecipe() error {
 }
 
 // load returns a tree, and a recipe of it that can be run.
-func load(w *settings.Workspace, slug string) (*catalogue.Catalogue, *catalogue.Recipe, error) {
-	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+func load(w *settings.Workspace, slug string) (*site.Plan, *recipe.Recipe, error) {
+	c, err := site.Load(w, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -58,7 +58,7 @@ func load(w *settings.Workspace, slug string) (*catalogue.Catalogue, *catalogue.
 		return nil, nil, err
 	}
 	r := chosen[0]
-	if fault := r.Fault(); fault != nil {
+	if fault := c.Fault(r); fault != nil {
 		return nil, nil, fmt.Errorf("the recipe is invalid: %w", fault)
 	} else if !r.HasPage() {
 		return nil, nil, fmt.Errorf("%s is pending or a preview, so it has no verdict", slug)
@@ -69,9 +69,9 @@ func load(w *settings.Workspace, slug string) (*catalogue.Catalogue, *catalogue.
 // A side is one version of the recipe.
 type side struct {
 	runner.Target
-	site        *catalogue.Catalogue // that serves its page; nil for a container
-	label       string               // ends the image_tag in the snapshot of a page
-	snapshotURL string               // of what is published
+	site        *site.Plan // that serves its page; nil for a container
+	label       string     // ends the image_tag in the snapshot of a page
+	snapshotURL string     // of what is published
 }
 
 // sides returns the recipe as it is, and as the branch has it.
@@ -85,10 +85,10 @@ func (c *comparison) sides(ctx context.Context) (original, branch side, err erro
 		branch.Image = c.BranchImage
 		return original, branch, cmp.Or(engine.CheckImage(c.BranchImage), err)
 	}
-	original = side{Target: target.OfRecipe(c.catalogue, c.recipe), label: "original"}
+	original = side{Target: target.OfRecipe(c.plan.Catalogue, c.recipe), label: "original"}
 	original.ImageTag = original.Image + ":" + target.Latest
-	if c.recipe.Layer.Number == 1 {
-		original.site = c.catalogue
+	if c.recipe.Layer == 1 {
+		original.site = c.plan
 	}
 	branch = original
 	if c.FixCandidate {
@@ -101,7 +101,7 @@ func (c *comparison) sides(ctx context.Context) (original, branch side, err erro
 
 // useBranchSource puts the branch's directory in the place of the recipe's.
 func (c *comparison) useBranchSource(s *side) error {
-	dir, err := filepath.EvalSymlinks(disk.Abs(c.catalogue.WorkDir, c.BranchSource))
+	dir, err := filepath.EvalSymlinks(disk.Abs(c.plan.WorkDir, c.BranchSource))
 	if err != nil {
 		return fmt.Errorf("--branch-source: %w", err)
 	}
@@ -116,13 +116,13 @@ func (c *comparison) useBranchSource(s *side) error {
 		return fmt.Errorf("--branch-source: %w", err)
 	case listing == nil || !listing.Has(needed):
 		return fmt.Errorf(lacks, c.BranchSource, needed, c.recipe.Dir)
-	case s.site != nil && !scan.IsRecipe(listing):
+	case s.site != nil && !listing.Has(layout.Readme) && !listing.Has(layout.Metadata):
 		return fmt.Errorf(lacks, c.BranchSource, "README.md or "+layout.Metadata, c.recipe.Dir)
 	}
 
-	w := *c.catalogue.Workspace
-	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.RealDir, Instead: branch}
-	if c.Record && maps.Equal(sourceOf(c.catalogue.FS, c.recipe.RealDir), sourceOf(w.FS, c.recipe.RealDir)) {
+	w := *c.plan.Workspace
+	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: branch}
+	if c.Record && maps.Equal(sourceOf(c.plan.FS, c.recipe.Files.Real), sourceOf(w.FS, c.recipe.Files.Real)) {
 		return fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
 			c.BranchSource, c.recipe.Dir)
 	}
@@ -145,12 +145,12 @@ func (c *comparison) run(ctx context.Context, s side) runner.Outcome {
 	if s.site == nil {
 		return c.runner.Run(ctx, s.Target)
 	}
-	visit, err := serve.Site{Catalogue: s.site}.StartVisit()
+	visit, err := serve.Site{Plan: s.site}.StartVisit()
 	if err != nil {
 		return runner.Outcome{Err: err}
 	}
 	defer visit.Close()
-	s.URL = visit.URL(c.recipe.Page.Dir())
+	s.URL = visit.URL(c.recipe.PageDir())
 	o := c.runner.Run(ctx, s.Target)
 	o.Warnings = append(o.Warnings, visit.Warnings()...)
 	if o.Verdict == "" {

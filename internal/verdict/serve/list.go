@@ -5,9 +5,10 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"slices"
 	"sync"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
@@ -18,9 +19,9 @@ var listTemplate = sync.OnceValue(func() *template.Template { return template.Mu
 
 // A list is one of the server's own pages.
 type list struct {
-	Heading  string
-	Findings []finding.Finding
-	Recipes  []*catalogue.Recipe
+	Heading    string
+	Findings   []finding.Finding
+	*site.Plan // nil for an error
 }
 
 func (l list) show(w http.ResponseWriter, status int) {
@@ -29,8 +30,9 @@ func (l list) show(w http.ResponseWriter, status int) {
 	_ = listTemplate().Execute(w, l) // the browser may have gone
 }
 
-func showList(w http.ResponseWriter, c *catalogue.Catalogue) {
-	list{finding.Count(len(c.Recipes), "recipe"), finding.Sort(c.Findings), c.Recipes}.show(w, http.StatusOK)
+func showList(w http.ResponseWriter, c *site.Plan) {
+	own := slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return c.BySlug[f.Recipe] != nil })
+	list{finding.Count(len(c.Recipes), "recipe"), finding.Sort(own), c}.show(w, http.StatusOK)
 }
 
 func showError(w http.ResponseWriter, err error) {

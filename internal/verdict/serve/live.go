@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
@@ -50,7 +49,7 @@ func (l Live) open() (*settings.Workspace, *url.URL, error) {
 	if err := cmp.Or(w.NeedTree(), err); err != nil {
 		return nil, nil, err
 	}
-	return w, urls.Pages(), nil
+	return w, urls.Top(), nil
 }
 
 func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
@@ -63,12 +62,13 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, top.EscapedPath(), http.StatusFound)
 		return nil
 	}
-	isList, isIndex := isOnSite && name == "", isOnSite && strings.HasPrefix(name, site.API+"/")
-	page, opts := pageOf(name), catalogue.Options{Site: true}
-	if !isList && !isIndex {
-		opts.Only = concerns(page, tree)
+	isList, isIndex := isOnSite && name == "", isOnSite && strings.HasPrefix(name, layout.SiteAPI)
+	page := pageOf(name)
+	only := concerns(page, tree)
+	if isList || isIndex {
+		only = nil
 	}
-	c, err := catalogue.Load(tree, opts)
+	c, err := site.Load(tree, only)
 	if err != nil {
 		return err
 	}
@@ -77,45 +77,40 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 	case isList:
 		showList(w, c)
 		return nil
-	case isIndex && !c.Index.IsValid():
-		return cmp.Or(c.Index.Tree.Err(), c.Index.Log.Refuse("the index cannot be built"))
+	case isIndex:
+		log := finding.Log{Findings: c.Index.Findings, Err: c.FirstErr(c.Recipes)}
+		if err := log.Refuse("the index cannot be built"); err != nil {
+			return err
+		}
 	}
-	if broken := brokenAt(page, c.Recipes); broken != nil {
-		return cmp.Or[error](broken.Err, &finding.Refusal{Reason: broken.Slug + " cannot be served", Findings: finding.Sort(broken.Findings)})
+	for _, r := range c.Recipes {
+		if r.PageDir() == page && c.Fault(r) != nil {
+			return cmp.Or[error](r.Err, &finding.Refusal{Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r)})
+		}
 	}
-	if warning := (Site{Catalogue: c}).serve(w, r).warning; warning != "" {
+	if warning := (Site{Plan: c}).serve(w, r).warning; warning != "" {
 		l.Warn(warning)
 	}
 	return nil
 }
 
-// pageOf returns the page that a path from the top of the site is in. For a shared file, its Path is that directory.
-func pageOf(name string) site.Page {
-	if !site.IsOfRecipes(name) {
-		return site.Page{}
-	}
-	parts := append(strings.Split(strings.TrimPrefix(name, site.Japanese+"/"), "/"), "")
-	return site.Page{Project: parts[1], Path: parts[2]}
+// pageOf returns the English page's directory that a path from the top of the site is in, or a shared directory.
+func pageOf(name string) string {
+	parts := append(strings.Split(strings.TrimPrefix(name, layout.Translations), "/"), "", "")
+	return strings.Join(parts[:3], "/") + "/"
 }
 
 // concerns returns a test for the recipes on which it depends what the site has at a page.
-func concerns(page site.Page, w *settings.Workspace) func(string) bool {
+func concerns(page string, w *settings.Workspace) func(string) bool {
 	var redirectedTo string
-	if i := slices.IndexFunc(w.Redirects, func(r site.Redirect) bool { return r.From == page.String() }); i >= 0 {
-		redirectedTo = w.Redirects[i].Slug
+	for _, r := range w.Redirects {
+		if layout.Repro+r.From+"/" == page {
+			redirectedTo = r.Slug
+		}
 	}
 	return func(name string) bool {
 		s, _ := slug.Parse(name, w.Overrides) // a bad name has no page
-		return name == redirectedTo || s.Project != "" && s.Project == page.Project && (s.Path == page.Path || strings.HasPrefix(page.Path, "_"))
+		below, isOfProject := strings.CutPrefix(page, layout.Repro+s.Project+"/")
+		return name == redirectedTo || s.Project != "" && isOfProject && (below == s.Path+"/" || strings.HasPrefix(below, "_"))
 	}
-}
-
-// brokenAt returns the recipe whose page this would be if it had no fault, or nil.
-func brokenAt(page site.Page, recipes []*catalogue.Recipe) *catalogue.Recipe {
-	for _, r := range recipes {
-		if r.Page == page && r.Project != "" && r.Fault() != nil {
-			return r
-		}
-	}
-	return nil
 }

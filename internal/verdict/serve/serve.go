@@ -74,7 +74,7 @@ func (s Site) StartVisit() (*Visit, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Top = v.origin + s.Catalogue.URLs.Pages().EscapedPath()
+	v.Top = v.origin + s.Plan.URLs.Top().EscapedPath()
 	return v, nil
 }
 
@@ -90,7 +90,7 @@ func (v *Visit) note(a answer, request Miss) {
 }
 
 // URL returns that of a directory of the site.
-func (v *Visit) URL(dir string) string { return v.Top + (&url.URL{Path: dir + "/"}).EscapedPath() }
+func (v *Visit) URL(dir string) string { return v.Top + (&url.URL{Path: dir}).EscapedPath() }
 
 // Warnings returns what the page has been served that it would not, or should not, get once it is deployed.
 func (v *Visit) Warnings() []string {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
@@ -34,9 +34,9 @@ func visit(t *testing.T, root string) *serve.Visit {
 	t.Helper()
 	w, err := open(root)
 	testkit.Must(t, err)
-	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+	c, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	v, err := serve.Site{Catalogue: c}.StartVisit()
+	v, err := serve.Site{Plan: c}.StartVisit()
 	testkit.Must(t, err)
 	t.Cleanup(v.Close)
 	return v
@@ -61,7 +61,7 @@ func get(t *testing.T, url string) string { return ask(t, http.MethodGet, url, "
 
 func TestServesAsGitHubPagesDoes(t *testing.T) {
 	v := visit(t, tree(t))
-	project := v.URL("repro/a")
+	project := v.URL("repro/a/")
 	testkit.Contains(t, project, "/site/repro/a/")
 	for path, want := range map[string]string{
 		"1/": "200 text/html", "1/a.mjs": "200 text/javascript", "1/pkg/a%20b.wasm": "200 application/wasm; origins *", "_shared/v.js": "200 text/javascript",
@@ -74,7 +74,7 @@ func TestServesAsGitHubPagesDoes(t *testing.T) {
 	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "example.com"), "421")
 	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "localhost:1"), "200")
 	testkit.Contains(t, ask(t, http.MethodPost, project+"1/", ""), "405")
-	testkit.Contains(t, get(t, v.URL("api")+"recipes.json"), `"slug": "a-1"`)
+	testkit.Contains(t, get(t, v.URL("api/")+"recipes.json"), `"slug": "a-1"`)
 	testkit.Equal(t, nil, v.Warnings())
 }
 
@@ -83,8 +83,8 @@ func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
 	v := visit(t, root)
 	for range 2 {
-		testkit.Contains(t, get(t, strings.Replace(v.URL("repro/a/1"), "/site/", "/", 1)+"a.mjs"), "200")
-		testkit.Contains(t, get(t, v.URL("repro/a/1")+"repro.js"), "200")
+		testkit.Contains(t, get(t, strings.Replace(v.URL("repro/a/1/"), "/site/", "/", 1)+"a.mjs"), "200")
+		testkit.Contains(t, get(t, v.URL("repro/a/1/")+"repro.js"), "200")
 	}
 	testkit.Equal(t, []string{
 		"/repro/a/1/a.mjs will not be found once the site is deployed under /site/; make the reference relative",

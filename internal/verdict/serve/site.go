@@ -11,12 +11,9 @@ import (
 	"net/url"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -30,9 +27,9 @@ var types = map[string]string{
 
 // A Site is the plan of a catalogue, and its index.
 type Site struct {
-	Catalogue *catalogue.Catalogue
+	Plan *site.Plan
 	// Replaced, if not nil, is asked first for each path from the top of the site.
-	Replaced func(name string) (publish.File, bool)
+	Replaced func(name string) (site.File, bool)
 	// Prelude, if not empty, is a JavaScript function that each page runs before its own scripts.
 	Prelude string
 }
@@ -43,19 +40,19 @@ type answer struct {
 	warning string
 }
 
-func (s Site) lookup(name string) (publish.File, bool) {
+func (s Site) lookup(name string) (site.File, bool) {
 	if s.Replaced != nil {
 		if f, ok := s.Replaced(name); ok {
 			return f, true
 		}
 	}
 	switch name {
-	case site.API + "/" + layout.Recipes:
-		return publish.File{Content: slices.Concat(s.Catalogue.Index.Recipes...)}, true
-	case site.API + "/" + layout.Projects:
-		return publish.File{Content: s.Catalogue.Index.Projects}, true
+	case layout.SiteAPI + layout.Recipes:
+		return site.File{Content: s.Plan.Index.Recipes}, true
+	case layout.SiteAPI + layout.Projects:
+		return site.File{Content: s.Plan.Index.Projects}, true
 	}
-	return s.Catalogue.Site.Lookup(name)
+	return s.Plan.Lookup(name)
 }
 
 // locate returns a request's path from the top of the site, which is at the path top, and whether it is on the site.
@@ -65,7 +62,7 @@ func locate(requested, top string) (name, warning string, ok bool) {
 		return name, "", true
 	}
 	name = strings.TrimPrefix(requested, "/")
-	return name, requested + " will not be found once the site is deployed under " + top + "; make the reference relative", site.IsOfRecipes(name)
+	return name, requested + " will not be found once the site is deployed under " + top + "; make the reference relative", layout.IsOfRecipes(name)
 }
 
 func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
@@ -74,12 +71,12 @@ func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
 		http.Error(w, "the site is static", http.StatusMethodNotAllowed)
 		return answer{}
 	}
-	name, warning, ok := locate(r.URL.Path, s.Catalogue.URLs.Pages().Path)
+	name, warning, ok := locate(r.URL.Path, s.Plan.URLs.Top().Path)
 	if !ok {
 		http.NotFound(w, r)
 		return answer{}
 	}
-	for _, candidate := range publish.Candidates(name) {
+	for _, candidate := range site.Candidates(name) {
 		f, found := s.lookup(candidate)
 		if !found {
 			continue
@@ -101,8 +98,8 @@ func addSlash(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, target.String(), http.StatusMovedPermanently)
 }
 
-func (s Site) send(w http.ResponseWriter, r *http.Request, name string, f publish.File) {
-	content, err := f.Open(s.Catalogue.FS)
+func (s Site) send(w http.ResponseWriter, r *http.Request, name string, f site.File) {
+	content, err := f.Open(s.Plan.FS)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -127,13 +124,13 @@ func withPrelude(page []byte, function string) []byte {
 }
 
 // checkFresh returns a warning if a script is older than what it is built from.
-func (s Site) checkFresh(name string, script publish.File) string {
-	source, ok := s.lookup(publish.TypeScriptOf(name))
+func (s Site) checkFresh(name string, script site.File) string {
+	source, ok := s.lookup(site.TypeScriptOf(name))
 	if !ok {
 		return ""
 	}
-	built, builtErr := fs.Lstat(s.Catalogue.FS, script.Source)
-	edited, editedErr := fs.Lstat(s.Catalogue.FS, source.Source)
+	built, builtErr := fs.Lstat(s.Plan.FS, script.Source)
+	edited, editedErr := fs.Lstat(s.Plan.FS, source.Source)
 	if builtErr != nil || editedErr != nil || !built.ModTime().Before(edited.ModTime()) {
 		return ""
 	}

@@ -4,18 +4,18 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // An attempt is one try at one recipe, or at one page that is none.
 type attempt struct {
 	Result
 	*run
-	recipe *catalogue.Recipe // nil for such a page
+	recipe *recipe.Recipe // nil for such a page
 
 	evidence  runner.Outcome // of what has failed first, or else of what ran last
 	snapshot  []byte         // that a container has given
@@ -24,11 +24,11 @@ type attempt struct {
 
 func (a *attempt) runRecipe(ctx context.Context) {
 	r := a.recipe
-	fault := r.Fault()
+	fault := a.plan.Fault(r)
 	if fault == nil && r.HasPage() {
-		fault = target.CheckWritten(a.catalogue.FS, r.Dir)
+		fault = target.CheckWritten(a.plan.FS, r.Dir)
 	}
-	isOnGuests := r.IsFormicarium() && !r.HasFile(layout.Dockerfile)
+	isOnGuests := r.HasGuests() && !a.plan.Has(r, layout.Dockerfile)
 	switch {
 	case fault != nil:
 		a.fail(NoVerdict, "the recipe is invalid: %v", fault)
@@ -38,9 +38,9 @@ func (a *attempt) runRecipe(ctx context.Context) {
 		a.fail(Skipped, "a preview has no verdict")
 	case a.Layer == 1:
 		if a.require(layout.Page) {
-			a.takeVerdictFromPage(ctx, r.Page.Dir())
+			a.takeVerdictFromPage(ctx, r.PageDir())
 		}
-	case a.Layer == 3 && !a.Replay && (r.HasFile(layout.Snapshot) || !r.IsFormicarium()):
+	case a.Layer == 3 && !a.Replay && (a.plan.Has(r, layout.Snapshot) || !r.HasGuests()):
 		a.checkSnapshot()
 		if a.Build && !isOnGuests {
 			a.build(ctx)
@@ -57,10 +57,10 @@ func (a *attempt) runRecipe(ctx context.Context) {
 
 // require reports whether the recipe has a file, and else leaves it without a verdict.
 func (a *attempt) require(name string) bool {
-	if !a.recipe.HasFile(name) {
+	if !a.plan.Has(a.recipe, name) {
 		a.fail(NoVerdict, "%s/%s is missing", a.recipe.Dir, name)
 	}
-	return a.recipe.HasFile(name)
+	return a.plan.Has(a.recipe, name)
 }
 
 // record takes over an outcome's failure and warnings. Their messages start with prefix.
@@ -83,12 +83,12 @@ func (a *attempt) record(o runner.Outcome, prefix string) {
 
 // path returns the absolute one of a file of the recipe.
 func (a *attempt) path(name string) string {
-	return filepath.Join(a.catalogue.Root, a.recipe.RealDir, name)
+	return filepath.Join(a.plan.Root, a.recipe.Files.Real, name)
 }
 
 func (a *attempt) build(ctx context.Context) {
 	if a.require(layout.Dockerfile) {
-		a.record(a.runner.Build(ctx, target.OfRecipe(a.catalogue, a.recipe)), "")
+		a.record(a.runner.Build(ctx, target.OfRecipe(a.plan.Catalogue, a.recipe)), "")
 	}
 }
 
@@ -96,7 +96,7 @@ func (a *attempt) runContainer(ctx context.Context) {
 	if !a.require(layout.Dockerfile) {
 		return
 	}
-	t := target.OfRecipe(a.catalogue, a.recipe)
+	t := target.OfRecipe(a.plan.Catalogue, a.recipe)
 	if a.Publish != nil {
 		a.addPublish(&t, a.Slug)
 	}

@@ -9,8 +9,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
@@ -44,8 +44,8 @@ func (s Shard) Has(slug string) bool {
 // A Suite is recipes that are ready to be run.
 type Suite struct {
 	Options
-	catalogue *catalogue.Catalogue
-	items     []item
+	plan  *site.Plan
+	items []item
 }
 
 // Choose reads the tree, and picks the recipes.
@@ -53,7 +53,7 @@ func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	c, err := catalogue.Load(w, catalogue.Options{Site: true})
+	c, err := site.Load(w, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -61,14 +61,14 @@ func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{Options: opts, catalogue: c}
+	s := &Suite{Options: opts, plan: c}
 	if opts.Publish != nil {
 		if err := s.checkPublish(named); err != nil {
 			return nil, err
 		}
 	}
 	for _, r := range named {
-		if opts.Shard.Has(r.Slug) && opts.takesLayer(r.Layer.Number) {
+		if opts.Shard.Has(r.Slug) && opts.takesLayer(r.Layer) {
 			s.items = append(s.items, s.recipeItem(r))
 		}
 	}
@@ -108,7 +108,7 @@ func (o Options) takesLayer(n int) bool {
 }
 
 func needsReplay(i item) bool {
-	return i.recipe != nil && i.recipe.Layer.Number == 3 && i.recipe.HasPage()
+	return i.recipe != nil && i.recipe.Layer == 3 && i.recipe.HasPage()
 }
 
 // ErrContradicted says that some recipe is not what the catalogue says.
@@ -128,12 +128,12 @@ func (s *Suite) Conclude(results []Result) error {
 	}
 	// An error in the sources that is no recipe's, such as a link that dangles, may hide one.
 	var inSources finding.Log
-	for _, f := range s.catalogue.Findings {
-		if f.Severity == finding.Error && layout.Within(layout.Source, f.Path) {
+	for _, f := range s.plan.Findings {
+		if f.Recipe == "" && f.Severity == finding.Error && layout.Within(layout.Source, f.Path) {
 			inSources.Add(f)
 		}
 	}
-	if err := s.catalogue.Refuse(inSources, "a part of the tree could not be run"); err != nil && len(s.Names) == 0 {
+	if err := s.plan.Refuse(inSources, "a part of the tree could not be run"); err != nil && len(s.Names) == 0 {
 		return err
 	}
 	switch {

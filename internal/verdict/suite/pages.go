@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/publish"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -21,7 +20,7 @@ import (
 func (a *attempt) takeVerdictFromPage(ctx context.Context, dir string) {
 	prefix := ""
 	if a.AllPages {
-		prefix = dir + "/: "
+		prefix = dir + ": "
 	}
 	v := a.open(ctx, dir, a.Expected)
 	a.takeVerdict(v.Outcome, prefix)
@@ -32,22 +31,22 @@ func (a *attempt) takeVerdictFromPage(ctx context.Context, dir string) {
 func (a *attempt) checkOtherPages(ctx context.Context) {
 	r := a.recipe
 	var dirs []string
-	if a.Layer > 1 && publish.HasHTML(r.Files) && a.require(layout.Page) {
-		dirs = append(dirs, r.Page.Dir())
+	if a.Layer > 1 && a.plan.HasHTML(r) && a.require(layout.Page) {
+		dirs = append(dirs, r.PageDir())
 	}
-	if r.Japanese && r.HasFile(layout.JapanesePage) {
-		dirs = append(dirs, r.JapaneseDir())
+	if r.Japanese && a.plan.Has(r, layout.JapanesePage) {
+		dirs = append(dirs, layout.Translations+r.PageDir())
 	}
 	for _, dir := range dirs {
 		o := a.open(ctx, dir, *a.Verdict)
 		// The recipe's verdict does not rest on this page.
 		o.Warnings = slices.DeleteFunc(o.Warnings, func(w string) bool { return w == runner.UnconfirmedWarning })
-		a.record(o.Outcome, dir+"/: ")
+		a.record(o.Outcome, dir+": ")
 		if o.Verdict != "" && o.Verdict != *a.Verdict {
-			a.fail(Broken, "%s/: the page gives %s, but the recipe's verdict is %s", dir, o.Verdict, *a.Verdict)
+			a.fail(Broken, "%s: the page gives %s, but the recipe's verdict is %s", dir, o.Verdict, *a.Verdict)
 		}
 		if o.Verdict != *a.Verdict || len(o.notFound) > 0 {
-			a.explain(o, dir+"/: ")
+			a.explain(o, dir+": ")
 		}
 	}
 }
@@ -61,7 +60,7 @@ type visit struct {
 
 // open serves the site, and judges the page in one of its directories.
 func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) visit {
-	served, isStrict := serve.Site{Catalogue: a.catalogue, Replaced: a.ownSnapshot}, a.AllPages || a.recipe == nil
+	served, isStrict := serve.Site{Plan: a.plan, Replaced: a.ownSnapshot}, a.AllPages || a.recipe == nil
 	if isStrict && a.Config.Browser == "webkit" {
 		served.Prelude = browser.SignalScript // its driver cannot run a script before the page's own
 	}
@@ -72,7 +71,7 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 	defer server.Close()
 	var t runner.Target
 	if a.recipe != nil {
-		t = target.OfRecipe(a.catalogue, a.recipe)
+		t = target.OfRecipe(a.plan.Catalogue, a.recipe)
 	}
 	t.Screenshot = func(v contract.Verdict) bool { return a.Out != "" && v != want }
 	t.URL, t.Expected, t.AwaitAnswers = server.URL(dir), want, isStrict
@@ -84,7 +83,7 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 	for _, miss := range server.Missing() {
 		name := strings.TrimPrefix(miss.URL, v.top)
 		counts := v.Report.Timeline.IsBeforeVerdict(miss.URL, miss.At) && !page.IsAllowed(miss.URL, allowed)
-		if isStrict && counts && site.IsOfRecipes(name) && !slices.Contains(v.notFound, name) {
+		if isStrict && counts && layout.IsOfRecipes(name) && !slices.Contains(v.notFound, name) {
 			v.notFound = append(v.notFound, name)
 		}
 	}
@@ -94,8 +93,8 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 }
 
 // ownSnapshot puts the one that this run has made beside a layer 2 page.
-func (a *attempt) ownSnapshot(name string) (publish.File, bool) {
-	return publish.File{Content: a.snapshot}, a.Layer == 2 && a.snapshot != nil && name == a.recipe.Page.Dir()+"/"+layout.Snapshot
+func (a *attempt) ownSnapshot(name string) (site.File, bool) {
+	return site.File{Content: a.snapshot}, a.Layer == 2 && a.snapshot != nil && name == a.recipe.PageDir()+layout.Snapshot
 }
 
 // explain fails a page that lacks a file of the site, and says what may be behind any failure.
@@ -122,11 +121,11 @@ func (a *attempt) sourceOf(name string) string {
 	if r == nil {
 		return ""
 	}
-	if own, ok := strings.CutPrefix(name, r.Page.Dir()+"/"); ok {
+	if own, ok := strings.CutPrefix(name, r.PageDir()); ok {
 		return r.Dir + "/" + own
 	}
-	if shared, ok := strings.CutPrefix(name, site.ProjectDir(r.Project)+"/"); ok {
-		return r.Layer.Listing.Join(shared)
+	if shared, ok := strings.CutPrefix(name, layout.Repro+r.Project+"/"); ok {
+		return r.Files.Layer.Join(shared)
 	}
 	return ""
 }

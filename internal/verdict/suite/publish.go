@@ -9,11 +9,11 @@ import (
 
 	"github.com/distribution/reference"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // A Publish says where the images of layer 2 go.
@@ -25,11 +25,11 @@ type Publish struct {
 
 // imagePrefix returns what the names of the images that are pushed start with.
 func (s *Suite) imagePrefix() string {
-	return cmp.Or(s.Publish.Prefix, target.ImagePrefix(s.catalogue.Workspace, s.catalogue.URLs))
+	return cmp.Or(s.Publish.Prefix, target.ImagePrefix(s.plan.Workspace, s.plan.URLs))
 }
 
 // checkPublish refuses, before anything is built, what could not be pushed.
-func (s *Suite) checkPublish(named []*catalogue.Recipe) error {
+func (s *Suite) checkPublish(named []*recipe.Recipe) error {
 	if len(s.Publish.Tags) == 0 {
 		return errors.New("publish needs --tag, such as the commit")
 	}
@@ -39,8 +39,8 @@ func (s *Suite) checkPublish(named []*catalogue.Recipe) error {
 		}
 	}
 	for _, r := range named {
-		if len(s.Names) > 0 && r.Layer.Number != 2 {
-			return fmt.Errorf("%s is a layer %d recipe, and publish takes only layer 2", r.Slug, r.Layer.Number)
+		if len(s.Names) > 0 && r.Layer != 2 {
+			return fmt.Errorf("%s is a layer %d recipe, and publish takes only layer 2", r.Slug, r.Layer)
 		}
 	}
 	// A slug that is none is its recipe's own fault, so a sound one stands in for all.

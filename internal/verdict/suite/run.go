@@ -7,8 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/parallel"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
@@ -38,7 +39,7 @@ func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Repor
 	r := &run{Suite: s, runner: with}
 	report := Report{Date: contract.Now(), IsPublish: s.Publish != nil}
 	if s.Out != "" {
-		report.Commit = commitOf(ctx, s.catalogue.Root)
+		report.Commit = commitOf(ctx, s.plan.Root)
 	}
 
 	var mu sync.Mutex
@@ -55,19 +56,17 @@ func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Repor
 		}
 		tell(progress)
 	}
-	results := make([]Result, len(s.items))
-	parallel.ForAtMost(s.Jobs, len(results), func(i int) {
-		next := s.items[i]
-		results[i] = next.result
+	report.Results = iter.Mapper[item, Result]{MaxGoroutines: s.Jobs}.Map(s.items, func(next *item) Result {
+		result := next.result
 		if ctx.Err() != nil {
-			results[i].fail(NoVerdict, "%v before it began", context.Cause(ctx))
-			return
+			result.fail(NoVerdict, "%v before it began", context.Cause(ctx))
+			return result
 		}
-		update(next.result.Slug, nil)
-		results[i] = r.runWithRetries(ctx, next)
-		update(next.result.Slug, &results[i])
+		update(result.Slug, nil)
+		result = r.runWithRetries(ctx, *next)
+		update(result.Slug, &result)
+		return result
 	})
-	report.Results = results
 	report.Browser, report.Engine = with.Versions()
 	return report
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -19,7 +18,7 @@ func (a *attempt) checkSnapshot() {
 		return
 	}
 	path := a.recipe.Dir + "/" + layout.Snapshot
-	data, err := tree.ReadFile(a.catalogue.FS, path, schema.Snapshot.Limit)
+	data, err := tree.ReadFile(a.plan.FS, path, schema.Snapshot.Limit)
 	if err != nil {
 		a.fail(NoVerdict, "%v", err)
 		return
@@ -41,7 +40,7 @@ func (a *attempt) checkSnapshot() {
 func (a *attempt) checkDrift(ctx context.Context) {
 	ctx, cancel := a.Config.WithTimeout(ctx)
 	defer cancel()
-	url := a.catalogue.URLs.Snapshot(a.recipe.Page)
+	url := a.plan.URLs.Pages + a.recipe.PageDir() + layout.Snapshot
 	status := Broken
 	if a.Status == Unexpected {
 		status = Unexpected // what the site has casts no doubt on this run's verdict
@@ -71,7 +70,7 @@ func (a *attempt) decode(source string, data []byte, status Status) (s contract.
 		a.fail(status, "%v", err)
 		return s, false
 	}
-	for _, mismatch := range a.catalogue.CheckSnapshot(a.Slug, catalogue.SnapshotIn(f)) {
+	for _, mismatch := range a.plan.CheckSnapshot(a.Slug, f) {
 		if mismatch.Severity == finding.Error {
 			a.fail(status, "%v", mismatch)
 			return s, false

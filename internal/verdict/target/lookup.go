@@ -14,7 +14,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -60,7 +59,7 @@ func (f Finder) Published(ctx context.Context, slug string) (Reproduction, error
 	}
 	e, err := f.entry(ctx, cmp.Or(f.Index, indexOf(w)), slug)
 	id := page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
-	t := about(w, slug, e.Layer, id, contract.Verdict(e.ExpectedVerdict))
+	t := about(w, slug, e.Layer, id, e.ExpectedVerdict)
 	if e.Layer == 1 {
 		t.URL = e.PageURL
 	} else {
@@ -116,5 +115,5 @@ func nearest(typed string, entries []index.Entry) string {
 			slugs = append(slugs, e.Slug)
 		}
 	}
-	return finding.Suggest(typed, slugs)
+	return finding.Suggest(typed, slices.Values(slugs))
 }

@@ -11,29 +11,35 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // localPrefix starts the name of what is built for a recipe.
 const localPrefix = "localhost/verdict/"
 
+// Expected returns the verdict that an expected_verdict asks for, which may be empty.
+func Expected(written string) contract.Verdict {
+	return cmp.Or(contract.Verdict(written), contract.Reproduced)
+}
+
 // about returns what every way of running a recipe has in common.
-func about(w *settings.Workspace, slug string, layer int, id page.Identity, expected contract.Verdict) runner.Target {
+func about(w *settings.Workspace, slug string, layer int, id page.Identity, expected string) runner.Target {
 	return runner.Target{
-		Expected: cmp.Or(expected, contract.Reproduced), Identity: id, AllowFailed: w.AllowFailed[slug], IsReplay: layer == 3,
+		Expected: Expected(expected), Identity: id, AllowFailed: w.AllowFailed[slug], IsReplay: layer == 3,
 	}
 }
 
 // OfRecipe returns the target that runs a recipe from its source. For a page, the caller adds the URL.
-func OfRecipe(c *catalogue.Catalogue, r *catalogue.Recipe) runner.Target {
-	id := page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.Runtime}
-	t := about(c.Workspace, r.Slug, r.Layer.Number, id, r.Expected)
-	t.Dockerfile, t.Image = filepath.Join(c.Root, r.RealDir, layout.Dockerfile), localPrefix+r.Slug
+func OfRecipe(c *catalogue.Catalogue, r *recipe.Recipe) runner.Target {
+	id := page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.ExpectedRuntime}
+	t := about(c.Workspace, r.Slug, r.Layer, id, r.ExpectedVerdict)
+	t.Dockerfile, t.Image = filepath.Join(c.Root, r.Files.Real, layout.Dockerfile), localPrefix+r.Slug
 	t.ImageTag = ImageName(ImagePrefix(c.Workspace, c.URLs), r.Slug) + ":" + Latest
 	return t
 }
@@ -54,8 +60,8 @@ func CheckWritten(fsys fs.FS, name string) error {
 const Latest = "latest"
 
 // ImagePrefix returns what the names of a tree's published images start with.
-func ImagePrefix(w *settings.Workspace, urls site.URLs) string {
-	return cmp.Or(w.ImagePrefix, "ghcr.io/"+strings.ToLower(urls.Repo())+"-")
+func ImagePrefix(w *settings.Workspace, urls address.Site) string {
+	return cmp.Or(w.ImagePrefix, "ghcr.io/"+strings.ToLower(urls.Repo)+"-")
 }
 
 // ImageName returns the full name of a recipe's image. Docker and Podman would complete a short one differently.

@@ -1,0 +1,120 @@
+// Package site says which of a tree's files are on its site, and where.
+// "genindex stage" copies them there, and "verdict" serves them in place.
+package site
+
+import (
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
+)
+
+// A Plan is all that a catalogue puts on its site.
+type Plan struct {
+	*catalogue.Catalogue
+	Dirs      []Dir
+	Redirects []Redirect // those that can be served
+
+	filesOf map[*recipe.Recipe]*[]File
+	byPath  map[string][]File
+}
+
+// A Dir is a directory of the site, with the files in and below it.
+type Dir struct {
+	Path  string // from the top of the site, with a slash at its end
+	Files []File
+	// StandsIn says that it only forwards, and gives way to a page that the site's own build has put there.
+	StandsIn bool
+}
+
+// Load is [catalogue.Load], and then plans the site. What stands in the way of publishing is added to the catalogue.
+func Load(w *settings.Workspace, only func(slug string) bool) (*Plan, error) {
+	c, err := catalogue.Load(w, only)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Catalogue: c, filesOf: map[*recipe.Recipe]*[]File{}, byPath: map[string][]File{}}
+	for _, r := range c.Recipes {
+		p.filesOf[r] = new([]File)
+	}
+	c.Inspect(func(r *recipe.Recipe, log *finding.Log) {
+		if r.HasPage() {
+			w := walk{layer: r.Files.Layer.Dir, exclude: c.Exclude, log: log}
+			*p.filesOf[r] = w.list(r.Files.Dir, true)
+		}
+	})
+	for _, r := range c.Recipes {
+		if r.HasPage() {
+			p.addRecipe(r)
+		}
+	}
+	p.addShared()
+	p.addRedirects()
+	return p, nil
+}
+
+// FilesOf returns those of a recipe's directory that are published.
+func (p *Plan) FilesOf(r *recipe.Recipe) []File { return *p.filesOf[r] }
+
+// Has reports whether a file of a recipe's directory is published.
+func (p *Plan) Has(r *recipe.Recipe, name string) bool {
+	_, ok := Find(p.FilesOf(r), name)
+	return ok
+}
+
+// HasHTML reports whether a recipe has its page, or what the tree's build makes that from.
+func (p *Plan) HasHTML(r *recipe.Recipe) bool {
+	return p.Has(r, layout.Page) || p.Has(r, layout.PageSource)
+}
+
+func (p *Plan) add(dir Dir) {
+	p.Dirs, p.byPath[dir.Path] = append(p.Dirs, dir), dir.Files
+}
+
+// addRecipe adds the directory of a recipe's page, and that of its translation if it has one.
+func (p *Plan) addRecipe(r *recipe.Recipe) {
+	english := Dir{Path: r.PageDir()}
+	japanese := Dir{Path: layout.Translations + english.Path}
+	for _, f := range p.FilesOf(r) {
+		// A service worker rules only its own directory. The translation takes all else from the English one.
+		if f.Name == "coi-serviceworker.js" || strings.HasPrefix(f.Name, "_formicarium/") {
+			japanese.Files = append(japanese.Files, f)
+		}
+		if r.Japanese && f.Name == layout.JapanesePage {
+			japanese.Files = append(japanese.Files, File{Name: layout.Page, Source: f.Source})
+		} else {
+			english.Files = append(english.Files, f)
+		}
+	}
+	p.add(english)
+	if !r.Japanese {
+		return
+	}
+	if !p.Has(r, layout.JapanesePage) {
+		japanese = p.forward(japanese.Path, english.Path)
+		japanese.StandsIn = true
+	}
+	p.add(japanese)
+}
+
+// Lookup returns the file that has the given path from the top of the site.
+func (p *Plan) Lookup(name string) (File, bool) {
+	for end := range len(name) {
+		if f, ok := Find(p.byPath[name[:end]], name[end:]); ok {
+			return f, true
+		}
+	}
+	return File{}, false
+}
+
+// Candidates returns the files that GitHub Pages would answer a path with, the first choice first.
+// For the last of three, it redirects to the path with a slash.
+func Candidates(name string) []string {
+	if name == "" || strings.HasSuffix(name, "/") {
+		return []string{name + layout.Page}
+	}
+	return []string{name, name + ".html", name + "/" + layout.Page}
+}

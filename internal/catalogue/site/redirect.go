@@ -1,0 +1,70 @@
+package site
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
+)
+
+// A Redirect leads from a page that is gone to a recipe.
+type Redirect struct {
+	From string // the page's directory on the site
+	To   *recipe.Recipe
+	At   finding.Place // in the settings
+}
+
+var plainPage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-zA-Z0-9-][\w.-]*/[a-zA-Z0-9-][\w.-]*$`)
+})
+
+// CanRedirect reports whether a path below /repro/ is two plain names.
+func CanRedirect(page string) bool {
+	return plainPage().MatchString(page)
+}
+
+// addRedirects adds those of the settings that can be served, and reports the others.
+func (p *Plan) addRedirects() {
+	bySlug, byPage := map[string]*recipe.Recipe{}, map[string]*recipe.Recipe{}
+	for _, r := range p.Recipes {
+		if !r.Pending && r.Preview == nil {
+			bySlug[r.Slug], byPage[r.PageDir()] = r, r
+		}
+	}
+	var suggester finding.Suggester
+	for _, given := range p.Settings.Redirects {
+		r, fault := Redirect{layout.Repro + given.From + "/", bySlug[given.Slug], given.At}, ""
+		switch {
+		case !CanRedirect(given.From):
+			fault = `is not the path of a page; write two plain names, as in "project/123"`
+		case strings.Contains(strings.ToLower(r.From), "/"+layout.Page+"/"):
+			fault = "leads through a file of the site, and a redirect needs a directory; remove it"
+		case byPage[r.From] != nil:
+			fault = "is the live page of " + byPage[r.From].Slug + "; remove this redirect"
+		case r.To == nil:
+			fault = "leads nowhere: no recipe with a page has the slug " + finding.Quote(given.Slug) + "; " + suggester.Cure(
+				given.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)
+		default:
+			p.addRedirect(r)
+			continue
+		}
+		p.Add(r.At.Errorf(finding.BadRedirect, "%s %s", finding.Quote(given.From), fault))
+	}
+}
+
+func (p *Plan) addRedirect(r Redirect) {
+	p.Redirects = append(p.Redirects, r)
+	english := p.forward(r.From, r.To.PageDir())
+	// Programs follow no forwarding page.
+	if snapshot, ok := Find(p.FilesOf(r.To), layout.Snapshot); ok {
+		english.Files = append(english.Files, snapshot)
+	}
+	p.add(english)
+	if r.To.Japanese {
+		p.add(p.forward(layout.Translations+r.From, layout.Translations+r.To.PageDir()))
+	}
+}

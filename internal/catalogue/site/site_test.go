@@ -1,0 +1,118 @@
+//go:build unix
+
+package site_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/testkit/sample"
+)
+
+func TestStageTranslation(t *testing.T) {
+	out := files{"ja/repro/abacus/42/index.html": "the site's own"}.Dir(t)
+	result := stage(t, sample.Open(t, files{
+		abacus + "/i18n.ja.json": "{}", abacus + "/index.ja.html": `<base href="/catalogue/repro/abacus/42/"><script src="repro.js"></script>`,
+		abacus + "/coi-serviceworker.js": "", abacus + "/_formicarium/a/b.js": "", "genindex.toml": "[redirects]\n'old/1' = 'abacus-42'",
+	}), out)
+	testkit.Equal(t, nil, testkit.Brief(result.Findings))
+	testkit.Equal(t, []string{"_formicarium", "coi-serviceworker.js", "index.html"}, testkit.Names(t, out+"/ja/repro/abacus/42"))
+	testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/42/index.html"), "<base")
+	testkit.Equal(t, "README.md _formicarium coi-serviceworker.js i18n.ja.json index.html recipe.json repro.js roundtrip.json", strings.Join(testkit.Names(t, out+"/repro/abacus/42"), " "))
+	testkit.Contains(t, testkit.Read(t, out, "ja/repro/old/1/index.html"), `url=../../../../ja/repro/abacus/42/"`)
+}
+
+func TestStageGivesAssetsOnlyToPagesWithoutAny(t *testing.T) {
+	const first = "src/layer1_wasm/_assets/first.js"
+	for _, c := range []struct {
+		changes files
+		want    string
+	}{
+		{files{first: ""}, "[first.js]"},
+		{files{first: "", "src/layer3_replay/_assets/own.js": ""}, "[own.js]"},
+		{files{first: "", torn + "/index.html": sample.Gone}, "[]"},
+	} {
+		out := t.TempDir()
+		testkit.Must(t, os.MkdirAll(out+"/repro/tickd/_assets", 0o777))
+		stage(t, sample.Open(t, c.changes), out)
+		testkit.Equal(t, c.want, fmt.Sprint(testkit.Names(t, out+"/repro/tickd/_assets")))
+	}
+}
+
+func TestStageFindsWhatIsDead(t *testing.T) {
+	page := func(text string) files { return files{abacus + "/index.html": text} }
+	const first = abacus + "/index.html:1:1 warning dead-reference"
+	for name, c := range map[string]struct {
+		changes       files
+		want, mention string
+	}{
+		"not built":     {files{abacus + "/repro.js": sample.Gone, abacus + "/repro.ts": ""}, abacus + "/index.html:9:1 warning dead-reference", "only repro.ts, so the tree needs building"},
+		"a module":      {sample.Join(page("<script src=a.mjs></script>"), files{abacus + "/a.mts": ""}), first, "only a.mts"},
+		"no page yet":   {files{abacus + "/index.html": sample.Gone, abacus + "/page.en.html": ""}, abacus + " warning dead-url", "needs building"},
+		"no snapshot":   {files{comma + "/verdict.json": sample.Gone}, comma + " warning dead-url", "verdict publish"},
+		"no trace's":    {files{torn + "/verdict.json": sample.Gone}, torn + " warning dead-url", "--replay"},
+		"a style sheet": {page(`<link rel="Alternate Stylesheet" href="../_shared/a.css?v=1">`), first, "repro/abacus/_shared/a.css;"},
+		"an image":      {page(`<img srcset="repro.js 1x,a,b.png 2x">`), first, `"a,b.png"`},
+		"a frame":       {page(`<iframe src="https://example.github.io/catalogue/repro/abacus/43/">`), first, ""},
+		"a base":        {page("<base href=../7/><base href=./>\r\n <script src=repro.js></script>"), abacus + "/index.html:2:2 warning dead-reference", "repro/abacus/7/repro.js"},
+		"from the top":  {page(`<script src="/repro/abacus/42/repro.js"></script>`), first, "the site is under /catalogue/"},
+		"translated":    {files{abacus + "/i18n.ja.json": "", abacus + "/index.ja.html": `<script src=repro.js></script>`}, abacus + "/index.ja.html:1:1 warning dead-reference", "ja/repro/abacus/42/repro.js"},
+		"all alive": {sample.Join(files{abacus + "/a b.png": "", abacus + "/100%.png": ""}, page(`<img src=" a%20b.png#x"><img src="100%.png"><img src=""><img src="data:,">
+			<iframe src="../locale-comma"></iframe><script src="../own.js">"<img src=x>"</script><img src="/catalogue/logo.png"><img src="//example.com/catalogue/repro/x">
+			<!-- <img src=x> --><template><img src=x></template><a href=x></a><link rel=canonical href=x>`)), "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, out := sample.Open(t, c.changes), files{"repro/abacus/own.js": ""}.Dir(t)
+			w.Strict = new(true)
+			result := stage(t, w, out)
+			testkit.Equal(t, c.want, strings.Join(testkit.Brief(result.Findings), "; "))
+			testkit.Contains(t, fmt.Sprint(result.Findings), c.mention)
+			testkit.Equal(t, c.want != "", len(testkit.Names(t, out+"/repro")) == 1)
+		})
+	}
+}
+
+func TestStageLeavesOutWhatIsExcludedOrPrivate(t *testing.T) {
+	w, out := sample.Open(t, files{"src/layer1_wasm/_draft/a": "", abacus + "/other": "-> ../quill-core-7", "src/layer1_wasm/quill-core-7/target/a": ""}), t.TempDir()
+	stage(t, sample.With(t, settings.Flags{Root: w.Root, Exclude: []string{"_draft"}}), out)
+	testkit.Equal(t, []string{"7", "_shared"}, testkit.Names(t, out+"/repro/quill-core"))
+	testkit.Equal(t, []string{"README.md", "index.html", "recipe.json", "repro.js"}, testkit.Names(t, out+"/repro/abacus/42/other"))
+}
+
+func TestStageKeepsItsForwardersCurrent(t *testing.T) {
+	before := sample.Open(t, files{comma + "/i18n.ja.json": "{}", "genindex.toml": "[redirects]\n'abacus/1' = 'abacus-locale-comma'"})
+	for _, translation := range []files{nil, {"src/layer1_wasm/abacus-1/i18n.ja.json": "{}"}} {
+		out := t.TempDir()
+		stage(t, before, out)
+		stage(t, sample.Open(t, sample.Join(sample.Another("abacus-1", `"language": "c"`), translation)), out)
+		testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/1/index.html"), `url=../../../../repro/abacus/1/"`)
+		testkit.Equal(t, false, strings.Contains(fmt.Sprint(testkit.Names(t, out+"/repro/abacus/1")), "verdict.json"))
+	}
+}
+
+func TestStagingRunsMayOverlap(t *testing.T) {
+	many := files{}
+	for i := range 100 {
+		many[fmt.Sprintf("%s/%d/a", abacus, i)], many[fmt.Sprintf("%s/%d.bin", abacus, i)] = "", strings.Repeat("x", 100_000)
+	}
+	w := sample.Open(t, many)
+	for range 5 {
+		out := t.TempDir()
+		var runs sync.WaitGroup
+		for range 4 {
+			runs.Go(func() {
+				if _, err := site.Stage(w, out, func(string) {}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		runs.Wait()
+		testkit.Contains(t, stage(t, w, out).Summary, " 0 files written")
+	}
+}
