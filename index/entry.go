@@ -26,7 +26,7 @@ func (m members) object() document.Value { return document.Value{Kind: document.
 
 // entry returns r as the index has it.
 func entry(r *recipe.Recipe, site address.Site) document.Value {
-	m := make(members, 0, 16) // the usual entry fits
+	m := make(members, 0, 15) // the usual entry fits
 	m.text("slug", r.Slug)
 	m.add(document.Int("layer", int64(r.Layer)))
 	m.text("project", r.Project)

@@ -55,11 +55,13 @@ func (r *Result) OK() bool { return r.Recipes != nil }
 // An invalid tree is not an error: see [Result.OK]. An error means that the
 // options are invalid or that fsys could not be read, as for [recipe.Load].
 func Generate(fsys fs.FS, opts Options) (*Result, error) {
+	loadSchema := startLoadingSchema(fsys)
+	defer loadSchema() //nolint:errcheck // fsys is not read after the return
 	tree, err := recipe.Read(fsys, recipe.Options{Overrides: opts.Overrides, Exclude: opts.Exclude})
 	if err != nil {
 		return nil, err
 	}
-	result, err := Build(fsys, tree, opts)
+	result, err := build(tree, loadSchema, opts)
 	for _, r := range tree.Recipes {
 		err = cmp.Or(err, r.Err)
 	}
@@ -76,6 +78,17 @@ func Generate(fsys fs.FS, opts Options) (*Result, error) {
 // Build is the second step of [Generate], for a caller that has read the tree. Whatever
 // the findings, which it does not sort, its bytes are those of the recipes that are listed.
 func Build(fsys fs.FS, tree *recipe.Tree, opts Options) (*Result, error) {
+	return build(tree, startLoadingSchema(fsys), opts)
+}
+
+// startLoadingSchema returns the function that waits for the schema, which takes longer than a small tree does.
+func startLoadingSchema(fsys fs.FS) func() (*schema.Schema, error) {
+	load := sync.OnceValues(func() (*schema.Schema, error) { return schema.Index.Load(fsys) })
+	go load() //nolint:errcheck // the next call returns the same
+	return load
+}
+
+func build(tree *recipe.Tree, loadSchema func() (*schema.Schema, error), opts Options) (*Result, error) {
 	site, err := address.NewSite(opts.Repo, opts.PagesURL, opts.SourceURL)
 	if err != nil {
 		return nil, err
@@ -96,7 +109,7 @@ func Build(fsys fs.FS, tree *recipe.Tree, opts Options) (*Result, error) {
 		result.Projects = members{document.Str("index", contract.Version), document.List("projects", projects)}.object().Encode()
 	})
 	log := finding.Log{Findings: slices.Concat(tree.Findings, tree.Overlay.Findings), Err: tree.Overlay.Err}
-	if s, err := schema.Index.Load(fsys); log.OK(err) {
+	if s, err := loadSchema(); log.OK(err) {
 		violations, err := s.Check(&index)
 		log.OK(err)
 		if violations != nil {

@@ -21,7 +21,12 @@ func (v *Value) Decode(into any) error {
 }
 
 // Encode returns v as a whole file: indented, with a final newline.
-func (v Value) Encode() []byte { return append(v.Append(nil, 0), '\n') }
+func (v Value) Encode() []byte {
+	const usualPunctuation = 16 // with the indent
+	size := 0
+	v.Walk(func(v *Value) { size += len(v.Key) + len(v.Text) + usualPunctuation })
+	return append(v.Append(make([]byte, 0, size), 0), '\n')
+}
 
 // Append appends v as JSON, indented as if it stood depth levels into a file.
 func (v *Value) Append(b []byte, depth int) []byte {

@@ -66,6 +66,8 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 	if p.StackDepth() > p.maxDepth {
 		return v, p.file.tooDeep(int(v.offset), p.maxDepth)
 	}
+	const usualLength = 8
+	items := make([]Value, 0, usualLength)
 	for err == nil && p.PeekKind() != end {
 		var key, item Value
 		if kind == Object {
@@ -75,8 +77,9 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 			item, err = p.value()
 		}
 		item.Key, item.keyOffset = key.Text, key.offset
-		v.Items = append(v.Items, item)
+		items = append(items, item)
 	}
+	v.Items = append(v.Items, items...) // so that a large tree holds no spare room
 	if err == nil {
 		_, err = p.ReadToken()
 	}

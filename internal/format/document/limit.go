@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
@@ -49,13 +48,8 @@ func (l Limit) Check(name string, size int64) error {
 	return finding.At(name).Errorf(finding.TooLarge, "the file is larger than the limit of %v; make it smaller", l)
 }
 
-// ReadAll reads r, which users know as name, to its end. A file that is too large is not read at all.
+// ReadAll reads r, which users know as name, to its end.
 func (l Limit) ReadAll(name string, r io.Reader) ([]byte, error) {
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Size() > int64(l) {
-			return nil, l.Check(name, info.Size())
-		}
-	}
 	data, err := io.ReadAll(io.LimitReader(r, int64(l)+1))
 	return data, cmp.Or(err, l.Check(name, int64(len(data))))
 }

@@ -5,14 +5,9 @@ package document
 
 import (
 	"encoding/json"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // A Kind is a JSON type.
@@ -28,11 +23,6 @@ const (
 	Object
 	Date // only in TOML
 )
-
-// String returns the kind as a message names it: "an array".
-func (k Kind) String() string {
-	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object", "a date or time"}[k]
-}
 
 // A Value is a JSON value. Objects keep the order of their members.
 type Value struct {
@@ -66,23 +56,6 @@ func (v *Value) Get(key string) *Value {
 		}
 	}
 	return nil
-}
-
-// Set gives the object v a member, in the place of the one with that key, or else at its end.
-func (v *Value) Set(member Value) {
-	if old := v.Get(member.Key); old != nil {
-		*old = member
-	} else {
-		v.Items = append(v.Items, member)
-	}
-}
-
-// ObjectAt returns the member of the object v called key, which it first makes an object if it is none.
-func (v *Value) ObjectAt(key string) *Value {
-	if !v.Get(key).Is(Object) {
-		v.Set(Value{Kind: Object, Key: key})
-	}
-	return v.Get(key)
 }
 
 // Find follows a path of keys and array indexes. It returns nil at a dead end.
@@ -160,39 +133,6 @@ func (v *Value) Keys() []string {
 		keys[i] = v.Items[i].Key
 	}
 	return keys
-}
-
-// Describe returns v as a message shows it: a scalar itself, else its kind.
-func (v *Value) Describe() string {
-	switch v.Kind {
-	case String:
-		return finding.Quote(v.Text)
-	case Number, Bool:
-		return v.Text
-	default:
-		return v.Kind.String()
-	}
-}
-
-// Spell returns v as JSON on one line, cut short if it would drown a message.
-func (v *Value) Spell() string {
-	if v.Kind != Array && v.Kind != Object {
-		return v.Describe()
-	}
-	text := jsontext.Value(v.Append(nil, 0))
-	_ = text.Format(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true)) // it is valid
-	if short := fmt.Sprintf("%.200s", text); len(short) < len(text) {
-		return short + "…"
-	}
-	return string(text)
-}
-
-// DescribeType returns v as a message about a wrong type shows it.
-func (v *Value) DescribeType() string {
-	if v.Kind == String {
-		return String.String()
-	}
-	return v.Describe()
 }
 
 // Any returns v in the form that encoding/json gives, which validators take.

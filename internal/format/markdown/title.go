@@ -5,6 +5,7 @@ package markdown
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -42,8 +43,8 @@ func ReadTitle(path string, r io.Reader) (Title, error) {
 // plainTitle is only for speed. It returns the title of a first line that needs no parser, or "":
 // "# " and then text with no markup that could be dropped, and no closing "#".
 func plainTitle(start []byte) string {
-	line, _, ends := strings.Cut(string(start), "\n")
-	source, isH1 := strings.CutPrefix(strings.TrimSpace(line), "# ")
+	line, _, ends := bytes.Cut(start, []byte("\n"))
+	source, isH1 := strings.CutPrefix(string(bytes.TrimSpace(line)), "# ")
 	isPlain := ends && isH1 && line[0] == '#' && !strings.ContainsAny(source, "<![\r\x00") &&
 		!strings.HasSuffix(source, "#") && utf8.ValidString(source)
 	if title := clean(source); isPlain && !Invisible(title) {

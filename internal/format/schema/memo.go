@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
@@ -20,8 +22,9 @@ const maxRemembered = 256
 // its items is valid under its own rule, and the container is under the shell:
 // the same rule with those of the items left open.
 type memo struct {
-	owner       *Schema
-	rule, shell *jsonschema.Schema
+	owner         *Schema
+	rule, shell   *jsonschema.Schema
+	isPlainString bool // the rule asks for no more than a length, a pattern and a URI
 
 	members map[string]*memo
 	element *memo
@@ -43,7 +46,10 @@ func (s *Schema) newMemo(rule *jsonschema.Schema) *memo {
 	if elementRule(rule) != nil {
 		shell.Items, shell.Items2020 = nil, anything
 	}
-	return &memo{owner: s, rule: rule, shell: &shell, members: map[string]*memo{}, passed: map[string]bool{}}
+	m := &memo{owner: s, rule: rule, shell: &shell, members: map[string]*memo{}, passed: map[string]bool{}}
+	m.isPlainString = slices.Contains(rule.Types, "string") && cmp.Or(rule.Format, "uri") == "uri" &&
+		s.usesOnly(rule, "type", "minLength", "pattern", "format")
+	return m
 }
 
 // elementRule returns the rule that holds for all the elements of an array, or nil.
@@ -83,6 +89,10 @@ func (m *memo) memoFor(container document.Kind, key string) *memo {
 }
 
 func (m *memo) shellAccepts(v *document.Value) bool {
+	if r := m.rule; m.isPlainString && v.Kind == document.String { // slugs, titles and URLs never repeat
+		return utf8.RuneCountInString(v.Text) >= r.MinLength &&
+			(r.Pattern == nil || r.Pattern.MatchString(v.Text)) && (r.Format == "" || address.IsURI(v.Text))
+	}
 	const longestKey = 1024
 	m.key = append(m.key[:0], byte(v.Kind))
 	m.key = append(m.key, v.Text[:min(len(v.Text), longestKey)]...)

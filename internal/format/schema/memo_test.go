@@ -22,7 +22,8 @@ func TestMemoAgreesWithTheLibrary(t *testing.T) {
 	}
 	var rule, value func(depth int) string
 	rule = func(depth int) string {
-		forms := []string{`true`, `{}`, `{"type": "object"}`, `{"const": 1}`, `{"type": "string"}`, `{"required": ["a"]}`, `{"maxItems": 1}`, `{"const": {"a": 1}}`}
+		forms := []string{`true`, `{}`, `{"type": "object"}`, `{"const": 1}`, `{"type": "string"}`, `{"required": ["a"]}`, `{"maxItems": 1}`, `{"const": {"a": 1}}`,
+			`{"type": "string", "minLength": 2}`, `{"type": "string", "pattern": "^a"}`, `{"type": "string", "format": "uri"}`}
 		if depth > 0 {
 			forms = []string{
 				`{"properties": {"a": _, "b": _}}`, `{"properties": {"a": _}, "additionalProperties": _}`, `{"properties": {"a": _}, "unevaluatedProperties": false}`,
@@ -34,9 +35,9 @@ func TestMemoAgreesWithTheLibrary(t *testing.T) {
 		return fill(forms, depth-rng.IntN(2), rule)
 	}
 	value = func(depth int) string {
-		forms := []string{`1`, `2`, `"1"`, `null`, `[]`, `{}`, `[_]`, `[_, _]`, `{"a": _}`, `{"b": _}`, `{"a": _, "b": _}`}
+		forms := []string{`1`, `2`, `"1"`, `"é"`, `"a:b"`, `null`, `[]`, `{}`, `[_]`, `[_, _]`, `{"a": _}`, `{"b": _}`, `{"a": _, "b": _}`}
 		if depth == 0 {
-			forms = forms[:6]
+			forms = forms[:8]
 		}
 		return fill(forms, depth, value)
 	}

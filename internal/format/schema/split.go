@@ -25,7 +25,7 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 	frame.Get(Entries).Items = nil
 	violations, err := s.check(s.compiled, &frame)
 
-	const batchSize = 512
+	const batchSize = 2048
 	batches := slices.Collect(slices.Chunk(doc.Get(Entries).Items, batchSize))
 	found, errs := make([][]Violation, len(batches)), make([]error, len(batches))
 	var faults atomic.Int64

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,31 +30,16 @@ func (d *Dir) ReadFile(name string, most document.Limit) ([]byte, error) {
 	return most.ReadAll(d.Join(name), f)
 }
 
-// ReadResolved reads a regular file whose path is known to have no links, which saves looking for them.
-func ReadResolved(fsys fs.FS, name string, most document.Limit) ([]byte, error) {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return most.ReadAll(name, f)
-}
-
 // ReadPath reads a regular file that the user has named, wherever it is.
 func ReadPath(path string, most document.Limit) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
-	if err := Regular(path, info.Mode()); err != nil {
+	if err := cmp.Or(Regular(path, info.Mode()), most.Check(path, info.Size())); err != nil {
 		return nil, err
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return most.ReadAll(path, f)
+	return os.ReadFile(path)
 }
 
 // ReadJSON reads and parses the regular file at name.
@@ -63,26 +49,4 @@ func ReadJSON(fsys fs.FS, name string, most document.Limit) (*document.File, err
 		return nil, err
 	}
 	return document.ParseJSON(name, data)
-}
-
-// Remembering returns a copy of d that reads each of its texts only once. It is not safe for concurrent use.
-func (d Dir) Remembering() *Dir {
-	d.texts = map[string]*document.File{}
-	return &d
-}
-
-// Text reads the entry called name as text.
-func (d *Dir) Text(name string) (*document.File, error) {
-	f := d.texts[name]
-	if f == nil {
-		data, err := d.ReadFile(name, document.MaxSource)
-		if err != nil {
-			return nil, err
-		}
-		f = document.TextFile(d.Join(name), data)
-	}
-	if d.texts != nil {
-		d.texts[name] = f
-	}
-	return f, nil
 }

@@ -29,10 +29,8 @@ type file struct {
 	unread error // why there is no old content: it is missing, or too large
 }
 
-var crlf, lf = []byte("\r\n"), []byte("\n")
-
-// isCurrent reports whether f holds what it should, CRLF line ends aside.
-func (f file) isCurrent() bool { return bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want) }
+// isCurrent reports whether f holds what it should, line ends aside.
+func (f file) isCurrent() bool { return bytes.Equal(document.WithLF(f.old), f.want) }
 
 func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
 
@@ -110,10 +108,9 @@ func (f file) removed() []string {
 // slugsIn does not parse the index, which would add a third to the whole run for the sake of a summary.
 func slugsIn(index []byte) map[string]bool {
 	slugs := map[string]bool{}
-	for _, rest := range bytes.Split(index, []byte(`"slug":`))[1:] {
-		if parts := bytes.SplitN(rest, []byte(`"`), 3); len(parts) == 3 {
-			slugs[string(parts[1])] = true
-		}
+	for _, rest := range bytes.Split(index, []byte(`"slug": "`))[1:] {
+		slug, _, _ := bytes.Cut(rest, []byte(`"`))
+		slugs[string(slug)] = true
 	}
 	return slugs
 }

@@ -66,3 +66,5 @@ func label(path string) string {
 	}
 	return path
 }
+
+var crlf, lf = []byte("\r\n"), []byte("\n")
