@@ -54,7 +54,7 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	if e.podmanClient {
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}
-	if err := runTied(cmd); err != nil {
+	if err := launch(cmd); err != nil {
 		return "", said.String(), cmp.Or(context.Cause(ctx), fmt.Errorf("the build failed: %s", cmp.Or(lastLines(said.String()), err.Error())))
 	}
 	if err := e.checkShell(ctx, image); err != nil {
@@ -81,15 +81,6 @@ func (e Engine) buildOptions(ctx context.Context, pull string) (options []string
 		options = append(options, "--load")
 	}
 	return options
-}
-
-// runTied runs a client that would otherwise go on for long if this process were killed.
-func runTied(cmd *exec.Cmd) error {
-	wait, err := process.StartTied(cmd)
-	if err != nil {
-		return err
-	}
-	return wait()
 }
 
 // Untag removes a reference that [Engine.Build] has returned, also after an interrupt.

@@ -97,6 +97,25 @@ func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// launch runs a client to its end. Tests put a fake in its place.
+var launch = func(cmd *exec.Cmd) error {
+	if verb := cmd.Args[1]; verb != "build" && verb != "push" {
+		return cmd.Run()
+	}
+	// These two would go on for long if this process were killed.
+	wait, err := process.StartTied(cmd)
+	if err != nil {
+		return err
+	}
+	return wait()
+}
+
+// An exitError is that of a client which has ended by itself.
+type exitError interface {
+	error
+	ExitCode() int
+}
+
 // output runs the client and returns its standard output.
 func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
 	return e.outputWith(ctx, new(tail), args...)
@@ -106,11 +125,7 @@ func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([
 	cmd := e.command(ctx, args...)
 	var stdout bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, stderr
-	run := (*exec.Cmd).Run
-	if args[0] == "push" {
-		run = runTied
-	}
-	err := run(cmd)
+	err := launch(cmd)
 	out := stdout.Bytes()
 	switch {
 	case ctx.Err() != nil:

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -137,13 +136,13 @@ func (e Engine) attach(ctx context.Context, container, dir string, stdout, stder
 		})
 		return nil
 	}
-	err := cmd.Run()
+	err := launch(cmd)
 	detached()
 	killer.Wait()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		err = nil
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.ExitCode(), context.Cause(ctx)
 	}
-	return cmd.ProcessState.ExitCode(), cmp.Or(context.Cause(ctx), err)
+	return 0, cmp.Or(context.Cause(ctx), err)
 }
 
 func (e Engine) kill(ctx context.Context, container string) error {
