@@ -18,32 +18,31 @@ linters:
     - unparam
     - usestdlibvars
   settings:
-    # The "may import" column of the layout in docs/development.md. Lax lists
+    # The rows of the layout in docs/development.md. Lax lists
     # allow what they do not deny, and the longer prefix wins.
     depguard:
       rules:
         base:
           list-mode: lax
-          files: ["**/internal/*/*.go", "!**/internal/catalogue/*.go", "!**/internal/bench/**", "!**/internal/testkit/**", "!$test"]
+          files: ["**/internal/finding/**", "**/internal/disk/**", "**/internal/cli/**", "**/slug/*.go", "!$test"]
           deny:
-            - &format {pkg: github.com/vivarium-tools/genindex/internal/format/, desc: a lower row of the layout}
-            - &catalogue {pkg: github.com/vivarium-tools/genindex/internal/catalogue, desc: a lower row of the layout}
-            - &slug {pkg: github.com/vivarium-tools/genindex/slug, desc: a lower row of the layout}
-            - &recipe {pkg: github.com/vivarium-tools/genindex/recipe, desc: a lower row of the layout}
-            - &index {pkg: github.com/vivarium-tools/genindex/index, desc: a lower row of the layout}
+            - {pkg: github.com/vivarium-tools/genindex/internal/format/, desc: a later row of the layout}
+            - &recipe {pkg: github.com/vivarium-tools/genindex/recipe, desc: a later row of the layout}
+            - &index {pkg: github.com/vivarium-tools/genindex/index, desc: a later row of the layout}
+            - &catalogue {pkg: github.com/vivarium-tools/genindex/internal/catalogue, desc: a later row of the layout}
             - &genindex {pkg: github.com/vivarium-tools/genindex/internal/genindex/, desc: only for the genindex command}
             - &verdict {pkg: github.com/vivarium-tools/genindex/internal/verdict/, desc: only for the verdict command}
-        format:
+        format-and-recipe:
           list-mode: lax
-          files: ["**/internal/format/**", "!$test"]
-          deny: [*catalogue, *slug, *recipe, *index, *genindex, *verdict]
+          files: ["**/internal/format/**", "**/recipe/*.go", "!$test"]
+          deny: [*recipe, *index, *catalogue, *genindex, *verdict]
+        index:
+          list-mode: lax
+          files: ["**/index/*.go", "!$test"]
+          deny: [*catalogue, *genindex, *verdict]
         catalogue:
           list-mode: lax
           files: ["**/internal/catalogue/**", "!$test"]
-          deny: [*recipe, *index, *genindex, *verdict]
-        api:
-          list-mode: lax
-          files: ["**/slug/*.go", "**/recipe/*.go", "**/index/*.go", "!$test"]
           deny: [*genindex, *verdict]
         genindex:
           list-mode: lax
@@ -51,7 +50,7 @@ linters:
           deny: [*verdict]
         verdict:
           list-mode: lax
-          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go", "!**/cmd/verdict/staged_test.go"] # it opens what genindex stages
+          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go"]
           deny: [*genindex]
         product:
           list-mode: lax

@@ -15,8 +15,8 @@ func newPageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "page URL",
 		Short: "Read the verdict of a reproduction page in a browser",
-		Long: `Open a page in a headless browser, wait until it has settled, and write a
-report of its verdict and of any clause of Contract v1 that it breaks.`,
+		Long: `Open a page in headless Chromium, Firefox or WebKit, wait until it has settled, and
+write a report of its verdict and of any clause of Contract v1 that it breaks.`,
 	}
 	var f flags
 	f.declareRun(cmd)

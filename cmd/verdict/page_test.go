@@ -248,11 +248,12 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		"an error":     {servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m", []string{`result.baseline.error: "BadZipFile"`}},
 		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
-		if browser == "webkit" && name == "pending" {
+		switch browser + ": " + name {
+		case "webkit: pending":
 			c.mentions = c.mentions[:2] // it shows no console
-		} else if browser == "webkit" && name == "sent to 404" {
+		case "webkit: sent to 404":
 			continue // nor a status; TestPageThatBreaksAClause has a page without #verdict
-		} else if browser == "webkit" && (name == "no script" || name == "no import") {
+		case "webkit: no script", "webkit: no import":
 			c.timeout, c.mentions = "8s", []string{"still pending"} // nor requests
 		}
 		t.Run(name, func(t *testing.T) {

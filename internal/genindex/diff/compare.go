@@ -2,6 +2,7 @@ package diff
 
 import (
 	"iter"
+	"maps"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
@@ -12,10 +13,7 @@ type Delta struct{ Added, Removed, Changed []string }
 // CompareLists matches the objects in two arrays by what they have under nameKey.
 func CompareLists(old, now *document.Value, nameKey string) Delta {
 	var d Delta
-	unmatched := map[string]*document.Value{}
-	for name, item := range named(old, nameKey) {
-		unmatched[name] = item
-	}
+	unmatched := maps.Collect(named(old, nameKey))
 	for name, item := range named(now, nameKey) {
 		if before := unmatched[name]; before == nil {
 			d.Added = append(d.Added, name)

@@ -64,6 +64,7 @@ func TestChangesAndLostURLs(t *testing.T) {
 		"no translation":         {translated, one, "", changed, "error /ja/repro/a/1/", `retired = ["ja/a/1"]`},
 		"translation retired":    {translated, one, `retired = ["ja/a/1"]`, changed, "", ""},
 		"no page":                {one, recipe("layer1_x/a-1", "T"), "", none, "error /repro/a/1/", "no index.html"},
+		"no page in layer 2":     {boxed, recipe("layer2_x/a-1", "T"), "", none, "error /repro/a/1/", "no index.html"},
 		"no page, as is known":   {one, recipe("layer1_x/a-1", "T"), "[ignore]\na-1 = ['dead-url']", none, "", ""},
 		"a page still to build":  {one, recipe("layer1_x/a-1", "T", "page.en.html"), "", none, "", ""},
 		"no page in layer 3":     {traced, recipe("layer3_x/a-1", "T", snapshot), "", none, "warning /repro/a/1/", ""},

@@ -29,8 +29,10 @@ type file struct {
 	unread error // why there is no old content: it is missing, or too large
 }
 
-// isCurrent reports whether f holds what it should, line ends aside.
-func (f file) isCurrent() bool { return bytes.Equal(document.WithLF(f.old), f.want) }
+// isCurrent reports whether f holds what it should, CRLF line ends aside.
+func (f file) isCurrent() bool {
+	return bytes.Equal(f.old, f.want) || bytes.Contains(f.old, crlf) && bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want)
+}
 
 func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
 

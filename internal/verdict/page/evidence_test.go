@@ -145,3 +145,12 @@ func TestTimeline(t *testing.T) {
 		line.IsBeforeVerdict("known", at(25)), Timeline{}.IsBeforeVerdict("a", at(25)),
 	})
 }
+
+func TestPatternFitsTheWholeTextOrItsEndFromASlash(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		"data.json": true, "/x/data.json": true, "*a.json": true, "https://example.com/*": true,
+		"a.json": false, "data": false, "data.jso.": false,
+	} {
+		testkit.Equal(t, want, IsAllowed("https://example.com/x/data.json", []string{pattern}))
+	}
+}

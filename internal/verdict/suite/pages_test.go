@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -68,4 +69,30 @@ func TestMissingFileFailsAPageOnlyUnderAllPages(t *testing.T) {
 		})
 		testkit.Equal(t, want, results[0].Status)
 	}
+}
+
+func TestTranslationIsOpenedInEveryLayer(t *testing.T) {
+	files := recipes("1_x/a-1", "2_x/a-2", "3_x/a-3")
+	for n := 1; n <= 3; n++ {
+		dir := fmt.Sprintf("src/layer%d_x/a-%[1]d/", n)
+		files[dir+"i18n.ja.json"], files[dir+"index.ja.html"] = "", ""
+	}
+	var opened []string
+	_, err := runSuite(t, open(t, files), Options{AllPages: true}, func(given runner.Target) runner.Outcome {
+		if _, dir, ok := strings.Cut(given.URL, "/ja/"); ok {
+			opened = append(opened, dir)
+		}
+		return reproduces(given)
+	})
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{"repro/a/1/", "repro/a/2/", "repro/a/3/"}, opened)
+}
+
+func TestBrokenRecipeIsNotRetried(t *testing.T) {
+	tries, opts := 0, Options{Config: runner.Config{Retries: 2}}
+	results, _ := runSuite(t, open(t, recipes("1_x/a-1")), opts, func(runner.Target) runner.Outcome {
+		tries++
+		return runner.Outcome{Report: &page.Report{Problems: []page.Problem{{Code: "meta-tag"}}}}
+	})
+	testkit.Equal(t, "1 broken", fmt.Sprint(tries, " ", results[0].Status))
 }
