@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestTail(t *testing.T) {
 			for piece := range slices.Chunk([]byte(c.written), size) {
 				_, _ = got.Write(piece)
 			}
-			if got.String() != c.want || len(got.data) > 4100 {
+			if got.String() != c.want || len(got.data) > 2*maxTail {
 				t.Errorf("%s in pieces of %d: got %d bytes, want %d", name, size, len(got.String()), len(c.want))
 			}
 		}
@@ -54,4 +55,22 @@ func TestPreamble(t *testing.T) {
 		testkit.Must(t, p.flush())
 		testkit.Equal(t, program, got.String())
 	}
+}
+
+func TestProxyPasswordIsMasked(t *testing.T) {
+	t.Setenv("https_proxy", "http://me:s3cr%40t-1@proxy.example.com:3128")
+	t.Setenv("FTP_PROXY", "you:a@proxy.example.com")
+	for said, want := range map[string]string{
+		"https_proxy=http://me:s3cr%40t-1@proxy.example.com": "https_proxy=http://me:***@proxy.example.com",
+		"the password is s3cr@t-1":                           "the password is ***",
+		"Basic bWU6czNjckB0LTE=":                             "Basic ***",
+		"a proxy at you:a@proxy.example.com":                 "a proxy at you:***@proxy.example.com",
+		"HTTP_PROXY='http://docker:own@example.com'":         "HTTP_PROXY='http://docker:***@example.com'",
+		"urlparse(http://user:pass@example.com)":             "urlparse(http://user:pass@example.com)",
+	} {
+		testkit.Equal(t, want, safeText([]byte(said)))
+	}
+	var cutInIt tail
+	fmt.Fprint(&cutInIt, "s3cr%40t-1"+strings.Repeat(" ", maxTail-5))
+	testkit.Equal(t, "***", strings.TrimSpace(cutInIt.String()))
 }

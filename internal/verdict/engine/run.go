@@ -95,7 +95,7 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	filter := newPreamble(createOutput, io.MultiWriter(stderr, remarks))
 	clientCode, err := e.attach(ctx, container, dir, stdout, filter)
 	_ = filter.flush() // neither writer fails
-	result := Result{Stdout: validText(stdout.data), StderrTail: stderr.String(), Remarks: remarks.finish()}
+	result := Result{Stdout: safeText(stdout.data), StderrTail: stderr.String(), Remarks: remarks.finish()}
 	if err != nil {
 		return result, err
 	}

@@ -53,6 +53,6 @@ func (r *remarkReader) readLine() {
 	if m := verdictLine.FindSubmatch(r.line); m != nil && !r.isRest {
 		r.Claim = contract.Verdict(m[1])
 	} else if r.MissingCommand == "" && bytes.Contains(r.line, []byte(": ")) && missingCommand.Match(r.line) {
-		r.MissingCommand = fmt.Sprintf("%.500s", bytes.TrimSpace(r.line))
+		r.MissingCommand = fmt.Sprintf("%.500s", safeText(bytes.TrimSpace(r.line)))
 	}
 }

@@ -32,7 +32,7 @@ func (h *head) Write(p []byte) (int, error) {
 type tail struct{ data []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
-	const keep = maxTail + utf8.UTFMax // so that String cuts off any broken first character
+	const keep = 2 * maxTail // so that String cuts off what is left of a character or a password
 	t.data = append(t.data, p[max(len(p)-keep, 0):]...)
 	if extra := len(t.data) - keep; extra > 0 {
 		t.data = t.data[:copy(t.data, t.data[extra:])]
@@ -42,7 +42,7 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // String returns valid text of at most maxTail bytes.
 func (t *tail) String() string {
-	s := validText(t.data)
+	s := safeText(t.data)
 	start := max(len(s)-maxTail, 0)
 	for start < len(s) && !utf8.RuneStart(s[start]) {
 		start++
@@ -56,7 +56,7 @@ func lastLines(text string) string {
 	return strings.Join(lines[max(len(lines)-3, 0):], " ")
 }
 
-// validText replaces each byte that is not UTF-8 with U+FFFD.
-func validText(data []byte) string {
-	return strings.Map(func(r rune) rune { return r }, string(data))
+// safeText returns output as it may be published: valid UTF-8, and without the password of a proxy.
+func safeText(data []byte) string {
+	return maskProxyPasswords(strings.Map(func(r rune) rune { return r }, string(data)))
 }
