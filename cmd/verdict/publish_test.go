@@ -158,7 +158,7 @@ func testFailedPushes(t *testing.T, r *registry, root, slug string, publish func
 	wait := testkit.Start(t, root, cmd)
 	eventually(t, func() bool { return len(between) > 0 })
 	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
-	testkit.Contains(t, wait(2).Stdout, "interrupted")
+	testkit.Contains(t, wait(2).Stdout, "interrupted", "the tag may have moved")
 	close(released)
 	nothingMoved()
 	testkit.Contains(t, r.digest(t, slug, "c3"), "sha256:")

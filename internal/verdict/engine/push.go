@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,12 +27,8 @@ var (
 // Push pushes a local image under a full name with a tag, and returns the registry's digest for it.
 // It tries again after a failure, unless the registry has refused.
 func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
-	defer e.Untag(ctx, name)
-	if _, err := e.output(ctx, "tag", image, name); err != nil {
-		return "", err
-	}
 	for try := 1; ; try++ {
-		digest, err := e.pushOnce(ctx, name)
+		digest, err := e.pushOnce(ctx, image, name)
 		if err == nil {
 			return digest, nil
 		}
@@ -41,23 +38,19 @@ func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
 			registry, _, _ := strings.Cut(name, "/")
 			return "", fmt.Errorf(`the registry refuses %s; run "%s login %s" as a user who may write there, or pass --no-push: %s`, name, e.Name, registry, reason)
 		} else if try == pushTries {
-			return "", fmt.Errorf("cannot push %s, in %d tries: %s", name, try, reason)
+			return "", fmt.Errorf("cannot push %s in %d tries, though the tag may have moved: %s", name, try, reason)
 		}
 		select {
 		case <-ctx.Done():
-			return "", fmt.Errorf("cannot push %s: %w", name, context.Cause(ctx))
-		case <-time.After(time.Second << (try - 1)):
+			return "", fmt.Errorf("cannot push %s, though the tag may have moved: %w", name, context.Cause(ctx))
+		case <-time.After(time.Second<<(try-1) + rand.N(time.Second)): // so that two runs fall out of step
 		}
 	}
 }
 
-func (e Engine) pushOnce(ctx context.Context, name string) (string, error) {
+func (e Engine) pushOnce(ctx context.Context, image, name string) (string, error) {
 	if !e.podmanClient {
-		out, err := e.output(ctx, "push", name)
-		if m := pushedDigest.FindSubmatch(out); m != nil {
-			return string(m[1]), nil
-		}
-		return "", cmp.Or(err, errors.New("the engine names no digest"))
+		return e.pushByTag(ctx, image, name)
 	}
 	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
@@ -65,10 +58,37 @@ func (e Engine) pushOnce(ctx context.Context, name string) (string, error) {
 	}
 	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "digest")
-	_, err = e.output(ctx, "push", "--quiet", "--digestfile", file, name)
+	_, err = e.output(ctx, "push", "--quiet", "--digestfile", file, image, "docker://"+name)
 	// If the file is there, the registry has the image, whatever has come after that.
 	if digest, _ := os.ReadFile(file); len(digest) > 0 {
 		return strings.TrimSpace(string(digest)), nil
 	}
 	return "", cmp.Or(err, errors.New("the engine names no digest"))
+}
+
+// pushByTag is for Docker, which pushes only what has the name. Another run may take that name at any time.
+func (e Engine) pushByTag(ctx context.Context, image, name string) (string, error) {
+	if _, err := e.output(ctx, "tag", image, name); err != nil {
+		return "", err
+	}
+	out, err := e.output(ctx, "push", name)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
+	defer cancel()
+	id := e.idOf(ctx, name)
+	if id == "" || id != e.idOf(ctx, image) {
+		return "", cmp.Or(err, errors.New("another run has used the name meanwhile"))
+	}
+	e.Untag(ctx, name)
+	if m := pushedDigest.FindSubmatch(out); m != nil {
+		return string(m[1]), nil
+	}
+	return "", cmp.Or(err, errors.New("the engine names no digest"))
+}
+
+// idOf returns that of a local image, or "".
+func (e Engine) idOf(ctx context.Context, image string) string {
+	info, _ := inspect[struct {
+		ID string `json:"Id"`
+	}](ctx, e, "image", image)
+	return info.ID
 }
