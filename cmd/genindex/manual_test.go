@@ -65,7 +65,7 @@ func TestManualExamplesAreValid(t *testing.T) {
 		testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/"+page+".md", "toml", ""))
 		genindex(t, root, 0, "validate")
 	}
-	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/publishing.md", "toml", ""))
+	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/publishing.md", "toml", "retired"))
 	genindex(t, root, 0, "stage", "docs/doc_build")
 	testkit.Contains(t, testkit.Read(t, root, projects), `"tagline_ja"`, `"project": "tickd"`)
 }

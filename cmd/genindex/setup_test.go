@@ -133,7 +133,7 @@ func TestLinksNoEngineBrowserOrNetworkClient(t *testing.T) {
 	t.Parallel()
 	deps := testkit.Run(t, "", 0, offline("list", "-deps", ".")).Stdout
 	testkit.Contains(t, deps, module+"/recipe\n")
-	for _, banned := range []string{"chromedp", "internal/verdict/", "net/http\n", "os/exec\n"} {
+	for _, banned := range []string{"chromedp", "internal/verdict/", "net/http\n"} {
 		if strings.Contains(deps, banned) {
 			t.Errorf("genindex depends on %q", banned)
 		}

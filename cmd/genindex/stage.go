@@ -11,21 +11,25 @@ import (
 
 func newStageCommand() *cobra.Command {
 	var f flags
+	var staging site.Staging
 	cmd := &cobra.Command{
 		Use:   "stage DIR",
 		Short: "Lay the recipes out in a built site, where the index says they are",
 		Long: `Copy each listed recipe to DIR/repro/<project>/<path>/, with its layer's shared
-directories beside it, and write a page for each redirect. It removes its own
-leftovers and nothing else. Nothing is copied if generating would fail.`,
+directories beside it, and write a page for each redirect. What Git ignores is left
+out, unless it is a build's product. What an earlier run has written, and has since
+left the tree, is removed. Nothing is copied if generating would fail.`,
 		Args: cli.OneArg("the directory of the built site"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
 				status := cli.NewStatus(cmd, !f.quiet)
 				defer status.Close()
-				return site.Stage(w, args[0], status.Set)
+				staging.Dir, staging.Progress = args[0], status.Set
+				return staging.Run(w)
 			})
 		},
 	}
 	f.declareBuild(cmd)
+	cmd.Flags().BoolVar(&staging.ListLeftOut, "list-left-out", false, "name each private file, and say why it is one")
 	return cmd
 }

@@ -32,7 +32,7 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 
 	w, err := settings.Open(settings.Flags{Root: root, PagesURL: base}, os.Getenv)
 	testkit.Must(t, err)
-	_, err = site.Stage(w, built, func(string) {})
+	_, err = (site.Staging{Dir: built}).Run(w)
 	testkit.Must(t, err)
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
@@ -59,7 +59,7 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		w, err := settings.Open(settings.Flags{Root: tree.Dir(t)}, os.Getenv)
 		testkit.Must(t, err)
 		built := t.TempDir()
-		_, err = site.Stage(w, built, func(string) {})
+		_, err = (site.Staging{Dir: built}).Run(w)
 		testkit.Must(t, err)
 		c, err := site.Load(w, nil)
 		testkit.Must(t, err)
@@ -70,7 +70,7 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		// Ask for each file that was staged, and for each file of the tree at each place where it might be.
 		staged, asked := testkit.Files{}, map[string]bool{}
 		testkit.Must(t, fs.WalkDir(os.DirFS(built), ".", func(name string, e fs.DirEntry, err error) error {
-			if err == nil && !e.IsDir() {
+			if err == nil && !e.IsDir() && name != ".genindex-staged.json" {
 				staged[name], asked[name] = testkit.Read(t, built, name), true
 			}
 			return err
@@ -103,12 +103,12 @@ func TestRunServesAsTheSiteIsDeployed(t *testing.T) {
 		`await must((await fetch("data?case=2")).url.endsWith("/data/?case=2"))`,
 		`document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
 			srcdoc: "<script>fetch('data/').then(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`,
-		`await must((await fetch("/repro/abacus/4/data/")).ok)`,
+		`await must((await fetch("/repro/abacus/4/data/")).status == 404)`,
 	} {
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", must+script), "data/index.html": ""})
 	}
 	testkit.Run(t, root, 0, browsing(t, "run", "--out", out, "--timeout=1m"))
 	got := rows(t, out)
 	testkit.Equal(t, "", got[0].Message+got[1].Message+got[2].Message)
-	testkit.Contains(t, got[3].Message, "warning: /repro/abacus/4/data/ will not be found once the site is deployed under /n/")
+	testkit.Contains(t, got[3].Message, "warning: /repro/abacus/4/data/ is not on the site, which is under /n/; make the reference relative")
 }

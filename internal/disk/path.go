@@ -47,3 +47,19 @@ func Upward(dir string) iter.Seq[string] {
 		}
 	}
 }
+
+// Checkout returns the top of the Git or Sapling checkout that the absolute directory dir is in, or "".
+func Checkout(dir string) string {
+	for above := range Upward(dir) {
+		if Exists(above, ".git") || Exists(above, ".sl") {
+			return above
+		}
+	}
+	return ""
+}
+
+// Exists reports whether dir has a file, directory or link at name.
+func Exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}

@@ -88,6 +88,8 @@ const (
 	BadRedirect    Code = "bad-redirect"
 	SharedConflict Code = "shared-conflict"
 	NoTranslation  Code = "no-translation"
+	LFSPointer     Code = "lfs-pointer"
+	LeftOut        Code = "left-out"
 )
 
 // Every code is in one of these two lists.
@@ -103,5 +105,6 @@ var (
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
 		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
 		RoundtripMismatch, NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
+		LFSPointer, LeftOut,
 	}
 )

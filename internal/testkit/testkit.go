@@ -99,7 +99,7 @@ func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%.4000s", part, text)
+			t.Errorf("%q is not in:\n%.1200s", part, text)
 		}
 	}
 }

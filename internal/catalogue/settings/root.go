@@ -23,7 +23,7 @@ func FindRoot(start string) string {
 			}
 			return dir
 		}
-		if exists(dir, ".git") {
+		if disk.Exists(dir, ".git") {
 			checkouts = append(checkouts, dir)
 		}
 	}
@@ -35,7 +35,7 @@ func IsRoot(dir string) bool {
 	if !hasLayer(dir, layout.IsNumber) {
 		return false
 	}
-	if exists(dir, layout.Settings) || exists(dir, filepath.Dir(layout.Site)) {
+	if disk.Exists(dir, layout.Settings) || disk.Exists(dir, filepath.Dir(layout.Site)) {
 		return true
 	}
 	for above := range disk.Upward(filepath.Dir(dir)) {
@@ -44,11 +44,6 @@ func IsRoot(dir string) bool {
 		}
 	}
 	return true
-}
-
-func exists(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
 }
 
 // hasLayer reports whether dir has a src/layer<N>_* directory with an N that ok accepts.

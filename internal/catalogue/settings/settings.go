@@ -35,6 +35,7 @@ type FileOnly struct {
 	Policy
 	Redirects   []Redirect
 	Retired     []string // paths below /repro/ that are gone on purpose
+	Include     []string // patterns of .gitignore, for files that are published although they would be private
 	ImagePrefix string   // before the slug, in the name of a recipe's image
 	// AllowFailed has, by slug, patterns for the URLs that a page may ask for in vain.
 	AllowFailed map[string][]string
@@ -80,14 +81,14 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		return Settings{}
 	}
 	o, _ := f.Fields(log) // TOML's top level is always a table
-	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix"})
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include"})
 	s := Settings{
 		Out:       o.String("out"),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
 		PagesURL:  o.StringThat("pages_url", address.IsBase, address.BaseForm),
 		SourceURL: o.StringThat("source_url", address.IsBase, address.BaseForm),
 		Exclude:   o.Strings("exclude"),
-		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired"), ImagePrefix: o.String("image_prefix")},
+		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired"), ImagePrefix: o.String("image_prefix"), Include: o.Strings("include")},
 	}
 	s.readOverrides(o)
 	s.AllowFailed = map[string][]string{}

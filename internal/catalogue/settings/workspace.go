@@ -79,11 +79,11 @@ func (w *Workspace) NeedTree() error {
 	}
 	cure := "run inside one, or pass --root"
 	for dir := range disk.Upward(w.WorkDir) {
-		if exists(dir, layout.Manifest) {
+		if disk.Exists(dir, layout.Manifest) {
 			manifest := w.Show(filepath.Join(dir, layout.Manifest))
 			cure = fmt.Sprintf(`a project with a manifest needs none: use "genindex validate" and "verdict capture --manifest %s", as docs/your-project.md of genindex shows`, manifest)
 			break
-		} else if exists(dir, ".git") {
+		} else if disk.Exists(dir, ".git") {
 			break
 		}
 	}

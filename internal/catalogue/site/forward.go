@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"fmt"
 	"html"
 	"path"
@@ -10,16 +9,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
-// forwarderStart is how every forwarding page begins. It may not change, since a built site may hold those of an earlier release.
-const forwarderStart = `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<title>This page has moved</title>
-<link rel="canonical" href="`
-
-// IsForwarder reports whether a page, of which the start is enough, is one of [Plan.forward].
-func IsForwarder(page []byte) bool { return bytes.HasPrefix(page, []byte(forwarderStart)) }
-
 // forward returns the directory from, with a page that sends the browser on to the directory to.
 func (p *Plan) forward(from, to string) Dir {
 	link := strings.Repeat("../", strings.Count(from, "/")) + to
@@ -27,7 +16,11 @@ func (p *Plan) forward(from, to string) Dir {
 		link = "../../" + strings.TrimPrefix(to, layout.Repro)
 	}
 	// html/template would add half to the program's size. A page's path is plain, and needs no escape.
-	page := fmt.Appendf(nil, forwarderStart+`%[2]s">
+	page := fmt.Appendf(nil, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>This page has moved</title>
+<link rel="canonical" href="%[2]s">
 <script>location.replace("%[1]s" + location.search + location.hash)</script>
 <meta http-equiv="refresh" content="0; url=%[1]s">
 <p>This page is now <a href="%[1]s">%[3]s</a>.</p>

@@ -16,10 +16,18 @@ import (
 type Plan struct {
 	*catalogue.Catalogue
 	Dirs      []Dir
-	Redirects []Redirect // those that can be served
+	Redirects []Redirect        // those that can be served
+	LeftOut   []finding.Finding // a note for each private file, and each directory that was not entered
 
-	filesOf map[*recipe.Recipe]*[]File
-	byPath  map[string][]File
+	privacy  *privacy
+	listings map[*recipe.Recipe]*listing
+	byPage   map[string]*recipe.Recipe // those that have a page, or would have one if they were not broken
+	byPath   map[string][]File
+}
+
+type listing struct {
+	files   []File
+	leftOut []finding.Finding
 }
 
 // A Dir is a directory of the site, with the files in and below it.
@@ -36,28 +44,32 @@ func Load(w *settings.Workspace, only func(slug string) bool) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Catalogue: c, filesOf: map[*recipe.Recipe]*[]File{}, byPath: map[string][]File{}}
+	p := &Plan{Catalogue: c, listings: map[*recipe.Recipe]*listing{}}
+	p.byPage, p.byPath, p.privacy = map[string]*recipe.Recipe{}, map[string][]File{}, newPrivacy(w, p.whyNeverPublished)
 	for _, r := range c.Recipes {
-		p.filesOf[r] = new([]File)
+		p.listings[r] = new(listing)
+		if !r.Pending && r.Preview == nil {
+			p.byPage[r.PageDir()] = r
+		}
 	}
 	c.Inspect(func(r *recipe.Recipe, log *finding.Log) {
-		if r.HasPage() {
-			w := walk{layer: r.Files.Layer.Dir, exclude: c.Exclude, log: log}
-			*p.filesOf[r] = w.list(r.Files.Dir, true)
+		if l := p.listings[r]; r.HasPage() {
+			l.files, l.leftOut = p.list(r.Files.Dir, log)
 		}
 	})
 	for _, r := range c.Recipes {
 		if r.HasPage() {
 			p.addRecipe(r)
+			p.LeftOut = append(p.LeftOut, p.listings[r].leftOut...)
 		}
 	}
 	p.addShared()
 	p.addRedirects()
-	return p, nil
+	return p, w.Refuse(p.privacy.log, "cannot tell what Git ignores")
 }
 
 // FilesOf returns those of a recipe's directory that are published.
-func (p *Plan) FilesOf(r *recipe.Recipe) []File { return *p.filesOf[r] }
+func (p *Plan) FilesOf(r *recipe.Recipe) []File { return p.listings[r].files }
 
 // Has reports whether a file of a recipe's directory is published.
 func (p *Plan) Has(r *recipe.Recipe, name string) bool {

@@ -29,11 +29,9 @@ func CanRedirect(page string) bool {
 
 // addRedirects adds those of the settings that can be served, and reports the others.
 func (p *Plan) addRedirects() {
-	bySlug, byPage := map[string]*recipe.Recipe{}, map[string]*recipe.Recipe{}
-	for _, r := range p.Recipes {
-		if !r.Pending && r.Preview == nil {
-			bySlug[r.Slug], byPage[r.PageDir()] = r, r
-		}
+	bySlug := map[string]*recipe.Recipe{}
+	for _, r := range p.byPage {
+		bySlug[r.Slug] = r
 	}
 	var suggester finding.Suggester
 	for _, given := range p.Settings.Redirects {
@@ -43,8 +41,8 @@ func (p *Plan) addRedirects() {
 			fault = `is not the path of a page; write two plain names, as in "project/123"`
 		case strings.Contains(strings.ToLower(r.From), "/"+layout.Page+"/"):
 			fault = "leads through a file of the site, and a redirect needs a directory; remove it"
-		case byPage[r.From] != nil:
-			fault = "is the live page of " + byPage[r.From].Slug + "; remove this redirect"
+		case p.byPage[r.From] != nil:
+			fault = "is the live page of " + p.byPage[r.From].Slug + "; remove this redirect"
 		case r.To == nil:
 			fault = "leads nowhere: no recipe with a page has the slug " + finding.Quote(given.Slug) + "; " + suggester.Cure(
 				given.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)

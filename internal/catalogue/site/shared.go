@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
@@ -61,15 +60,16 @@ func (s *shared) merge(n need) []File {
 			name := e.Name()
 			isNeeded := strings.Contains(n.layers, l.Path+"/") ||
 				l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
-			if !isNeeded || name[0] != '_' || name == layout.Template || layout.Excluded(name, s.Exclude) {
+			if !isNeeded || name[0] != '_' || s.isSetAside(l.Join(name)) {
 				continue
 			}
 			dir, err := l.OpenDir(name)
 			if !s.log.OK(err) || dir == nil {
 				continue
 			}
-			w := walk{layer: l.Dir, exclude: s.Exclude, log: s.log}
-			for _, f := range w.list(dir, false) {
+			listed, leftOut := s.list(dir, s.log)
+			s.LeftOut = append(s.LeftOut, leftOut...)
+			for _, f := range listed {
 				f.Name = name + "/" + f.Name
 				if s.claim(f, taken) {
 					files = append(files, f)
@@ -101,16 +101,7 @@ func (s *shared) claim(f File, taken map[string]string) bool {
 }
 
 func (s *shared) same(a, b string) bool {
-	first, err := s.FS.Open(a)
-	if !s.log.OK(err) {
-		return true
-	}
-	defer first.Close()
-	second, err := s.FS.Open(b)
-	if !s.log.OK(err) {
-		return true
-	}
-	defer second.Close()
-	same, err := disk.Equal(first, second)
-	return !s.log.OK(err) || same
+	first, firstErr := File{Source: a}.Sum(s.FS)
+	second, secondErr := File{Source: b}.Sum(s.FS)
+	return !s.log.OK(cmp.Or(firstErr, secondErr)) || first == second
 }

@@ -52,17 +52,25 @@ func TestStageFindsWhatIsDead(t *testing.T) {
 		changes       files
 		want, mention string
 	}{
-		"not built":     {files{abacus + "/repro.js": sample.Gone, abacus + "/repro.ts": ""}, abacus + "/index.html:9:1 warning dead-reference", "only repro.ts, so the tree needs building"},
-		"a module":      {sample.Join(page("<script src=a.mjs></script>"), files{abacus + "/a.mts": ""}), first, "only a.mts"},
-		"no page yet":   {files{abacus + "/index.html": sample.Gone, abacus + "/page.en.html": ""}, abacus + " warning dead-url", "needs building"},
-		"no snapshot":   {files{comma + "/verdict.json": sample.Gone}, comma + " warning dead-url", "verdict publish"},
-		"no trace's":    {files{torn + "/verdict.json": sample.Gone}, torn + " warning dead-url", "--replay"},
-		"a style sheet": {page(`<link rel="Alternate Stylesheet" href="../_shared/a.css?v=1">`), first, "repro/abacus/_shared/a.css;"},
-		"an image":      {page(`<img srcset="repro.js 1x,a,b.png 2x">`), first, `"a,b.png"`},
-		"a frame":       {page(`<iframe src="https://example.github.io/catalogue/repro/abacus/43/">`), first, ""},
-		"a base":        {page("<base href=../7/><base href=./>\r\n <script src=repro.js></script>"), abacus + "/index.html:2:2 warning dead-reference", "repro/abacus/7/repro.js"},
-		"from the top":  {page(`<script src="/repro/abacus/42/repro.js"></script>`), first, "the site is under /catalogue/"},
-		"translated":    {files{abacus + "/i18n.ja.json": "", abacus + "/index.ja.html": `<script src=repro.js></script>`}, abacus + "/index.ja.html:1:1 warning dead-reference", "ja/repro/abacus/42/repro.js"},
+		"not built":        {files{abacus + "/repro.js": sample.Gone, abacus + "/repro.ts": ""}, abacus + "/index.html:9:1 warning dead-reference", "only repro.ts, so build the tree first"},
+		"a module":         {sample.Join(page("<script src=a.mjs></script>"), files{abacus + "/a.mts": ""}), first, "only a.mts"},
+		"no page yet":      {files{abacus + "/index.html": sample.Gone, abacus + "/page.en.html": ""}, abacus + " warning dead-url", "needs building"},
+		"no snapshot":      {files{comma + "/verdict.json": sample.Gone}, comma + " warning dead-url", "verdict publish"},
+		"no trace's":       {files{torn + "/verdict.json": sample.Gone}, torn + " warning dead-url", "--replay"},
+		"a style sheet":    {page(`<link rel="Alternate Stylesheet" href="../_shared/a.css?v=1">`), first, "src/layer1_wasm/_shared/a.css is missing"},
+		"an image":         {page(`<img srcset="repro.js 1x,a,b.png 2x">`), first, `"a,b.png"`},
+		"a frame":          {page(`<iframe src="https://example.github.io/catalogue/repro/abacus/43/">`), first, ""},
+		"a base":           {page("<base href=../7/><base href=./>\r\n <script src=repro.js></script>"), abacus + "/index.html:2:2 warning dead-reference", "repro/abacus/7/repro.js"},
+		"from the top":     {page(`<script src="/repro/abacus/42/repro.js"></script>`), first, "which is under /catalogue/"},
+		"an inline import": {page("<script type=module>\n/* import './no.js' */ import '../_shared/gone.js'</script>"), abacus + "/index.html:2:31 warning dead-reference", "_shared/gone.js is missing"},
+		"a deep import": {sample.Join(page("<script type=module src=a.js></script>"), files{
+			abacus + "/a.js":               `import "lib"; import "./a.js"; export * from "../_shared/b.js"; import("./later.js")`,
+			"src/layer1_wasm/_shared/b.js": `import { c } from "./gone.js"; const s = 'import "./no.js"'`,
+		}), "src/layer1_wasm/_shared/b.js:1:19 warning dead-reference", "_shared/gone.js is missing"},
+		"left out": {sample.Join(page("<img src=a.png>"), files{abacus + "/a.png": "", ".gitignore": "\n*.png"}), first,
+			`a.png is left out, since .gitignore:2 ignores "*.png"; if it may be public, add include = ["` + abacus + `/a.png"]`},
+		"an LFS pointer": {files{abacus + "/e.wasm": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"}, abacus + "/e.wasm warning lfs-pointer", "git lfs pull"},
+		"translated":     {files{abacus + "/i18n.ja.json": "", abacus + "/index.ja.html": `<script src=repro.js></script>`}, abacus + "/index.ja.html:1:1 warning dead-reference", "ja/repro/abacus/42/repro.js"},
 		"all alive": {sample.Join(files{abacus + "/a b.png": "", abacus + "/100%.png": ""}, page(`<img src=" a%20b.png#x"><img src="100%.png"><img src=""><img src="data:,">
 			<iframe src="../locale-comma"></iframe><script src="../own.js">"<img src=x>"</script><img src="/catalogue/logo.png"><img src="//example.com/catalogue/repro/x">
 			<!-- <img src=x> --><template><img src=x></template><a href=x></a><link rel=canonical href=x>`)), "", ""},
@@ -85,17 +93,6 @@ func TestStageLeavesOutWhatIsExcludedOrPrivate(t *testing.T) {
 	testkit.Equal(t, []string{"README.md", "index.html", "recipe.json", "repro.js"}, testkit.Names(t, out+"/repro/abacus/42/other"))
 }
 
-func TestStageKeepsItsForwardersCurrent(t *testing.T) {
-	before := sample.Open(t, files{comma + "/i18n.ja.json": "{}", "genindex.toml": "[redirects]\n'abacus/1' = 'abacus-locale-comma'"})
-	for _, translation := range []files{nil, {"src/layer1_wasm/abacus-1/i18n.ja.json": "{}"}} {
-		out := t.TempDir()
-		stage(t, before, out)
-		stage(t, sample.Open(t, sample.Join(sample.Another("abacus-1", `"language": "c"`), translation)), out)
-		testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/1/index.html"), `url=../../../../repro/abacus/1/"`)
-		testkit.Equal(t, false, strings.Contains(fmt.Sprint(testkit.Names(t, out+"/repro/abacus/1")), "verdict.json"))
-	}
-}
-
 func TestStagingRunsMayOverlap(t *testing.T) {
 	many := files{}
 	for i := range 100 {
@@ -107,7 +104,7 @@ func TestStagingRunsMayOverlap(t *testing.T) {
 		var runs sync.WaitGroup
 		for range 4 {
 			runs.Go(func() {
-				if _, err := site.Stage(w, out, func(string) {}); err != nil {
+				if _, err := (site.Staging{Dir: out}).Run(w); err != nil {
 					t.Error(err)
 				}
 			})

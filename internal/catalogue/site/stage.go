@@ -19,51 +19,102 @@ import (
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
+// A Staging says where to lay the recipes out.
+type Staging struct {
+	Dir         string // the built site
+	ListLeftOut bool
+	Progress    func(string) // may be nil
+}
+
 // A job is what has to be done to a built site.
 type job struct {
 	*Plan
-	top  string // absolute
-	dirs []Dir
-	// leftovers are the files of a redirect that an earlier run wrote, and that would now pass for another bug's.
+	top       string // absolute and link-free
+	record    record // of the last run
+	dirs      []Dir
 	leftovers map[string]bool
 }
 
-// Stage lays the recipes out in the built site at dir, where the index says they are.
-func Stage(w *settings.Workspace, dir string, progress func(string)) (finding.Result, error) {
+// Run lays the recipes out in the built site, where the index says they are.
+func (s Staging) Run(w *settings.Workspace) (finding.Result, error) {
 	p, err := Load(w, nil)
 	if err != nil {
 		return finding.Result{}, err
 	}
-	j := &job{Plan: p, top: disk.Abs(w.WorkDir, dir), leftovers: map[string]bool{}}
-	if err := j.checkPlace(); err != nil {
+	j := &job{Plan: p}
+	if err := j.open(disk.Abs(w.WorkDir, s.Dir)); err != nil {
 		return finding.Result{}, err
 	}
 	j.chooseDirs()
-	p.Inspect(j.checkPages)
-	err = cmp.Or(p.FirstErr(p.Recipes), j.checkRoom())
+	j.findLeftovers()
+	j.check()
+	if s.ListLeftOut {
+		p.Add(p.LeftOut...)
+	}
+	err = p.FirstErr(p.Recipes)
+	if err == nil && !finding.Fails(p.Findings, w.IsStrict()) {
+		err = cmp.Or(j.removeLeftovers(), j.checkRoom()) // a leftover may be in the way
+	}
 	result := p.Conclude("nothing was copied")
 	if err != nil || result.Failed {
 		return result, err
 	}
-	tally, err := j.write(progress)
+	written, current, err := j.write(s.Progress)
 	pages := slices.DeleteFunc(slices.Clone(p.Recipes), func(r *recipe.Recipe) bool { return !r.HasPage() })
-	result.Summary = fmt.Sprintf("staged %s in %s; %s written, %d current",
-		finding.Count(len(pages), "recipe"), w.Show(j.top), finding.Count(tally.Written, "file"), tally.Current)
+	result.Summary = fmt.Sprintf("staged %s in %s; %s written, %d current, %d removed",
+		finding.Count(len(pages), "recipe"), w.Show(j.top), finding.Count(written, "file"), current, len(j.leftovers))
+	if leftOut := len(finding.Sort(p.LeftOut)); leftOut > 0 {
+		result.Summary += fmt.Sprintf(", %d left out (see --list-left-out)", leftOut)
+	}
 	return result, err
 }
 
-// checkPlace returns an error if staging would write into the tree's layers.
-func (j *job) checkPlace() error {
-	c, top := j.Plan, j.top
-	target, err := disk.Real(filepath.Join(top, layout.Repro))
-	if err != nil {
-		return fmt.Errorf("cannot write to %s: %w", top, err)
+// chooseDirs takes the plan's directories, but for stand-ins where the site has a page of its own.
+func (j *job) chooseDirs() {
+	for _, dir := range j.Dirs {
+		if r := j.byPage[strings.TrimPrefix(dir.Path, layout.Translations)]; dir.StandsIn {
+			page := dir.Path + layout.Page
+			sum, _ := dir.Files[0].Sum(nil) // it is in memory
+			if disk.Exists(j.top, page) && !j.owns(page) && j.sumInSite(page) != sum {
+				continue
+			}
+			j.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
+				"there is no %s, and the site has no %s, so that URL forwards to the English page; have the build make one",
+				layout.JapanesePage, dir.Path))
+		}
+		j.dirs = append(j.dirs, dir)
 	}
-	inside := func(l *recipe.Layer) bool { return disk.Within(filepath.Join(c.Root, l.Real), target) }
-	if slices.ContainsFunc(c.Layers, inside) || layout.SlugOf(disk.RelSlash(c.Root, target)) != "" {
-		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", top)
+}
+
+// check finds the URLs of the index, and those in its pages, that the site will not serve.
+func (j *job) check() {
+	c := &Checker{Plan: j.Plan, builtSiteHas: func(name string) bool {
+		info, err := os.Stat(filepath.Join(j.top, name))
+		return err == nil && !info.IsDir() && !j.leftovers[name] && filepath.IsLocal(name)
+	}}
+	j.CheckPointers()
+	j.Inspect(func(r *recipe.Recipe, log *finding.Log) {
+		if r.HasPage() {
+			c.CheckURLs(r, log)
+			c.CheckPages(r, log)
+		}
+	})
+}
+
+// open reads the record of the site at dir, unless staging would write into the tree's layers.
+func (j *job) open(dir string) error {
+	top, topErr := disk.Real(dir)
+	target, err := disk.Real(filepath.Join(dir, layout.Repro))
+	if err := cmp.Or(topErr, err); err != nil {
+		return fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
-	return nil
+	inside := func(l *recipe.Layer) bool { return disk.Within(filepath.Join(j.Root, l.Real), target) }
+	if slices.ContainsFunc(j.Layers, inside) || layout.SlugOf(disk.RelSlash(j.Root, target)) != "" {
+		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
+	}
+	j.top = top
+	j.record, err = readRecord(top)
+	return err
 }
 
 // checkRoom finds what would stop the copying halfway: a file where the plan

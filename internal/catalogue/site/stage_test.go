@@ -23,7 +23,7 @@ const abacus, comma, torn = sample.Abacus, sample.Comma, sample.Torn
 
 func stage(t *testing.T, w *settings.Workspace, dir string) finding.Result {
 	t.Helper()
-	result, err := site.Stage(w, dir, func(string) {})
+	result, err := (site.Staging{Dir: dir}).Run(w)
 	testkit.Must(t, err)
 	return result
 }
@@ -71,7 +71,7 @@ func TestStage(t *testing.T) {
 		}
 		return err
 	}))
-	const changed, sitesOwn = 2, 2
+	const changed, sitesOwn = 2, 3 // with the record
 	testkit.Contains(t, stage(t, w, out).Summary, fmt.Sprintf("; %d files written, %d current", changed, inSite-changed-sitesOwn))
 	testkit.Equal(t, "KEPT translated", testkit.Read(t, out, "repro/abacus/42/pkg/out/a.wasm")+" "+testkit.Read(t, out, "ja/repro/abacus/42/index.html"))
 	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
@@ -79,21 +79,21 @@ func TestStage(t *testing.T) {
 
 func TestStageCopiesNothingFromABadTree(t *testing.T) {
 	for mention, changes := range map[string]files{
-		"invalid-json":          {abacus + "/recipe.json": "{"},
-		"leads out of the root": {abacus + "/x": "-> ../../../../secret"},
-		"is absolute":           {"src/layer1_wasm/_shared/x": "-> /etc"},
-		"no end to its files":   {abacus + "/x": "-> .."},
-		"into .env":             {abacus + "/config": "-> ../../../.env", ".env": ""},
-		"into node_modules":     {abacus + "/x": "-> ../node_modules/a", "src/layer1_wasm/node_modules/a": ""},
-		"into target":           {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
-		"into _template":        {abacus + "/x": "-> ../_template/README.md"},
-		"into quill-core-7":     {abacus + "/x": "-> ../quill-core-7/README.md", "genindex.toml": "exclude = ['quill-*']"},
-		"into layer3_replay":    {abacus + "/x": "-> ../../layer3_replay/torn-counter/README.md", "genindex.toml": "exclude = ['layer3*']"},
-		"into .secrets":         {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
-		"into .git":             {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
-		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
-		"two plain names":       {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
-		"no recipe with a page": {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
+		"invalid-json":           {abacus + "/recipe.json": "{"},
+		"leads out of the root":  {abacus + "/x": "-> ../../../../secret"},
+		"is absolute":            {"src/layer1_wasm/_shared/x": "-> /etc"},
+		"no end to its files":    {abacus + "/x": "-> .."},
+		`called ".env"`:          {abacus + "/config": "-> ../../../.env", ".env": ""},
+		`called "node_modules"`:  {abacus + "/x": "-> ../node_modules/a", "src/layer1_wasm/node_modules/a": ""},
+		`called "target"`:        {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
+		`called "_template"`:     {abacus + "/x": "-> ../_template/README.md"},
+		`called "quill-core-7"`:  {abacus + "/x": "-> ../quill-core-7/README.md", "genindex.toml": "exclude = ['quill-*']"},
+		`called "layer3_replay"`: {abacus + "/x": "-> ../../layer3_replay/torn-counter/README.md", "genindex.toml": "exclude = ['layer3*']"},
+		`called ".secrets"`:      {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
+		`called ".git"`:          {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
+		"is the live page":       {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
+		"two plain names":        {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
+		"no recipe with a page":  {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
 	} {
 		out := t.TempDir()
 		result := stage(t, sample.Open(t, changes), out)
@@ -106,7 +106,7 @@ func TestStageStaysInItsPlace(t *testing.T) {
 	w, outside := sample.Open(t, files{"way": "-> src/layer1_wasm"}), t.TempDir()
 	testkit.Must(t, os.Symlink(outside, filepath.Join(w.Root, "docs/repro")))
 	for dir, want := range map[string]string{abacus + "/new": "inside a layer", "src/layer2_docker": "inside a layer", "way": "inside a layer", "docs": "cannot write"} {
-		_, err := site.Stage(w, filepath.Join(w.Root, dir), func(string) {})
+		_, err := (site.Staging{Dir: filepath.Join(w.Root, dir)}).Run(w)
 		testkit.Contains(t, fmt.Sprint(err), want)
 	}
 	testkit.Equal(t, nil, testkit.Names(t, outside))
@@ -142,7 +142,7 @@ func TestStageCopiesNothingIfTheSiteIsInTheWay(t *testing.T) {
 
 	for _, obstacle := range []string{"repro/tickd", "repro/tickd/torn-counter/index.html/x"} {
 		out := files{obstacle: ""}.Dir(t)
-		_, err := site.Stage(w, out, func(string) {})
+		_, err := (site.Staging{Dir: out}).Run(w)
 		testkit.Contains(t, fmt.Sprint(err), "cannot write")
 		testkit.Equal(t, []string{"tickd"}, testkit.Names(t, out+"/repro"))
 	}

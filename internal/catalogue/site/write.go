@@ -2,16 +2,13 @@ package site
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc/iter"
@@ -19,63 +16,63 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
-// A Tally counts the files of a site.
-type Tally struct{ Written, Current int }
-
-// write does the job, on all cores. It follows no link out of the site.
-// Progress is told how many directories are done.
-func (j *job) write(progress func(string)) (Tally, error) {
-	fsys, dirs, top := j.FS, j.dirs, j.top
-	if err := os.MkdirAll(top, 0o777); err != nil {
-		return Tally{}, err
+// write does the job on all cores, and then records it. It follows no link out of the site.
+func (j *job) write(progress func(string)) (written, current int, err error) {
+	if err := os.MkdirAll(j.top, 0o777); err != nil {
+		return 0, 0, err
 	}
-	root, err := os.OpenRoot(top)
+	root, err := os.OpenRoot(j.top)
 	if err != nil {
-		return Tally{}, err
+		return 0, 0, err
 	}
 	defer root.Close()
-	// A snapshot goes first: only the forwarding page beside it shows that it is a leftover.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(j.leftovers))) {
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return Tally{}, err
-		}
-	}
 
-	var mu sync.Mutex
-	var total Tally
-	var done int
-	var failed atomic.Bool
-	errs := make([]error, len(dirs))
-	iter.ForEachIdx(dirs, func(i int, _ *Dir) {
-		w := writer{fsys: fsys, site: root}
-		defer w.leave()
-		for _, f := range dirs[i].Files {
-			name := dirs[i].Path + f.Name
-			if !failed.Load() {
-				if err := w.put(name, f); err != nil {
-					errs[i] = fmt.Errorf("cannot write %s: %w", filepath.Join(top, name), err)
-					failed.Store(true)
-				}
-			}
+	var done atomic.Int64
+	writers := iter.Map(j.dirs, func(dir *Dir) *writer {
+		w := &writer{fsys: j.FS, site: root, sums: map[string]string{}}
+		w.putAll(*dir)
+		if progress != nil {
+			progress(fmt.Sprintf("staged %d of %d directories", done.Add(1), len(j.dirs)))
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		total.Written, total.Current, done = total.Written+w.Written, total.Current+w.Current, done+1
-		progress(fmt.Sprintf("staged %d of %d directories", done, len(dirs)))
+		return w
 	})
-	return total, cmp.Or(errs...)
+	staged := record{Version: recordVersion, Files: map[string]string{}}
+	if slices.ContainsFunc(writers, func(w *writer) bool { return w.err != nil }) {
+		maps.Copy(staged.Files, j.record.Files) // some may not have been replaced
+	}
+	for _, w := range writers {
+		maps.Copy(staged.Files, w.sums)
+		written, current, err = written+w.written, current+len(w.sums)-w.written, cmp.Or(err, w.err)
+	}
+	f, encodeErr := staged.file()
+	last := writer{fsys: j.FS, site: root, sums: map[string]string{}}
+	last.putAll(Dir{Files: []File{f}})
+	return written, current, cmp.Or(err, encodeErr, last.err)
 }
 
 // A writer keeps open the directory that it last wrote in.
 type writer struct {
-	Tally
 	fsys fs.FS
 	site *os.Root
+
+	sums    map[string]string // of the files that are in place
+	written int
+	err     error
 
 	dir   *os.Root
 	path  string   // of dir
 	isNew bool     // it has made dir, so there is nothing to compare with
 	swept []string // the directories that it has cleared of a killed run's files
+}
+
+func (w *writer) putAll(dir Dir) {
+	defer w.leave()
+	for _, f := range dir.Files {
+		if err := w.put(dir.Path+f.Name, f); err != nil {
+			w.err = fmt.Errorf("cannot write %s: %w", filepath.Join(w.site.Name(), dir.Path, f.Name), err)
+			return
+		}
+	}
 }
 
 func (w *writer) enter(dir string) (err error) {
@@ -115,43 +112,36 @@ func (w *writer) put(name string, f File) error {
 		return err
 	}
 	defer content.Close()
-	size, mode := int64(len(f.Content)), fs.FileMode(0o666)
+	mode := fs.FileMode(0o666)
 	if file, ok := content.(fs.File); ok {
-		info, err := file.Stat()
-		if err != nil {
-			return err
-		}
-		size = info.Size()
-		if isExecutable(info.Mode()) {
+		if info, err := file.Stat(); err == nil && isExecutable(info.Mode()) {
 			mode = 0o777
 		}
 	}
-
-	name = path.Base(name)
-	if !w.isNew {
-		old, err := w.dir.Lstat(name)
-		looksCurrent := err == nil && old.Mode().IsRegular() && old.Size() == size && isExecutable(old.Mode()) == isExecutable(mode)
-		if looksCurrent && w.holds(name, content) {
-			w.Current++
-			return nil
-		}
-		if _, err := content.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
+	sum, err := sumOf(content)
+	if err == nil && (w.isNew || !w.holds(path.Base(name), mode, sum)) {
+		w.written++
+		err = disk.Copy(w.dir, path.Base(name), mode, content)
 	}
-	w.Written++
-	return disk.Copy(w.dir, name, mode, content)
+	if err == nil {
+		w.sums[name] = sum
+	}
+	return err
 }
 
 func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
 
-// holds reports whether the file called name has the content. One that cannot be read has not.
-func (w *writer) holds(name string, content io.Reader) bool {
+// holds reports whether the file called name is current. One that cannot be read is not.
+func (w *writer) holds(name string, mode fs.FileMode, sum string) bool {
+	info, err := w.dir.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() || isExecutable(info.Mode()) != isExecutable(mode) {
+		return false
+	}
 	old, err := w.dir.Open(name)
 	if err != nil {
 		return false
 	}
 	defer old.Close()
-	same, _ := disk.Equal(old, content)
-	return same
+	oldSum, err := sumOf(old)
+	return err == nil && oldSum == sum
 }

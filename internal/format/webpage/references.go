@@ -8,19 +8,23 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-// A Reference is a script, style sheet, image or frame that a page has the browser load.
+// A Reference is a script, module, style sheet, image or frame that a page has the browser load.
 type Reference struct {
-	Written string
-	URL     *url.URL
-	Offset  int // of its tag in the page
+	Written  string
+	URL      *url.URL
+	At       finding.Place
+	IsModule bool
 }
 
 // References returns those of the page that is served at base.
-func References(page []byte, base *url.URL) []Reference {
+func References(page *document.File, base *url.URL) []Reference {
 	var found []Reference
-	tokens := html.NewTokenizer(bytes.NewReader(page))
+	tokens := html.NewTokenizer(bytes.NewReader(page.Text()))
 	hasBase, templates := false, 0
 	for next := 0; ; {
 		kind, offset := tokens.Next(), next
@@ -43,13 +47,33 @@ func References(page []byte, base *url.URL) []Reference {
 				base, hasBase = u, true
 			}
 		default:
+			var named []Reference
 			for _, written := range loadedBy(token) {
-				if u := resolve(base, written); u != nil {
-					found = append(found, Reference{written, u, offset})
-				}
+				named = append(named, Reference{Written: written, At: page.AtOffset(offset), IsModule: isModule(token)})
 			}
+			if token.DataAtom == atom.Script && isModule(token) && attribute(token, "src") == "" {
+				tokens.Next() // its text, or its end tag
+				named = importsIn(page, next, next+len(tokens.Raw()))
+				next += len(tokens.Raw())
+			}
+			found = append(found, Resolve(named, base)...)
 		}
 	}
+}
+
+// Resolve returns those of the references that are URLs, as a file at base has them.
+func Resolve(references []Reference, base *url.URL) (resolved []Reference) {
+	for _, ref := range references {
+		if ref.URL = resolve(base, ref.Written); ref.URL != nil {
+			resolved = append(resolved, ref)
+		}
+	}
+	return resolved
+}
+
+func isModule(tag html.Token) bool {
+	return strings.EqualFold(strings.Trim(attribute(tag, "type"), space), "module") ||
+		strings.EqualFold(attribute(tag, "rel"), "modulepreload")
 }
 
 // loadedBy returns the URLs that a tag has the browser load. Some may be empty.

@@ -35,7 +35,7 @@ func TestStageNeverRefusesWhatLintPasses(t *testing.T) {
 		}
 		passed++
 		testkit.Write(t, out+"/repro/a/index.html", "the site's own")
-		if result, err := site.Stage(w, out, func(string) {}); result.Failed || err != nil {
+		if result, err := (site.Staging{Dir: out}).Run(w); result.Failed || err != nil {
 			t.Errorf("seed %d: %v", seed, result.Findings)
 		}
 	}

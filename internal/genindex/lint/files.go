@@ -30,18 +30,12 @@ func missingFile(r *subject) {
 }
 
 func deadURL(r *subject) {
-	if r.Preview != nil || r.Pending {
-		return
-	}
-	if !r.dir.Has(r.pageName()) {
-		r.log.Add(finding.At(r.Dir).Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s; add the page", layout.Page, r.PageDir()))
-	}
-	// Layer 2's snapshots are made at deploy time.
-	if r.Layer == 3 && !r.dir.Has(layout.Snapshot) {
-		r.log.Add(finding.At(r.Dir).Warnf(finding.DeadURL,
-			`no %s stands behind its verdict_url; make one with "verdict run --replay --write-snapshots", and commit it`, layout.Snapshot))
+	if r.HasPage() {
+		r.plan.CheckURLs(r.Recipe, r.log)
 	}
 }
+
+func deadReference(r *subject) { r.plan.CheckPages(r.Recipe, r.log) }
 
 func metaTag(r *subject) {
 	name := r.pageName()

@@ -24,8 +24,10 @@ func Run(w *settings.Workspace, args []string) (finding.Result, error) {
 		return finding.Result{}, err
 	}
 	documents, err := validate.Tree(plan.Catalogue)
+	plan.CheckPointers()
+	checker := &site.Checker{Plan: plan}
 	plan.Inspect(func(r *recipe.Recipe, log *finding.Log) {
-		s := newSubject(plan, r, documents, log)
+		s := newSubject(checker, r, documents, log)
 		for _, rule := range recipeRules {
 			rule.check(s)
 		}

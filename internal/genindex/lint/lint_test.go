@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -203,5 +204,21 @@ func TestLintChecksAnIndexThatIsNotCurrent(t *testing.T) {
 			codes = append(codes, f.Code)
 		}
 		testkit.Equal(t, want, fmt.Sprint(codes))
+	}
+}
+
+func TestLintMissesOnlyWhatNoBuildWouldMake(t *testing.T) {
+	const page = sample.Abacus + "/index.html"
+	for tag, isReported := range map[string]bool{
+		`<img src="gone.png">`: true, `<img src="../_shared/gone.png">`: true, `<script src="/repro/abacus/42/repro.js"></script>`: true,
+		`<script src="pkg/a.js"></script>`: true, // it would be left out
+		`<script src="built.js"></script>`: false, `<img src="dist/a.png">`: false, `<img src="a.data">`: false,
+		`<img src="{{LOGO}}">`: false, `<img src="../the-sites-own.png">`: false,
+	} {
+		w := sample.Open(t, testkit.Files{page: testkit.MetaTag + "\n" + tag, ".gitignore": "pkg/", "genindex.toml": `include = ["*.data"]`})
+		result, err := lint.Run(w, []string{"abacus-42"})
+		testkit.Must(t, err)
+		isDead := slices.Contains(testkit.Brief(result.Findings), page+":2:1 warning dead-reference")
+		testkit.Equal(t, fmt.Sprint(tag, isReported), fmt.Sprint(tag, isDead))
 	}
 }

@@ -19,6 +19,7 @@ type rule[Subject any] struct {
 var recipeRules = []rule[*subject]{
 	{[]finding.Code{finding.MissingFile}, "a recipe has the files that its layer needs", missingFile},
 	{[]finding.Code{finding.DeadURL}, "a file stands behind each URL of the index", deadURL},
+	{[]finding.Code{finding.DeadReference}, "what a page loads is there, or a build makes it", deadReference},
 	{[]finding.Code{finding.MetaTag}, "a page says that it keeps the contract", metaTag},
 	{[]finding.Code{finding.WrongIssue}, "the title and upstream_issue name the slug's issue", wrongIssue},
 	{[]finding.Code{finding.DoubtfulTitle}, "the title is not just a section's heading", doubtfulTitle},

@@ -23,7 +23,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 		dir + "a-1/README.md":           "",
 		dir + "a-2/README.md":           "## First\n\n# TODO: x", dir + "a-2/index.html": "", dir + "a-2/Dockerfile": "FROM a",
 		dir + "a-2/roundtrip.json": `{"status": "verified"}`,
-		dir + "a-3/recipe.json":    metadata("python"), dir + "a-4/recipe.json": metadata("python"), dir + "a-5/recipe.json": metadata("pyton"),
+		dir + "a-3/index.html":     "<img src=gone.png>", dir + "a-3/recipe.json": metadata("python"), dir + "a-4/recipe.json": metadata("python"), dir + "a-5/recipe.json": metadata("pyton"),
 	}.FS()}.WithoutGitHub()
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
@@ -39,7 +39,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range recipeRules {
 		var log finding.Log
 		for _, r := range plan.Recipes {
-			rule.check(newSubject(plan, r, map[string]*document.File{dir + "a-2/verdict.json": snapshot}, &log))
+			rule.check(newSubject(&site.Checker{Plan: plan}, r, map[string]*document.File{dir + "a-2/verdict.json": snapshot}, &log))
 		}
 		check(rule.codes, log.Findings)
 	}

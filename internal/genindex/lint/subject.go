@@ -12,13 +12,13 @@ import (
 // A subject is what a rule for one recipe is given. A file or a key that is missing reads as empty.
 type subject struct {
 	*recipe.Recipe
-	plan     *site.Plan
+	plan     *site.Checker
 	dir      *tree.Dir
 	snapshot *document.File
 	log      *finding.Log
 }
 
-func newSubject(plan *site.Plan, r *recipe.Recipe, documents map[string]*document.File, log *finding.Log) *subject {
+func newSubject(plan *site.Checker, r *recipe.Recipe, documents map[string]*document.File, log *finding.Log) *subject {
 	return &subject{r, plan, r.Files.Remembering(), documents[r.Files.Join(layout.Snapshot)], log}
 }
 

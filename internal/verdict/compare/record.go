@@ -30,7 +30,7 @@ func whyNoProof(r Result) error {
 	case !contract.ProvesFix(r.Original.Verdict, r.Branch.Verdict):
 		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict, r.Branch.Verdict)
 	case r.Branch.Unconfirmed():
-		return errors.New("this browser cannot tell a fix from a failed download")
+		return errors.New(r.Branch.Doubt)
 	case digestOf(*r.Original) != "" && digestOf(*r.Original) == digestOf(*r.Branch.Snapshot):
 		return errors.New("the original and the branch are one image")
 	}

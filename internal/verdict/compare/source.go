@@ -85,59 +85,61 @@ func (c *comparison) sides(ctx context.Context) (original, branch side, err erro
 		branch.Image = c.BranchImage
 		return original, branch, cmp.Or(engine.CheckImage(c.BranchImage), err)
 	}
-	original = side{Target: target.OfRecipe(c.plan.Catalogue, c.recipe), label: "original"}
-	original.ImageTag = original.Image + ":" + target.Latest
-	if c.recipe.Layer == 1 {
-		original.site = c.plan
-	}
-	branch = original
-	if c.FixCandidate {
+	original, err = sideOf(c.plan, c.recipe, "original")
+	if err != nil {
+		return original, branch, err
+	} else if c.FixCandidate {
+		branch = original
 		branch.AwaitFixCandidate, branch.label = true, "fix-candidate"
 		return original, branch, nil
 	}
-	err = c.useBranchSource(&branch)
+	branch, err = c.branchSource()
 	return original, branch, err
 }
 
-// useBranchSource puts the branch's directory in the place of the recipe's.
-func (c *comparison) useBranchSource(s *side) error {
+func sideOf(p *site.Plan, r *recipe.Recipe, label string) (s side, err error) {
+	if r.Layer == 1 {
+		return side{Target: target.OfRecipe(p, r), site: p, label: label}, nil
+	}
+	s.Target, err = target.ImageOf(p, r)
+	s.ImageTag = s.Image + ":" + target.Latest
+	return s, err
+}
+
+// branchSource returns the side that has the branch's directory in the place of the recipe's.
+func (c *comparison) branchSource() (s side, err error) {
 	dir, err := filepath.EvalSymlinks(disk.Abs(c.plan.WorkDir, c.BranchSource))
 	if err != nil {
-		return fmt.Errorf("--branch-source: %w", err)
+		return s, fmt.Errorf("--branch-source: %w", err)
 	}
-	branch, needed := tree.Disk(dir), layout.Dockerfile
-	if s.site != nil {
+	needed := layout.Dockerfile
+	if c.recipe.Layer == 1 {
 		needed = layout.Page
 	}
-	listing, err := tree.OpenDir(branch, ".")
 	const lacks = "--branch-source %s has no %s; name another version of %s"
-	switch {
-	case err != nil:
-		return fmt.Errorf("--branch-source: %w", err)
-	case listing == nil || !listing.Has(needed):
-		return fmt.Errorf(lacks, c.BranchSource, needed, c.recipe.Dir)
-	case s.site != nil && !listing.Has(layout.Readme) && !listing.Has(layout.Metadata):
-		return fmt.Errorf(lacks, c.BranchSource, "README.md or "+layout.Metadata, c.recipe.Dir)
+	if !disk.Exists(dir, needed) {
+		return s, fmt.Errorf(lacks, c.BranchSource, needed, c.recipe.Dir)
+	} else if c.recipe.Layer == 1 && !disk.Exists(dir, layout.Readme) && !disk.Exists(dir, layout.Metadata) {
+		return s, fmt.Errorf(lacks, c.BranchSource, "README.md or "+layout.Metadata, c.recipe.Dir)
 	}
-
 	w := *c.plan.Workspace
-	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: branch}
+	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: tree.Disk(dir)}
 	if c.Record && maps.Equal(sourceOf(c.plan.FS, c.recipe.Files.Real), sourceOf(w.FS, c.recipe.Files.Real)) {
-		return fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
+		return s, fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
 			c.BranchSource, c.recipe.Dir)
 	}
-	if s.site == nil {
-		s.Dockerfile, s.Image = filepath.Join(dir, needed), s.Image+"/branch"
-		s.ImageTag, s.NoCache = s.Image+":"+target.Latest, c.Record // a RUN may fetch a branch that has moved
-		err = target.CheckWritten(branch, ".")
-	} else {
-		s.label = "branch"
-		s.site, _, err = load(&w, c.recipe.Slug)
+	if c.recipe.Layer == 1 {
+		plan, r, err := load(&w, c.recipe.Slug)
+		if err != nil {
+			return s, fmt.Errorf("with %s in place of %s, %w", c.BranchSource, c.recipe.Dir, err)
+		}
+		return sideOf(plan, r, "branch")
 	}
-	if err != nil {
-		return fmt.Errorf("with %s in place of %s, %w", c.BranchSource, c.recipe.Dir, err)
-	}
-	return nil
+	s.Target = target.OfRecipe(c.plan, c.recipe)
+	s.Dockerfile, s.Image = filepath.Join(dir, needed), s.Image+"/branch"
+	s.ImageTag, s.NoCache = s.Image+":"+target.Latest, c.Record // a RUN may fetch a branch that has moved
+	s.Omit, err = site.PrivateInImage(&w, c.recipe)
+	return s, cmp.Or(target.CheckWritten(w.FS, c.recipe.Dir), err)
 }
 
 // run runs a side. The outcome of a page gets a snapshot, with the exit code that a container would have had.

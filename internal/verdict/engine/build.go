@@ -19,10 +19,10 @@ import (
 
 // A Build says what to build.
 type Build struct {
-	Dockerfile string // its directory is the context
-	Name       string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
-	Pull       string
-	NoCache    bool
+	Context
+	Name    string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
+	Pull    string
+	NoCache bool
 }
 
 // Build builds an image, and returns a reference that only this run
@@ -30,17 +30,23 @@ type Build struct {
 //
 // Another run may move Name:latest, and the ID in --iidfile is not one that every store takes.
 func (e Engine) Build(ctx context.Context, b Build) (image, log string, err error) {
+	scratch, err := process.TempDir(os.TempDir())
+	if err != nil {
+		return "", "", err
+	}
+	defer os.RemoveAll(scratch)
+	dir := filepath.Dir(b.Dockerfile)
+	if len(b.Omit) > 0 { // no way to name what is left out works with every builder
+		dir = filepath.Join(scratch, "context")
+		err = b.copyTo(dir)
+	}
 	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
-	if spelt := e.withShellSpeltOut(b.Dockerfile); spelt != nil {
-		dir, err := process.TempDir(os.TempDir())
-		if err != nil {
-			return "", "", err
-		}
-		defer os.RemoveAll(dir)
-		file = filepath.Join(dir, filepath.Base(file))
-		if err := os.WriteFile(file, spelt, 0o666); err != nil {
-			return "", "", err
-		}
+	if spelt := e.withShellSpeltOut(b.Dockerfile); spelt != nil && err == nil {
+		file = filepath.Join(scratch, "Dockerfile")
+		err = os.WriteFile(file, spelt, 0o666)
+	}
+	if err != nil {
+		return "", "", err
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
 	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
@@ -50,7 +56,7 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	args = append(append(args, e.buildOptions(ctx, b.Pull)...), ".")
 	var said tail
 	cmd := e.command(ctx, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(b.Dockerfile), &said, &said
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &said, &said
 	if e.podmanClient {
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}

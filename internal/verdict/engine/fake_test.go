@@ -2,12 +2,14 @@ package engine
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -91,4 +93,45 @@ func TestPushIsTriedAgainUnlessItIsRefused(t *testing.T) {
 			testkit.Equal(t, want, strings.Count(fmt.Sprint(client.verbs), "push"))
 		})
 	}
+}
+
+func TestPushOfAnotherRunsImageIsNeverRecorded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		digest := "sha256:" + strings.Repeat("a", 64)
+		client := fake(t, map[string]answer{"push": {stdout: "digest: " + digest}})
+		answerAsGiven := launch
+		launch = func(cmd *exec.Cmd) error {
+			// During the first push, the name has come to be another image's.
+			isTaken := strings.Count(fmt.Sprint(client.verbs), "push") == 1 && slices.Contains(cmd.Args, "a:1")
+			client.answers["image"] = answer{stdout: fmt.Sprintf(`[{"Id": "%t"}]`, isTaken)}
+			return answerAsGiven(cmd)
+		}
+		got, err := docker.Push(t.Context(), "built", "a:1")
+		testkit.Must(t, err)
+		testkit.Equal(t, digest+" [tag push image image tag push image image rmi]", fmt.Sprint(got, " ", client.verbs))
+	})
+}
+
+func TestBuildSeesNoOmittedFile(t *testing.T) {
+	dir := testkit.Files{
+		"Dockerfile": "FROM a", ".dockerignore": "*.log", ".env": "", "a.log": "", "venv/a": "", "sub/kept": "kept", "link": "-> .env",
+	}.Dir(t)
+	testkit.Must(t, os.Chmod(dir+"/sub/kept", 0o444))
+	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{".dockerignore", ".env", "a.log", "venv"}}
+	testkit.Equal(t, []string{".env", "venv"}, c.Withheld())
+	client := fake(t, nil)
+	answerAsGiven := launch
+	launch = func(cmd *exec.Cmd) error {
+		if slices.Contains(cmd.Args, "--tag") {
+			testkit.Equal(t, []string{".dockerignore", "Dockerfile", "link", "sub"}, testkit.Names(t, cmd.Dir))
+			info, err := os.Stat(cmd.Dir + "/sub/kept")
+			testkit.Must(t, err)
+			testkit.Equal(t, "kept -r--r--r--", fmt.Sprint(testkit.Read(t, cmd.Dir, "sub/kept"), " ", info.Mode()))
+		}
+		return answerAsGiven(cmd)
+	}
+	_, _, err := docker.Build(t.Context(), Build{Context: c, Name: "a"})
+	testkit.Must(t, err)
+	testkit.Equal(t, false, disk.Exists(client.last["build"].Dir, "."))
+	testkit.Equal(t, 7, len(testkit.Names(t, dir)))
 }

@@ -57,7 +57,7 @@ func reportPage(report suite.Report) ([]byte, error) {
 			s = section{ID: "fixed", Heading: "No longer reproduces"}
 		}
 		if r.Status == suite.Unexpected && r.Unconfirmed {
-			s = section{ID: "unconfirmed", Heading: "Unreproduced, perhaps only for a failed download"}
+			s = section{ID: "unconfirmed", Heading: "Unreproduced, but unconfirmed"}
 		}
 		if len(sections) == 0 || sections[len(sections)-1].ID != s.ID {
 			sections = append(sections, s)

@@ -34,12 +34,12 @@ func written(t *testing.T, name string, report suite.Report) string {
 
 func TestHeadings(t *testing.T) {
 	for want, results := range map[string][]suite.Result{
-		"All is as expected; Skipped; As expected":                                                                               {asExpected, skipped},
-		"No bug was found to be fixed":                                                                                           {},
-		"No bug was found to be fixed; No verdict; As expected":                                                                  {asExpected, noVerdict},
-		"No bug was found to be fixed; Reproduces again; Breaks the contract":                                                    {broken, back},
-		"No bug was found to be fixed; Unreproduced, perhaps only for a failed download":                                         {unconfirmed},
-		"2 bugs may be fixed upstream; No longer reproduces; Unreproduced, perhaps only for a failed download; Reproduces again": {fixed, back, unconfirmed, fixed},
+		"All is as expected; Skipped; As expected":                                                            {asExpected, skipped},
+		"No bug was found to be fixed":                                                                        {},
+		"No bug was found to be fixed; No verdict; As expected":                                               {asExpected, noVerdict},
+		"No bug was found to be fixed; Reproduces again; Breaks the contract":                                 {broken, back},
+		"No bug was found to be fixed; Unreproduced, but unconfirmed":                                         {unconfirmed},
+		"2 bugs may be fixed upstream; No longer reproduces; Unreproduced, but unconfirmed; Reproduces again": {fixed, back, unconfirmed, fixed},
 	} {
 		var got []string
 		for _, m := range regexp.MustCompile(`<h[12]>(.*)</h`).FindAllStringSubmatch(written(t, "report.html", suite.Report{Results: results}), -1) {

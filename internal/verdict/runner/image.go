@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -36,6 +37,10 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 		return o
 	})
 	o.Warnings, o.Log = slices.Concat(last.Warnings, o.Warnings), buildLog+last.Stdout+last.StderrTail
+	if withheld := t.Withheld(); len(withheld) > 0 {
+		o.Doubt = fmt.Sprintf("%.500s stayed out of the image as private, and a missing file can look like a fix; "+
+			"add it to .dockerignore, or to include in genindex.toml", finding.Join(withheld, "and"))
+	}
 	if o.Err != nil {
 		return o
 	}
@@ -73,7 +78,7 @@ func (r *Runner) prepare(ctx context.Context, t Target) (e engine.Engine, spec e
 	e, err = r.findEngine(ctx)
 	if err == nil && t.Dockerfile != "" {
 		r.config.Progress("building " + t.Dockerfile + " with " + e.Name)
-		build := engine.Build{Dockerfile: t.Dockerfile, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache}
+		build := engine.Build{Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache}
 		spec.Image, log, err = e.Build(ctx, build)
 		spec.Pull = "never"
 	}

@@ -17,9 +17,6 @@ const (
 	stuckScreenshotTime = time.Second
 )
 
-// UnconfirmedWarning goes with an outcome that is [Outcome.Unconfirmed].
-const UnconfirmedWarning = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
-
 // runPage opens the page in a browser that others may share. If that stops answering, there is no
 // telling which page has stopped it. So each is tried again in a browser of its own.
 func (r *Runner) runPage(ctx context.Context, t Target) Outcome {
@@ -70,9 +67,8 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 		o.Verdict, err = watch.AwaitFixCandidate(ctx)
 	}
 	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
-	o.Blind = tab.Journal().Traffic().Blind
-	if o.Unconfirmed() {
-		o.Warnings = append(o.Warnings, UnconfirmedWarning)
+	if tab.Journal().Traffic().Blind {
+		o.Doubt = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
 		o.Warnings = append(o.Warnings, page.Name(report.FailedRequests)+" did not load")

@@ -41,9 +41,9 @@ type Target struct {
 	Image    string
 	IsReplay bool   // it is of layer 3
 	ImageTag string // what the snapshot calls the image, if not that
-	// Dockerfile, if not empty, is first built, and Image is then the name for the result, without a tag.
-	Dockerfile string
-	NoCache    bool
+	// A Context with a Dockerfile is first built, and Image is then the name for the result, without a tag.
+	engine.Context
+	NoCache bool
 	// Publish, if not nil, says where the image that was built goes once it has given a verdict.
 	Publish *Publish
 }
@@ -69,7 +69,7 @@ type Outcome struct {
 
 	Console    []string // a page's first errors
 	Log        string   // the end of what a build printed, and then what the container did
-	Blind      bool     // the browser could not show all requests of the page
+	Doubt      string   // why an "unreproduced" of this run may be no fix, or ""
 	Screenshot []byte   // a PNG
 	Warnings   []string
 }
@@ -77,8 +77,8 @@ type Outcome struct {
 // Breach reports whether a page has broken the contract.
 func (o Outcome) Breach() bool { return o.Err == nil && o.Verdict == "" }
 
-// Unconfirmed reports whether an "unreproduced" may come from a failed download that went unseen.
-func (o Outcome) Unconfirmed() bool { return o.Blind && o.Verdict == contract.Unreproduced }
+// Unconfirmed reports whether the verdict is an "unreproduced" that is in doubt.
+func (o Outcome) Unconfirmed() bool { return o.Doubt != "" && o.Verdict == contract.Unreproduced }
 
 // NoVerdict returns Err as a command reports it, or nil.
 func (o Outcome) NoVerdict() error {
@@ -123,6 +123,9 @@ func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
 		o = r.runImage(ctx, t)
 	} else {
 		o = r.config.series(ctx, t.Expected, func() Outcome { return r.runPage(ctx, t) })
+	}
+	if o.Unconfirmed() {
+		o.Warnings = append(o.Warnings, o.Doubt)
 	}
 	// An interrupt may be why a run ended as it did, but cannot undo a push.
 	isPushed := t.Publish != nil && o.Err == nil

@@ -57,7 +57,7 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	name, _, isOnSite := locate(r.URL.Path, top.Path)
+	name, isOnSite := strings.CutPrefix(r.URL.Path, top.Path)
 	if !isOnSite && (r.URL.Path == "/" || r.URL.Path+"/" == top.Path) {
 		http.Redirect(w, r, top.EscapedPath(), http.StatusFound)
 		return nil

@@ -54,7 +54,7 @@ type Visit struct {
 	missing  []Miss
 }
 
-// A Miss is a request for a file that the site does not have.
+// A Miss is a request for a recipe's file that the site does not have.
 type Miss struct {
 	URL string
 	At  time.Time
@@ -84,7 +84,7 @@ func (v *Visit) note(a answer, request Miss) {
 	if a.warning != "" && len(v.warnings) < maxNoted && !slices.Contains(v.warnings, a.warning) {
 		v.warnings = append(v.warnings, a.warning)
 	}
-	if a.missing != "" && len(v.missing) < maxNoted {
+	if a.isMissing && len(v.missing) < maxNoted {
 		v.missing = append(v.missing, request)
 	}
 }
@@ -92,7 +92,7 @@ func (v *Visit) note(a answer, request Miss) {
 // URL returns that of a directory of the site.
 func (v *Visit) URL(dir string) string { return v.Top + (&url.URL{Path: dir}).EscapedPath() }
 
-// Warnings returns what the page has been served that it would not, or should not, get once it is deployed.
+// Warnings returns what the author should know of the files that the page has asked for.
 func (v *Visit) Warnings() []string {
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -75,7 +75,7 @@ func TestServesAsGitHubPagesDoes(t *testing.T) {
 	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "localhost:1"), "200")
 	testkit.Contains(t, ask(t, http.MethodPost, project+"1/", ""), "405")
 	testkit.Contains(t, get(t, v.URL("api/")+"recipes.json"), `"slug": "a-1"`)
-	testkit.Equal(t, nil, v.Warnings())
+	testkit.Equal(t, 4, len(v.Warnings())) // of the four private files
 }
 
 func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
@@ -83,17 +83,17 @@ func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
 	v := visit(t, root)
 	for range 2 {
-		testkit.Contains(t, get(t, strings.Replace(v.URL("repro/a/1/"), "/site/", "/", 1)+"a.mjs"), "200")
+		testkit.Contains(t, get(t, strings.Replace(v.URL("repro/a/1/"), "/site/", "/", 1)+"a.mjs"), "404", "make the reference relative")
 		testkit.Contains(t, get(t, v.URL("repro/a/1/")+"repro.js"), "200")
 	}
 	testkit.Equal(t, []string{
-		"/repro/a/1/a.mjs will not be found once the site is deployed under /site/; make the reference relative",
+		"/repro/a/1/a.mjs is not on the site, which is under /site/; make the reference relative",
 		dir + "repro.js is older than repro.ts, so the page runs the old code; build the tree again",
 	}, v.Warnings())
 }
 
 func TestLiveFollowsTheTree(t *testing.T) {
-	root, warnings := tree(t), make(chan string, 1)
+	root, warnings := tree(t), make(chan string, 100)
 	server, top, err := serve.Live{Open: func() (*settings.Workspace, error) { return open(root) }, Warn: func(w string) { warnings <- w }}.Start(0)
 	testkit.Must(t, err)
 	defer server.Close()
@@ -122,6 +122,7 @@ func TestLiveFollowsTheTree(t *testing.T) {
 	testkit.Contains(t, get(t, origin+"/moved/repro/a/1/"), "url=../../c/a-1/")
 	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
 	testkit.Contains(t, get(t, origin+"/moved/repro/c/a-1/repro.js"), "200")
+	testkit.Contains(t, <-warnings, dir+`.env is left out, since nothing called ".env"`, `include = ["`+dir+`.env"]`)
 	testkit.Contains(t, <-warnings, "older than repro.ts")
 	testkit.Write(t, root+"/genindex.toml", "rep = 1")
 	testkit.Contains(t, get(t, top), "500", "unknown-key")

@@ -36,8 +36,8 @@ type Site struct {
 
 // An answer says what serving a request has shown.
 type answer struct {
-	missing string // the path from the top of the site, if that has no such file
-	warning string
+	isMissing bool // it was for a recipe's file, and there is none
+	warning   string
 }
 
 func (s Site) lookup(name string) (site.File, bool) {
@@ -55,24 +55,17 @@ func (s Site) lookup(name string) (site.File, bool) {
 	return s.Plan.Lookup(name)
 }
 
-// locate returns a request's path from the top of the site, which is at the path top, and whether it is on the site.
-// A page that asks for /repro/… gets it, but would not once it is deployed.
-func locate(requested, top string) (name, warning string, ok bool) {
-	if name, ok := strings.CutPrefix(requested, top); ok {
-		return name, "", true
-	}
-	name = strings.TrimPrefix(requested, "/")
-	return name, requested + " will not be found once the site is deployed under " + top + "; make the reference relative", layout.IsOfRecipes(name)
-}
-
 func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		http.Error(w, "the site is static", http.StatusMethodNotAllowed)
 		return answer{}
 	}
-	name, warning, ok := locate(r.URL.Path, s.Plan.URLs.Top().Path)
-	if !ok {
+	name, isOnSite := strings.CutPrefix(r.URL.Path, s.Plan.URLs.Top().Path)
+	if why, isOfRecipes := s.Plan.ExplainOffSite(r.URL.Path); isOfRecipes {
+		http.Error(w, why.Error(), http.StatusNotFound)
+		return answer{isMissing: true, warning: why.Error()}
+	} else if !isOnSite {
 		http.NotFound(w, r)
 		return answer{}
 	}
@@ -86,10 +79,14 @@ func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
 		} else {
 			s.send(w, r, candidate, f)
 		}
-		return answer{warning: cmp.Or(s.checkFresh(candidate, f), warning)}
+		return answer{warning: s.checkFresh(candidate, f)}
 	}
 	http.NotFound(w, r)
-	return answer{missing: name}
+	a := answer{isMissing: layout.IsOfRecipes(name)}
+	if missing := s.Plan.Explain(name); missing.IsPrivate {
+		a.warning = missing.Error()
+	}
+	return a
 }
 
 // addSlash sends the browser on to a directory's own URL, with the query.

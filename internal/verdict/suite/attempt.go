@@ -28,7 +28,7 @@ func (a *attempt) runRecipe(ctx context.Context) {
 	if fault == nil && r.HasPage() {
 		fault = target.CheckWritten(a.plan.FS, r.Dir)
 	}
-	isOnGuests := r.HasGuests() && !a.plan.Has(r, layout.Dockerfile)
+	isOnGuests := r.HasGuests() && !r.Files.Has(layout.Dockerfile)
 	switch {
 	case fault != nil:
 		a.fail(NoVerdict, "the recipe is invalid: %v", fault)
@@ -87,16 +87,20 @@ func (a *attempt) path(name string) string {
 }
 
 func (a *attempt) build(ctx context.Context) {
-	if a.require(layout.Dockerfile) {
-		a.record(a.runner.Build(ctx, target.OfRecipe(a.plan.Catalogue, a.recipe)), "")
+	t, err := target.ImageOf(a.plan, a.recipe)
+	if err != nil {
+		a.fail(NoVerdict, "%v", err)
+		return
 	}
+	a.record(a.runner.Build(ctx, t), "")
 }
 
 func (a *attempt) runContainer(ctx context.Context) {
-	if !a.require(layout.Dockerfile) {
+	t, err := target.ImageOf(a.plan, a.recipe)
+	if err != nil {
+		a.fail(NoVerdict, "%v", err)
 		return
 	}
-	t := target.OfRecipe(a.plan.Catalogue, a.recipe)
 	if a.Publish != nil {
 		a.addPublish(&t, a.Slug)
 	}

@@ -40,7 +40,7 @@ func (a *attempt) checkOtherPages(ctx context.Context) {
 	for _, dir := range dirs {
 		o := a.open(ctx, dir, *a.Verdict)
 		// The recipe's verdict does not rest on this page.
-		o.Warnings = slices.DeleteFunc(o.Warnings, func(w string) bool { return w == runner.UnconfirmedWarning })
+		o.Warnings = slices.DeleteFunc(o.Warnings, func(w string) bool { return w == o.Doubt })
 		a.record(o.Outcome, dir+": ")
 		if o.Verdict != "" && o.Verdict != *a.Verdict {
 			a.fail(Broken, "%s: the page gives %s, but the recipe's verdict is %s", dir, o.Verdict, *a.Verdict)
@@ -71,7 +71,7 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 	defer server.Close()
 	var t runner.Target
 	if a.recipe != nil {
-		t = target.OfRecipe(a.plan.Catalogue, a.recipe)
+		t = target.OfRecipe(a.plan, a.recipe)
 	}
 	t.Screenshot = func(v contract.Verdict) bool { return a.Out != "" && v != want }
 	t.URL, t.Expected, t.AwaitAnswers = server.URL(dir), want, isStrict
@@ -83,7 +83,7 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 	for _, miss := range server.Missing() {
 		name := strings.TrimPrefix(miss.URL, v.top)
 		counts := v.Report.Timeline.IsBeforeVerdict(miss.URL, miss.At) && !page.IsAllowed(miss.URL, allowed)
-		if isStrict && counts && layout.IsOfRecipes(name) && !slices.Contains(v.notFound, name) {
+		if isStrict && counts && !slices.Contains(v.notFound, name) {
 			v.notFound = append(v.notFound, name)
 		}
 	}
@@ -109,23 +109,9 @@ func (a *attempt) explain(o visit, prefix string) {
 		a.addMessage("the page says: %s", cmp.Or(o.Report.Detail, o.Report.Message))
 	}
 	for _, failed := range o.Report.FailedRequests {
-		if source := a.sourceOf(strings.TrimPrefix(failed.URL, o.top)); source != "" && failed.IsNotFound() {
-			a.addMessage("%s is missing, or is not published; has the tree's build run?", source)
+		name, isOnSite := strings.CutPrefix(failed.URL, o.top)
+		if missing := a.plan.Explain(name); isOnSite && failed.IsNotFound() && !missing.IsPrivate {
+			a.addMessage("%v", missing)
 		}
 	}
-}
-
-// sourceOf returns where the tree would have a file of the site that is in the recipe's project, or "".
-func (a *attempt) sourceOf(name string) string {
-	r := a.recipe
-	if r == nil {
-		return ""
-	}
-	if own, ok := strings.CutPrefix(name, r.PageDir()); ok {
-		return r.Dir + "/" + own
-	}
-	if shared, ok := strings.CutPrefix(name, layout.Repro+r.Project+"/"); ok {
-		return r.Files.Layer.Join(shared)
-	}
-	return ""
 }

@@ -65,7 +65,7 @@ func TestMissingFileFailsAPageOnlyUnderAllPages(t *testing.T) {
 	for allPages, want := range map[bool]Status{false: AsExpected, true: Broken} {
 		results, _ := runSuite(t, open(t, recipes("1_x/a-1")), Options{AllPages: allPages}, func(given runner.Target) runner.Outcome {
 			get(t, given.URL+"a.png")
-			return runner.Outcome{Verdict: contract.Reproduced, Blind: true}
+			return runner.Outcome{Verdict: contract.Reproduced, Doubt: "it is blind"}
 		})
 		testkit.Equal(t, want, results[0].Status)
 	}

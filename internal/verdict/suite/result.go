@@ -44,7 +44,7 @@ type Result struct {
 	// FailedRequests began before one of its pages settled, and have not succeeded.
 	FailedRequests []page.Failure `json:"failed_requests"`
 	Runs           runner.Runs    `json:"runs"`
-	// Unconfirmed says that the verdict is "unreproduced", in a browser that could not show all failed requests.
+	// Unconfirmed says that the verdict is an "unreproduced" that may be no fix.
 	Unconfirmed bool `json:"unconfirmed"`
 
 	Title           string `json:"-"`

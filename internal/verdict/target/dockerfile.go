@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -49,10 +50,5 @@ func repositoryOf(manifest string) (string, error) {
 	if filepath.Base(dir) == path.Dir(layout.Manifest) {
 		return filepath.EvalSymlinks(filepath.Dir(dir))
 	}
-	for above := range disk.Upward(dir) {
-		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
-			return filepath.EvalSymlinks(above)
-		}
-	}
-	return filepath.EvalSymlinks(dir)
+	return filepath.EvalSymlinks(cmp.Or(disk.Checkout(dir), dir))
 }

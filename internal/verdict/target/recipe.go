@@ -11,6 +11,8 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -36,12 +38,22 @@ func about(w *settings.Workspace, slug string, layer int, id page.Identity, expe
 }
 
 // OfRecipe returns the target that runs a recipe from its source. For a page, the caller adds the URL.
-func OfRecipe(c *catalogue.Catalogue, r *recipe.Recipe) runner.Target {
+func OfRecipe(p *site.Plan, r *recipe.Recipe) runner.Target {
 	id := page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.ExpectedRuntime}
-	t := about(c.Workspace, r.Slug, r.Layer, id, r.ExpectedVerdict)
-	t.Dockerfile, t.Image = filepath.Join(c.Root, r.Files.Real, layout.Dockerfile), localPrefix+r.Slug
-	t.ImageTag = ImageName(ImagePrefix(c.Workspace, c.URLs), r.Slug) + ":" + Latest
+	t := about(p.Workspace, r.Slug, r.Layer, id, r.ExpectedVerdict)
+	t.Image, t.ImageTag = localPrefix+r.Slug, ImageName(ImagePrefix(p.Workspace, p.URLs), r.Slug)+":"+Latest
 	return t
+}
+
+// ImageOf is [OfRecipe] for the image that a recipe's Dockerfile builds.
+func ImageOf(p *site.Plan, r *recipe.Recipe) (t runner.Target, err error) {
+	t = OfRecipe(p, r)
+	if !r.Files.Has(layout.Dockerfile) {
+		return t, finding.Failure{Cause: r.Files.Join(layout.Dockerfile) + " is missing", Cure: "write one whose command shows the bug"}
+	}
+	t.Dockerfile = filepath.Join(p.Root, r.Files.Real, layout.Dockerfile)
+	t.Omit, err = site.PrivateInImage(p.Workspace, r)
+	return t, err
 }
 
 // CheckWritten returns an error if the recipe in a directory of fsys still has its template's stub.

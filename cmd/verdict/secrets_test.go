@@ -1,0 +1,66 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/testkit"
+)
+
+// onBothEngines runs a test with Podman and with dockerd.
+func onBothEngines(t *testing.T, test func(*testing.T, way)) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T) way{"Podman": plainPodman, "dockerd": dockerd} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, open(t))
+		})
+	}
+}
+
+func TestImagesAndSnapshotsKeepSecrets(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w way) {
+		root, slug, out := recipeTree(t), newSlug(t), t.TempDir()
+		testkit.Write(t, root+"/.gitignore", "*.key\n*.log\n*.wasm")
+		writeRecipe(t, root, 2, slug, "", testkit.Files{
+			"Dockerfile": "FROM " + w.load(t, image(t, "")) + "\nCOPY . /app\nCMD sh /app/run.sh",
+			"run.sh":     "cd /app; echo $(busybox ls -A); env | grep _proxy; env >&2; " + showsFix,
+			".env":       "", "a.key": "", "a.log": "", "a.wasm": "", ".npmrc": "", "big.txt": "", ".dockerignore": "big.txt\n*.log",
+		})
+		w.env = append(w.env, "https_proxy=http://me:hunter2-secret@127.0.0.1:1")
+		printed := testkit.Run(t, root, 1, w.command("verdict", "run", "--engine", w.client, "--engine-arg=--env=https_proxy",
+			"--confirm=1", "--write-snapshots", "--out", out))
+		testkit.Contains(t, snapshotIn(t, root, slug).Stdout, ".dockerignore .npmrc Dockerfile a.wasm recipe.json run.sh\n", "http://me:***@")
+		report := testkit.Read(t, out, "report.json")
+		testkit.Contains(t, report, `"unconfirmed": true`, ".env and a.key stayed out of the image")
+		everything := fmt.Sprint(printed, snapshotIn(t, root, slug), report, testkit.Read(t, out, "logs", slug+".txt"))
+		testkit.Equal(t, false, strings.Contains(everything, "hunter2"))
+	})
+}
+
+func TestTwoPublishRunsOnOneEngine(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w way) {
+		r, base, slug := newRegistry(t, &w), w.load(t, image(t, "")), newSlug(t)
+		for round := range 4 {
+			waits := map[string]func(int) testkit.Output{}
+			for run := range 2 {
+				root := recipeTree(t)
+				writeContainer(t, root, slug, base, fmt.Sprint("echo ", round, run, "; ", showsBug))
+				waits[root] = testkit.Start(t, root, w.command("verdict", "publish", "--engine", w.client, "--tag=c1", "--image-prefix", r.host+"/o/n-"))
+			}
+			for _, wait := range waits {
+				wait(0)
+			}
+			for root := range waits {
+				s := snapshotIn(t, root, slug)
+				pulled := testkit.Run(t, "", 0, w.command("verdict", "capture", "--engine", w.client, "--image", s.ImageDigest, "--pull=always"))
+				testkit.Equal(t, s.Stdout, decode[contract.Snapshot](t, pulled.Stdout).Stdout)
+				_ = w.command(w.client, "rmi", s.ImageDigest).Run() // Podman may know it by its other name
+			}
+		}
+	})
+}

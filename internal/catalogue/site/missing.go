@@ -1,0 +1,76 @@
+package site
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+)
+
+// A Missing is a file that a page asks for, and that the plan does not have.
+type Missing struct {
+	finding.Failure
+	IsPrivate  bool // the tree has it, but it is left out
+	MayBeBuilt bool // the tree's build, or the site's own, may yet make it
+}
+
+// Explain says why the plan has nothing at a path from the top of the site.
+func (p *Plan) Explain(name string) Missing {
+	const addIt = "add the file, or mend the reference"
+	source := p.sourceOf(name)
+	if source == "" {
+		return Missing{Failure: finding.Failure{Cause: "the site has no " + name, Cure: addIt}, MayBeBuilt: true}
+	}
+	m := Missing{Failure: finding.Failure{Cause: source + " is missing", Cure: addIt}}
+	why, isBuilt := p.privacy.why(source, false), isProduct(path.Base(source), false)
+	for _, dir := range strings.Split(path.Dir(source), "/") {
+		isBuilt = isBuilt || isProduct(dir, true)
+	}
+	_, hasTypeScript := p.Lookup(TypeScriptOf(name))
+	switch {
+	case why != "" && (isBuilt || disk.Exists(p.Root, source)):
+		m.Cause, m.Cure, m.IsPrivate = source+" is left out, since "+why, IncludeCure(source), true
+	case hasTypeScript:
+		m.Cure, m.MayBeBuilt = "there is only "+path.Base(TypeScriptOf(name))+", so build the tree first", true
+	case isBuilt || p.privacy.include.MatchPath(source, false):
+		m.Cure, m.MayBeBuilt = "build the tree first", true
+	}
+	return m
+}
+
+// sourceOf returns where the tree would have a file of the site, or "" if that is in no recipe or shared directory.
+func (p *Plan) sourceOf(name string) (source string) {
+	parts := strings.SplitN(name, "/", 4)
+	if len(parts) < 4 || parts[0]+"/" != layout.Repro || !fs.ValidPath(strings.TrimSuffix(name, "/")) {
+		return ""
+	}
+	dir, below := parts[2], Candidates(parts[3])[0]
+	if r := p.byPage[strings.TrimSuffix(name, parts[3])]; r != nil {
+		return r.Dir + "/" + below
+	}
+	for _, l := range p.Layers {
+		candidate := l.Join(dir + "/" + below)
+		if dir[0] == '_' && l.Has(dir) && (source == "" || disk.Exists(p.Root, candidate)) {
+			source = candidate
+		}
+	}
+	return source
+}
+
+// ExplainOffSite says why a URL's path that names a recipe's file, but lacks the site's own path, finds nothing.
+func (p *Plan) ExplainOffSite(requested string) (finding.Failure, bool) {
+	top := p.URLs.Top().Path
+	return finding.Failure{Cause: requested + " is not on the site, which is under " + top, Cure: "make the reference relative"},
+		!strings.HasPrefix(requested, top) && layout.IsOfRecipes(strings.TrimPrefix(requested, "/"))
+}
+
+// TypeScriptOf returns the file that a tree's build would make a script from, or "" if name is no script.
+func TypeScriptOf(name string) string {
+	if ext := path.Ext(name); ext == ".js" || ext == ".mjs" {
+		return strings.TrimSuffix(name, "js") + "ts"
+	}
+	return ""
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/moby/patternmatcher"
+	"github.com/moby/patternmatcher/ignorefile"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
+)
+
+// A Context is the directory that an image is built from.
+type Context struct {
+	Dockerfile string   // directly in it
+	Omit       []string // the paths in it that the image may not have
+}
+
+// Withheld returns those of the omitted paths that the build would otherwise have seen.
+func (c Context) Withheld() []string {
+	text, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile) // there may be none
+	patterns, _ := ignorefile.ReadAll(bytes.NewReader(text))                                               // the build says what is wrong with it
+	return slices.DeleteFunc(slices.Clone(c.Omit), func(name string) bool {
+		isIgnored, _ := patternmatcher.MatchesOrParentMatches(name, patterns)
+		return isIgnored || c.steersBuild(name)
+	})
+}
+
+func (c Context) steersBuild(name string) bool {
+	return name == filepath.Base(c.Dockerfile) || strings.HasSuffix(name, ".dockerignore") || name == ".containerignore"
+}
+
+// copyTo makes at dir, which must not exist, the context as the engine is to see it.
+func (c Context) copyTo(dir string) error {
+	from := tree.Disk(filepath.Dir(c.Dockerfile))
+	return fs.WalkDir(from, ".", func(name string, e fs.DirEntry, err error) error {
+		isOmitted := slices.Contains(c.Omit, name) && !c.steersBuild(name)
+		switch {
+		case isOmitted && e.IsDir():
+			return fs.SkipDir
+		case isOmitted || err != nil:
+			return err
+		case e.Type() == fs.ModeSymlink && !c.steersBuild(name):
+			target, err := from.ReadLink(name)
+			return cmp.Or(err, os.Symlink(target, filepath.Join(dir, name)))
+		}
+		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name))
+	})
+}
+
+// copyEntry copies a file, or makes a directory, with the mode that COPY would take from the original.
+func copyEntry(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	} else if info.IsDir() {
+		return cmp.Or(os.Mkdir(to, 0o700), os.Chmod(to, info.Mode()|0o700))
+	} else if !info.Mode().IsRegular() {
+		return nil
+	}
+	original, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	f, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(f, original)
+	return cmp.Or(err, f.Close(), os.Chmod(to, info.Mode()), os.Chtimes(to, time.Time{}, info.ModTime()))
+}
