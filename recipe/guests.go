@@ -1,38 +1,93 @@
 package recipe
 
 import (
+	"errors"
+	"io/fs"
+	"slices"
+
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/schema"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
-// readGuests decides whether a formicarium recipe is still pending.
+// readGuests holds a recipe to the rules for guests, and decides whether it is still pending.
 func (r *reader) readGuests(o document.Fields) {
-	o.Require("guests", `[{"name": "…"}]`)
+	if !r.HasGuests() {
+		o.Errorf(o.Object.Get("guests"), finding.BadValue, `"guests" needs "expected_runtime": "formicarium"; set that, or remove them`)
+		return
+	}
+	if v := o.Object.Get("fix_candidate"); !document.Absent(v) {
+		o.Errorf(v, finding.BadValue, `a recipe with guests has no "fix_candidate"; give it a guest with the role "fix"`)
+	}
+	o.Require("guests", `[{"role": "baseline", …}]`)
 	guests := o.Get("guests", document.Array)
 	if guests == nil {
 		return
 	}
-	if len(guests.Items) == 0 {
-		o.Errorf(guests, finding.BadValue, `"guests" is empty; a formicarium recipe needs at least one`)
+	violations, err := schema.Guests.Builtin().Check(o.Object)
+	for _, v := range violations {
+		fault := v.In(o.File)
+		if v.Code == finding.UnknownKey { // a tree may lower that code, and the recipe would leave the index in silence
+			fault.Code = string(finding.BadValue)
+		}
+		o.Log.Add(fault)
+	}
+	if o.Log.OK(err) && violations == nil {
+		checkRoles(o, guests)
+		r.checkRepositories(o, guests)
+		r.checkReady(o, guests)
+	}
+}
+
+func checkRoles(o document.Fields, guests *document.Value) {
+	seen := map[string]bool{}
+	for guest := range guests.All() {
+		role := guest.Get("role")
+		if seen[role.Text] {
+			o.Errorf(role, finding.BadValue, "this is a second guest with the role %q; keep one", role.Text)
+		}
+		seen[role.Text] = true
+	}
+	if !seen["baseline"] {
+		o.Errorf(guests, finding.BadValue, `no guest has the role "baseline"; add one`)
+	}
+}
+
+func (r *reader) checkRepositories(o document.Fields, guests *document.Value) {
+	f, err := tree.ReadJSON(r.tree.fsys, layout.Allowlist, document.MaxFile)
+	if errors.Is(err, fs.ErrNotExist) || !o.Log.OK(err) {
 		return
 	}
-	pend := func(v *document.Value, reason string) {
-		if !r.Pending {
-			o.Log.Add(o.File.At(v).Notef(finding.Pending, "pending, and left out of the index: %s", reason))
+	allowlist, ok := f.Fields(o.Log)
+	if !ok {
+		return
+	}
+	allowed := allowlist.Strings("repositories")
+	for guest := range guests.All() {
+		if v := guest.Get("repository"); !slices.Contains(allowed, v.Text) {
+			o.Errorf(v, finding.BadValue, "%s is not in %s; add it there", v.Describe(), layout.Allowlist)
 		}
+	}
+}
+
+// checkReady makes the recipe pending unless its guests are accepted, and their runtime is pinned.
+func (r *reader) checkReady(o document.Fields, guests *document.Value) {
+	at, reason := o.Object.Get("expected_runtime"), "layer 1 has no "+layout.Pin
+	for _, l := range r.tree.Layers {
+		if (l.Number == 1 || l == r.Files.Layer) && l.Has(layout.Pin) && o.Log.OK(l.CheckFile(layout.Pin)) {
+			at = nil
+		}
+	}
+	for guest := range guests.All() {
+		if guest.Get("accepted") == nil {
+			at, reason = guest, `this guest has no "accepted"`
+			break
+		}
+	}
+	if at != nil && !o.Log.Failed() {
 		r.Pending = true
-	}
-	for i := range guests.Items {
-		if guest := &guests.Items[i]; guest.Kind != document.Object {
-			o.Errorf(guest, finding.WrongType, `"guests" must be an array of objects, found %s in it`, guest.DescribeType())
-		} else if !guest.Get("accepted").Is(document.Object) {
-			pend(guest, `this guest has no "accepted" object`)
-		}
-	}
-	if dir := r.Files.Layer; dir.Has(layout.Pin) {
-		o.Log.OK(dir.CheckFile(layout.Pin))
-	} else {
-		pend(o.Object.Get("expected_runtime"), dir.Join(layout.Pin)+" is missing")
+		o.Log.Add(o.File.At(at).Notef(finding.Pending, "pending, and left out of the index: %s", reason))
 	}
 }

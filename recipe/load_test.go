@@ -51,7 +51,7 @@ func TestFindings(t *testing.T) {
 		kept    int
 	}{
 		"absent optionals":  {meta(with(`"title": "", "tags": null, "symptom": null, "expected_verdict": "", "path_a": ""`)), "", "", 1},
-		"foreign keys":      {meta(with(`"$schema": "x", "upstream": {}, "upstream_pr": 1, "fix_candidate": [], "guests": []`)), "", "", 1},
+		"foreign keys":      {meta(with(`"$schema": "x", "upstream": {}, "upstream_pr": 1, "fix_candidate": []`)), "", "", 1},
 		"version 1.0":       {meta(`{"schema_version": 1.0, "language": "c"}`), "", "", 1},
 		"version 2":         {meta(`{"schema_version": 2, "language": "c"}`), m + ":1:20 error bad-version", "must be 1, found 2", 0},
 		"version a string":  {meta(`{"schema_version": "1", "language": "c"}`), m + ":1:20 error wrong-type", "", 0},
@@ -103,9 +103,9 @@ func TestFindings(t *testing.T) {
 
 		"no guests":              {meta(with(formicarium)), m + ":1:1 error missing-key", "", 0},
 		"empty guests":           {meta(with(`"guests": [], ` + formicarium)), m + ":2:11 error bad-value", "", 0},
-		"no pin":                 {meta(with(formicarium + `, "guests": [{"accepted": {}}]`)), m + ":2:21 note pending", "formicarium.pin.json", 0},
-		"pending claims no page": {recipes(files{"src/layer1_x/a/recipe.json": with(`"guests": [{}], ` + formicarium)}, "layer1_x/a", "layer1_x/a-a"), "src/layer1_x/a/recipe.json:2:12 note pending", "", 1},
-		"not accepted":           {meta(with(`"guests": [{"accepted": true}], ` + formicarium)), m + ":2:12 note pending", `"accepted"`, 0},
+		"no pin":                 {meta(with(formicarium + `, "guests": [` + testkit.Guest("baseline", true) + `]`)), m + ":2:21 note pending", "formicarium.pin.json", 0},
+		"pending claims no page": {recipes(files{"src/layer1_x/a/recipe.json": with(`"guests": [` + testkit.Guest("baseline", false) + `], ` + formicarium)}, "layer1_x/a", "layer1_x/a-a"), "src/layer1_x/a/recipe.json:2:12 note pending", "", 1},
+		"not accepted":           {meta(with(`"guests": [` + testkit.Guest("baseline", false) + `], ` + formicarium)), m + ":2:12 note pending", `"accepted"`, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, findings, err := recipe.Load(c.files.FS(), recipe.Options{})

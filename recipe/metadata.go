@@ -50,7 +50,7 @@ func (r *reader) readMetadata() {
 		isVerdict := func(s string) bool { return contract.Verdict(s).Valid() }
 		r.ExpectedVerdict = o.StringThat("expected_verdict", isVerdict, `"reproduced" or "unreproduced"`)
 	}
-	if r.HasGuests() {
+	if r.HasGuests() || !document.Absent(o.Object.Get("guests")) {
 		r.readGuests(o)
 	}
 }

@@ -15,7 +15,8 @@ import (
 // A reader fills in one recipe. It goes on after an error, to find the others.
 type reader struct {
 	*Recipe
-	log finding.Log
+	tree *Tree
+	log  finding.Log
 }
 
 // read leaves r.Files.Dir nil if the directory is no recipe.

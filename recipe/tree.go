@@ -16,17 +16,19 @@ type Tree struct {
 	Recipes  []*Recipe // sorted by layer and slug, broken and pending ones included
 	Findings []Finding // of the layers and the recipes; one that concerns several comes once for each
 	Overlay  Overlay
+
+	fsys fs.FS
 }
 
 // Read is [Load] for a caller that needs the whole tree. A recipe that cannot be read is no error, but has one.
 func Read(fsys fs.FS, opts Options) (*Tree, error) {
 	var log finding.Log
 	log.OK(opts.check())
-	t := &Tree{Layers: findLayers(fsys, opts.Exclude, &log)}
+	t := &Tree{Layers: findLayers(fsys, opts.Exclude, &log), fsys: fsys}
 	if log.Err != nil {
 		return nil, log.Err
 	}
-	readers := candidates(t.Layers, opts)
+	readers := t.candidates(opts)
 	var overlay sync.WaitGroup
 	overlay.Go(func() { t.Overlay = readOverlay(fsys) })
 	iter.ForEach(readers, func(r *reader) { r.read(opts.Overrides) })

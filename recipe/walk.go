@@ -21,13 +21,13 @@ type Layer struct {
 }
 
 // candidates returns a reader for each entry of the layers that may be a recipe, in the index's order.
-func candidates(layers []*Layer, opts Options) (all []reader) {
-	for _, l := range layers {
+func (t *Tree) candidates(opts Options) (all []reader) {
+	for _, l := range t.Layers {
 		all = slices.Grow(all, len(l.Entries))
 		for _, e := range l.Entries {
 			name := e.Name()
 			if layout.MayBeRecipe(name) && !layout.Excluded(name, opts.Exclude) && (opts.Only == nil || opts.Only(name)) {
-				all = append(all, reader{Recipe: &Recipe{Slug: name, Dir: l.Join(name), Layer: l.Number, Files: &Files{Layer: l}}})
+				all = append(all, reader{tree: t, Recipe: &Recipe{Slug: name, Dir: l.Join(name), Layer: l.Number, Files: &Files{Layer: l}}})
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func findLayers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		switch {
 		case n == "1" || n == "2" || n == "3":
 			layers = append(layers, &Layer{dir, int(n[0] - '0')})
-		case layout.IsNumber(n) && !holdsRecipe(dir, exclude):
+		case layout.IsNumber(n) && !holdsRecipe(fsys, dir, exclude):
 			log.Add(at.Warnf(finding.BadLayer, "skipped: there is no layer %s, and it holds no recipe; remove it if it is a leftover", n))
 		case layout.IsNumber(n):
 			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s; use 1, 2 or 3, or exclude the directory", n))
@@ -78,8 +78,9 @@ func findLayers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 }
 
 // holdsRecipe reports whether a layer's directory has a recipe, or something that cannot be told from one.
-func holdsRecipe(layer *tree.Dir, exclude []string) bool {
-	return slices.ContainsFunc(candidates([]*Layer{{Dir: layer}}, Options{Exclude: exclude}), func(r reader) bool {
+func holdsRecipe(fsys fs.FS, layer *tree.Dir, exclude []string) bool {
+	alone := Tree{Layers: []*Layer{{Dir: layer}}, fsys: fsys}
+	return slices.ContainsFunc(alone.candidates(Options{Exclude: exclude}), func(r reader) bool {
 		r.read(nil)
 		return r.Files.Dir != nil || r.log.Failed()
 	})
@@ -87,7 +88,8 @@ func holdsRecipe(layer *tree.Dir, exclude []string) bool {
 
 // Names returns all that may be recipes in a tree, with nothing excluded, as far as it can be listed.
 func Names(fsys fs.FS) (names []string) {
-	for _, r := range candidates(findLayers(fsys, nil, new(finding.Log)), Options{}) {
+	t := Tree{Layers: findLayers(fsys, nil, new(finding.Log))}
+	for _, r := range t.candidates(Options{}) {
 		names = append(names, r.Slug)
 	}
 	return names

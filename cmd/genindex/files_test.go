@@ -13,7 +13,7 @@ import (
 // A tree with Vivarium's files, ignore rules and build products stages all that it would without those rules.
 func TestVivariumsIgnoreRulesKeepNothingFromItsSite(t *testing.T) {
 	root := vivarium(t)
-	names := strings.Fields(testkit.Read(t, testkit.Vivarium(t), "../vivarium-files.txt"))
+	names := strings.Fields(testkit.Read(t, testkit.Shared(t, "vivarium-files.txt")))
 	for _, name := range names {
 		dir := path.Dir(name)
 		if script, ok := strings.CutSuffix(name, ".ts"); ok {

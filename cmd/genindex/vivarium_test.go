@@ -108,3 +108,14 @@ func TestCheckGivesADiffThatApplies(t *testing.T) {
 		})
 	}
 }
+
+func TestVivariumOfNovember(t *testing.T) {
+	root := testkit.Shared(t, "vivarium-later")
+	genindex(t, root, 0, "check", "--strict")
+	// That copy has no pages and no Dockerfiles.
+	for line := range strings.Lines(genindex(t, root, 1, "lint", "--quiet").Stderr) {
+		if !strings.Contains(line, "no index.html stands") && !strings.Contains(line, "layer 2 recipe needs Dockerfile") {
+			t.Error(line)
+		}
+	}
+}

@@ -120,7 +120,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		writeRecipe(t, root, 3, slug, "", testkit.Files{"verdict.json": c[0]})
 		want[slug] = [2]string{c[1], c[2]}
 	}
-	writeRecipe(t, root, 3, "trace-5", `, "expected_runtime": "formicarium", "guests": [{}]`, testkit.Files{})
+	writeRecipe(t, root, 3, "trace-5", `, "expected_runtime": "formicarium", "guests": [`+testkit.Guest("baseline", false)+`]`, testkit.Files{})
 	writeRecipe(t, root, 3, "trace-6", `, "tags": 1`, testkit.Files{})
 	want["trace-5"], want["trace-6"] = [2]string{"skipped", "pending"}, [2]string{"no-verdict", "wrong-type"}
 

@@ -90,3 +90,13 @@ func (u unreadable) Open(name string) (fs.File, error) {
 	}
 	return u.ReadLinkFS.Open(name)
 }
+
+// Guest returns a valid guest with a role. One that is not accepted leaves its recipe pending.
+func Guest(role string, isAccepted bool) string {
+	commit, sum := `"`+strings.Repeat("a", 40)+`"`, `"`+strings.Repeat("b", 64)+`"`
+	guest := `{"role": "` + role + `", "tool": "t", "repository": "https://github.com/o/t", "fixture": "f", "commit": ` + commit
+	if isAccepted {
+		guest += fmt.Sprintf(`, "accepted": {"commit": %s, "versionOrName": "1", "buildKey": %s, "elfSha256": %[2]s, "buildInfoSha256": %[2]s}`, commit, sum)
+	}
+	return guest + "}"
+}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -20,10 +21,11 @@ import (
 )
 
 // Skip skips a test for lack of something, or fails it where .ci/run has
-// promised that nothing is lacking.
+// promised that nothing is lacking. GENINDEX_MAY_LACK names what the system cannot have.
 func Skip(t testing.TB, format string, args ...any) {
 	t.Helper()
-	if os.Getenv("GENINDEX_NO_SKIP") != "" {
+	isExcused := func(name string) bool { return strings.Contains(fmt.Sprintf(format, args...), name) }
+	if os.Getenv("GENINDEX_NO_SKIP") != "" && !slices.ContainsFunc(strings.Fields(os.Getenv("GENINDEX_MAY_LACK")), isExcused) {
 		t.Fatalf("GENINDEX_NO_SKIP is set, and "+format, args...)
 	}
 	t.Skipf(format, args...)
@@ -68,14 +70,17 @@ func Repo(name string) string {
 	return filepath.Join(filepath.Dir(file), "..", "..", name)
 }
 
-// Vivarium returns the directory of the real catalogue, or skips the test.
-func Vivarium(t testing.TB) string {
+// Vivarium returns the directory of the real catalogue of August, or skips the test.
+func Vivarium(t testing.TB) string { return Shared(t, "vivarium") }
+
+// Shared returns the path of a file of the real catalogue's, beside the checkout, or skips the test.
+func Shared(t testing.TB, name string) string {
 	t.Helper()
-	dir := Repo("../shared/vivarium")
-	if _, err := os.Stat(dir); err != nil {
-		Skip(t, "the real catalogue is not at ../shared/vivarium")
+	path := Repo("../shared/" + name)
+	if _, err := os.Stat(path); err != nil {
+		Skip(t, "there is no ../shared/%s", name)
 	}
-	return dir
+	return path
 }
 
 // Must ends the test on an error.

@@ -118,7 +118,7 @@ var (
 		"src/layer3_replay/domain.json": `{"domain": "example.com"}`, "src/layer3_replay/shown-1/recipe.json": `{"schema_version": 1, "title": "P", "language": "c"}`,
 		"src/layer3_replay/shown-1/preview.json": `{"repository": "a/b", "commit": "` + strings.Repeat("a", 40) + `"}`,
 	}
-	pending = files{"src/layer3_replay/later-1/recipe.json": `{"schema_version": 1, "title": "L", "language": "c", "expected_runtime": "formicarium", "guests": [{}]}`}
+	pending = files{"src/layer3_replay/later-1/recipe.json": `{"schema_version": 1, "title": "L", "language": "c", "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", false) + `]}`}
 )
 
 func TestStageLeavesOutWhatHasNoPage(t *testing.T) {

@@ -99,3 +99,18 @@ func FuzzTOML(f *testing.F) {
 	}
 	f.Fuzz(checkTOML)
 }
+
+func TestTOML10RefusesWhatOnlyTOML11Has(t *testing.T) {
+	for text, want := range map[string]string{
+		"a = {\n b = 1 }": "1:6", "a = { b = 1, }": "1:12", "a = { b = 1 # }\n}": "1:16", `a = "\e"`: "1:5", `"\x41" = 1`: "1:1",
+		"a = { b = [\n1,\n] }\n[c]\n": "", `a = { b = """{` + "\n" + `"""" }`: "", `a = "\\e, }" # {` + "\n": "", `a = '\x'`: "",
+	} {
+		_, err := document.ParseTOML("f", []byte(text))
+		testkit.Must(t, err)
+		got := ""
+		if _, err := document.ParseTOML10("f", []byte(text)); err != nil {
+			got, _, _ = strings.Cut(strings.TrimPrefix(err.Error(), "f:"), ": ")
+		}
+		testkit.Equal(t, text+want, text+got)
+	}
+}

@@ -12,12 +12,13 @@ import (
 
 // Paths from the root.
 const (
-	Source   = "src"
-	Site     = "docs/site/public"
-	API      = Site + "/api" // the two outputs, and the index's schema
-	Spec     = Site + "/spec"
-	Overlay  = "docs/site/_data/projects.json"
-	Settings = "genindex.toml"
+	Source    = "src"
+	Site      = "docs/site/public"
+	API       = Site + "/api" // the two outputs, and the index's schema
+	Spec      = Site + "/spec"
+	Overlay   = "docs/site/_data/projects.json"
+	Settings  = "genindex.toml"
+	Allowlist = "tools/fixed-guest-builder/allowlist.json" // of the repositories that guests may come from
 )
 
 // Manifest is where any repository declares a reproduction, from its root.

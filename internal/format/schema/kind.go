@@ -34,6 +34,7 @@ var (
 	Manifest  = &Kind{Name: "manifest", Limit: document.MaxFile, file: "manifest.toml", one: "manifest", other: "manifests"}
 	Snapshot  = &Kind{Name: "verdict", Limit: document.MaxSnapshot, file: layout.Snapshot, one: "snapshot", other: "snapshots"}
 	Envelope  = &Kind{file: "envelope"} // a page's, which is no file
+	Guests    = &Kind{file: "guests"}   // a part of recipe.json
 
 	Kinds = []*Kind{Index, Recipe, Roundtrip, Preview, Manifest, Snapshot}
 )

@@ -84,7 +84,7 @@ func (k *Kind) ParseValid(source string, data []byte) (*document.File, error) {
 func (k *Kind) Parse(path string, data []byte) (*document.File, error) {
 	switch k {
 	case Manifest:
-		return document.ParseTOML(path, data)
+		return document.ParseTOML10(path, data)
 	case Index:
 		return document.ParseIndex(path, data)
 	}
