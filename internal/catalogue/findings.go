@@ -82,3 +82,11 @@ func (c *Catalogue) Fault(r *recipe.Recipe) error {
 func (c *Catalogue) Conclude(outcome string) finding.Result {
 	return finding.Conclude(slices.Clone(c.Findings), c.IsStrict(), outcome)
 }
+
+// DockerfileCure says what to do about a recipe that has no Dockerfile.
+func DockerfileCure(r *recipe.Recipe) string {
+	if r.Files.Has("Containerfile") {
+		return "rename Containerfile to Dockerfile"
+	}
+	return "write one whose default command shows the bug"
+}

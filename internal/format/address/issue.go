@@ -23,19 +23,12 @@ var issueInURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
 })
 
-// An IssueURL is the address of an issue, in its parts.
-type IssueURL struct {
-	Tracker string // what stands before the word for an issue
-	Number  string
-	Plain   string // the whole, without a tab, a query or a comment after the number
-}
-
-// ParseIssueURL returns the zero value for a URL that is not an issue's.
-func ParseIssueURL(link string) IssueURL {
-	if m := issueInURL().FindStringSubmatchIndex(link); m != nil {
-		return IssueURL{link[:m[0]], link[m[2]:m[3]], link[:m[3]]}
+// IssueInURL returns the number of the issue that a URL is of, or "".
+func IssueInURL(link string) string {
+	if m := issueInURL().FindStringSubmatch(link); m != nil {
+		return m[1]
 	}
-	return IssueURL{}
+	return ""
 }
 
 // URL returns where GitHub has the issue, or "" for the zero value.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // frontMatter returns the offset after closed YAML or TOML front matter, or 0
@@ -40,4 +42,10 @@ func (s *search) checkLateMatter() {
 	if s.offset < start+length && matterKey().Match(s.text[start:start+length]) {
 		s.lateMatter = mark{s.offset, "this looks like a comment in front matter, but it is the title; front matter must start on line 1"}
 	}
+}
+
+// EndsInFrontMatter reports whether the start of a README opens front matter, and does not close it.
+func EndsInFrontMatter(start string) bool {
+	_, isOpen := frontMatter(document.WithLF([]byte(start)))
+	return isOpen
 }

@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
@@ -21,16 +22,24 @@ func missingFile(r *subject) {
 			r.log.Add(finding.At(r.dir.Join(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))
 		}
 	}
-	if r.Layer >= 2 {
-		need(layout.Dockerfile, "write one whose default command shows the bug")
+	if r.lacksPreview() {
+		need(layout.Preview, `write one with "repository" and "commit"`)
+		return
+	} else if r.Layer >= 2 {
+		need(layout.Dockerfile, catalogue.DockerfileCure(r.Recipe))
 	}
 	if r.Layer == 3 {
 		need(layout.Trace, "put the URL of the recording in it")
 	}
 }
 
+// lacksPreview reports whether the recipe is in a layer of previews, and is neither one nor a replay.
+func (r *subject) lacksPreview() bool {
+	return r.Layer == 3 && r.Files.Layer.Has(layout.Domain) && !r.dir.Has(layout.Dockerfile) && !r.HasGuests()
+}
+
 func deadURL(r *subject) {
-	if r.HasPage() {
+	if r.HasPage() && !r.lacksPreview() {
 		r.plan.CheckURLs(r.Recipe, r.log)
 	}
 }

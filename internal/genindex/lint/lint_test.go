@@ -57,7 +57,7 @@ func TestLint(t *testing.T) {
 			"src/layer3_replay/domain.json": `{"domain": "example.com"}`, "src/layer3_replay/abacus-9/recipe.json": `{"schema_version": 1, "title": "a/b#7", ` + c + "}",
 			"src/layer3_replay/abacus-9/preview.json": `{"repository": "a/b", "issue": 9, "pull": 7, "commit": "` + strings.Repeat("a", 40) + `"}`,
 		}, "", ""},
-		"formicarium": {sample.Join(edited(comma+"/recipe.json", `"docker-snapshot"`, `"formicarium", "guests": [{"accepted": {}}]`),
+		"formicarium": {sample.Join(edited(comma+"/recipe.json", `"docker-snapshot"`, `"formicarium", "guests": [`+testkit.Guest("baseline", true)+`]`),
 			files{comma + "/Dockerfile": sample.Gone, "src/layer2_docker/formicarium.pin.json": "{}"}), "", ""},
 
 		"no page":              {files{abacus + "/index.html": sample.Gone}, abacus + " warning dead-url", "repro/abacus/42/"},
@@ -105,9 +105,9 @@ func TestLint(t *testing.T) {
 
 		"in the README": {title("{{TITLE}}"), abacus + "/README.md:1:3 warning placeholder", "{{TITLE}}"},
 		"in the title":  {sample.Another("abacus-1", c+`, "title": "TODO: x"`), "src/layer1_wasm/abacus-1/recipe.json:1:49 warning placeholder", ""},
-		"in the page":   {page(meta + "\r\né {{BUG_ID}}"), abacus + "/index.html:2:3 warning placeholder", ""},
+		"in the page":   {page(meta + "\r\né {{BASE_IMAGE}}"), abacus + "/index.html:2:3 warning placeholder", ""},
 		"in a script":   {files{comma + "/run.sh": "\n# TODO: x"}, comma + "/run.sh:2:3 warning placeholder", ""},
-		"in Dockerfile": {from("FROM a:{{TAG}}"), comma + "/Dockerfile:1:8 warning placeholder", ""},
+		"in Dockerfile": {from("FROM a:{{BASE_IMAGE}}"), comma + "/Dockerfile:1:8 warning placeholder", ""},
 		"other braces":  {files{comma + "/run.sh": "${{ github.sha }} ${{SHA}} {{.Id}} {{.ID}} {{x}} MASTODO: TODO list"}, "", ""},
 
 		"no base tag":   {from("# x\nFROM x.test:5000/alpine"), comma + "/Dockerfile:2:1 warning unpinned-base", `"x.test:5000/alpine"`},
@@ -142,7 +142,7 @@ func TestLint(t *testing.T) {
 		"runtime":        {sample.Another("abacus-1", c+`, "expected_runtime": "browsr"`), "src/layer1_wasm/abacus-1/recipe.json:1:60 warning facet-spelling", `"browser" in 2`},
 		"a tie":          {sample.Join(sample.Another("abacus-1", `"language": "Zig"`), sample.Another("abacus-2", `"language": "zig"`)), "", ""},
 
-		"pending": {files{"src/layer3_replay/new-1/recipe.json": `{"schema_version": 1, "title": "T", ` + c + `, "expected_runtime": "formicarium", "guests": [{}]}`},
+		"pending": {files{"src/layer3_replay/new-1/recipe.json": `{"schema_version": 1, "title": "T", ` + c + `, "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", false) + `]}`},
 			"src/layer3_replay/new-1/recipe.json:1:100 note pending", ""},
 		"redirect at a file": {files{"genindex.toml": "[redirects]\n'abacus/index.html' = 'abacus-42'"}, "genindex.toml:5:1 error bad-redirect", "needs a directory"},
 		"once each":          {sample.Another("abacus-1", c+`, "serverity": 1`), "src/layer1_wasm/abacus-1/recipe.json:1:40 error unknown-key", ""},
@@ -220,5 +220,25 @@ func TestLintMissesOnlyWhatNoBuildWouldMake(t *testing.T) {
 		testkit.Must(t, err)
 		isDead := slices.Contains(testkit.Brief(result.Findings), page+":2:1 warning dead-reference")
 		testkit.Equal(t, fmt.Sprint(tag, isReported), fmt.Sprint(tag, isDead))
+	}
+}
+
+func TestLintAsksForWhatTheTreeReallyNeeds(t *testing.T) {
+	for want, changes := range map[string]testkit.Files{
+		"": {sample.Abacus + "/page.en.html": "<p>{{PYODIDE_VERSION}}"},
+		`"{{TITLE}}" is left from the template; fill it in`:                     {sample.Abacus + "/page.en.html": "<p>{{TITLE}}"},
+		"a layer 2 recipe needs Dockerfile; rename Containerfile to Dockerfile": {sample.Comma + "/Dockerfile": sample.Gone, sample.Comma + "/Containerfile": "FROM a:1"},
+		`a layer 3 recipe needs preview.json; write one with "repository" and "commit"`: {
+			"src/layer3_replay/domain.json":          `{"domain": "example.com"}`,
+			"src/layer3_replay/abacus-9/recipe.json": `{"schema_version": 1, "title": "T", "language": "c"}`,
+		},
+	} {
+		result, err := lint.Run(sample.Open(t, changes), nil)
+		testkit.Must(t, err)
+		got := ""
+		for _, f := range result.Findings {
+			got += f.Message
+		}
+		testkit.Equal(t, want, got)
 	}
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
-// leftover matches what a template leaves. "${{ X }}" is GitHub's, and "{{.Id}}" is Go's.
-var leftover = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^$])(\{\{[A-Z][A-Z0-9_]+\}\})|\b(TODO:)`) })
+// leftover matches what a template leaves: a mark, or a name that "genindex new" fills in. Other names are a build's.
+var leftover = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^$])(\{\{(?:SLUG|PROJECT|ISSUE|ISSUE_URL|TITLE|BASE_IMAGE)\}\})|\b(TODO:)`)
+})
 
 // findLeftover returns the first placeholder in text and its offset, or nil.
 func findLeftover(text []byte) (found []byte, offset int) {

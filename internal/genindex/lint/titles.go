@@ -22,7 +22,7 @@ func wrongIssue(r *subject) {
 	}
 	check("the title", r.Files.TitleAt, address.IssueInTitle(r.Title).Number)
 	link := r.roundtrip("upstream_issue")
-	check(`"upstream_issue"`, link.At, address.ParseIssueURL(link.Text).Number)
+	check(`"upstream_issue"`, link.At, address.IssueInURL(link.Text))
 }
 
 func doubtfulTitle(r *subject) {

@@ -1,66 +1,77 @@
 package scaffold
 
 import (
-	"bytes"
 	"fmt"
 	"html"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/markdown"
 )
 
-var placeholder = regexp.MustCompile(`\{\{([A-Z_]+)\}\}`)
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([A-Z_]+)\}\}`) })
 
-// fill returns the content of the file called name with its placeholders replaced. What has none stays byte for byte.
+// fill returns the content of the file called name with its placeholders replaced, but for those in a place whose
+// syntax is not known. What has none, or is no text, stays byte for byte.
 func (v values) fill(name string, content []byte) []byte {
-	text := document.Text(content)
+	text := string(document.Text(content))
 	var filled []byte
 	done := 0
-	for _, m := range placeholder.FindAllSubmatchIndex(text, -1) {
-		if value, known := v[string(text[m[2]:m[3]])]; known {
-			filled = append(append(filled, text[done:m[0]]...), escape(name, text[:m[0]], value)...)
-			done = m[1]
+	for _, m := range placeholder().FindAllStringSubmatchIndex(text, -1) {
+		value, ok := v[text[m[2]:m[3]]]
+		if isInert := value == "" || address.IsImage(value); !isInert { // no syntax reads anything into such a word
+			value = escape(name, text[:m[0]], value)
+			ok = value != ""
+		}
+		if ok {
+			filled, done = append(filled, text[done:m[0]]+value...), m[1]
 		}
 	}
-	if done == 0 {
+	if done == 0 || !document.IsText([]byte(text)) {
 		return content
 	}
 	return append(filled, text[done:]...)
 }
 
+// activeComment matches a comment that is more than that: a directive, or one that ends early or goes on.
+var activeComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\W+\w+\s*=|coding[:=]|\?>|\\$`) })
+
 // escape returns a value, which is one line, so that it stays text after what stands before it in a file.
-func escape(name string, before []byte, value string) string {
-	line := strings.TrimSpace(string(before[bytes.LastIndexAny(before, "\r\n")+1:]))
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md":
+// Where it cannot tell how, it returns "".
+func escape(name, before, value string) string {
+	line := strings.TrimLeft(before[strings.LastIndexAny(before, "\r\n")+1:], " \t")
+	switch ext := strings.ToLower(path.Ext(name)); {
+	case ext == ".md":
+		isInCode := strings.Count(before, "```")%2 == 1 || strings.Count(line, "`")%2 == 1
+		if isInCode || markdown.EndsInFrontMatter(before) {
+			return ""
+		}
 		return escapeMarkdown(value)
-	case ".html", ".htm", ".svg", ".xml":
-		lower := bytes.ToLower(before)
-		if bytes.LastIndex(lower, []byte("<script")) > bytes.LastIndex(lower, []byte("</script")) && !isInTag(lower) {
+	case slices.Contains([]string{".html", ".htm", ".svg", ".xml"}, ext):
+		lower := strings.ToLower(before)
+		if start := strings.LastIndex(lower, "<script"); start > strings.LastIndex(lower, "</script") && strings.Contains(lower[start:], ">") {
 			return escapeString(value)
 		}
 		return html.EscapeString(value)
-	}
-	isShell := path.Ext(name) == ".sh" || path.Base(name) == layout.Dockerfile && !strings.Contains(line, `["`)
-	switch {
-	case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//"):
-		return value
-	case isShell:
+	case ext == ".sh" && strings.Contains(before, "<<"): // it may be in a here-document
+	case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// "):
+		if !activeComment().MatchString(line + value) {
+			return value
+		}
+	case ext == ".sh":
 		return escapeShell(line, value)
+	case slices.Contains([]string{".json", ".js", ".mjs", ".ts"}, ext):
+		return escapeString(value)
 	}
-	return escapeString(value)
+	return ""
 }
 
-// isInTag reports whether the last <script has not reached its >.
-func isInTag(page []byte) bool {
-	return !bytes.Contains(page[bytes.LastIndex(page, []byte("<script")):], []byte(">"))
-}
-
-// escapeString writes what could end a string, a comment or a script as JSON, JavaScript, TOML and Python all read it.
+// escapeString writes what could end a string, a comment or a script as JSON and JavaScript read it.
 func escapeString(value string) string {
 	var b strings.Builder
 	for _, r := range value {
@@ -74,13 +85,13 @@ func escapeString(value string) string {
 }
 
 // markup is what Markdown might not show as it is. An underscore within a word is none, nor is a # before more text.
-var markup = regexp.MustCompile("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_|_\\b|#$")
+var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_|_\\b|#$") })
 
 func escapeMarkdown(value string) string {
 	if address.IsURI(value) && !strings.ContainsAny(value, "*[") {
 		return value // it may stand in a link, where a backslash would be part of it
 	}
-	return markup.ReplaceAllString(value, `\$0`)
+	return markup().ReplaceAllString(value, `\$0`)
 }
 
 var inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")
@@ -107,8 +118,6 @@ func escapeShell(line, value string) string {
 		return inDoubleQuotes.Replace(value)
 	case quote == '\'':
 		return inSingleQuotes
-	case address.IsImage(value): // it has nothing that a shell reads
-		return value
 	}
 	return "'" + inSingleQuotes + "'"
 }

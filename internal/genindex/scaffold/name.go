@@ -8,23 +8,31 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
-	"github.com/vivarium-tools/genindex/recipe"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
 // A bug is what the user's argument says.
 type bug struct {
-	address.Issue        // its Repo is "" on a tracker that names none
+	address.Issue        // its Repo is "" unless it is on a forge
 	url           string // "" for a bug with no issue
 	slug          string // if the argument is one
 }
+
+// forgePath matches owner/repo and a number. GitLab has groups above the owner, and a dash before its tabs.
+var forgePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:/([\w.-]+/[\w.-]+)|.*/([\w.-]+/[\w.-]+)/-)` +
+		`/(?:issues|pulls?|pull-requests|discussions|merge_requests|work_items)/(\d+)\b`)
+})
 
 func parseBug(arg string) (bug, error) {
 	arg = strings.Trim(arg, " \t\r\n<>")
@@ -35,41 +43,69 @@ func parseBug(arg string) (bug, error) {
 		return bug{Issue: issue, url: issue.URL()}, nil
 	}
 	link := arg
-	if !strings.Contains(link, "://") {
+	if host, _, _ := strings.Cut(link, "/"); !strings.Contains(link, "://") && strings.Contains(host, ".") {
 		link = "https://" + link
 	}
-	parts := address.ParseIssueURL(link)
-	tracker, err := url.Parse(parts.Tracker)
-	if err != nil || !address.IsWeb(parts.Plain) || !address.IsURI(parts.Plain) || !strings.Contains(tracker.Host, ".") || tracker.User != nil {
-		return bug{}, fmt.Errorf("%s is not the URL of an issue, owner/repo#123 or a slug such as project-some-words", finding.Quote(address.Public(arg)))
+	u, err := url.Parse(link)
+	if err != nil || !address.IsWeb(link) || u.User != nil || !isOneLine(link) {
+		return bug{}, fmt.Errorf("%s is not a web URL without credentials, owner/repo#123 or a slug such as project-some-words",
+			finding.Quote(address.Public(arg)))
 	}
-	b := bug{Issue: address.Issue{Number: parts.Number}, url: parts.Plain}
-	// GitLab has groups within groups, and a dash before its tabs.
-	names := strings.Split(strings.TrimSuffix(strings.Trim(tracker.Path, "/"), "/-"), "/")
-	if repo := path.Join(names[max(len(names)-2, 0):]...); address.IsRepo(repo) && !strings.HasSuffix(repo, ".cgi") {
-		b.Repo = repo
+	m := forgePath().FindStringSubmatch(u.Path)
+	if m == nil {
+		return bug{Issue: address.Issue{Number: address.IssueInURL(link)}, url: link}, nil
 	}
-	return b, nil
+	return bug{Issue: address.Issue{Repo: m[1] + m[2], Number: m[3]}, url: u.Scheme + "://" + u.Host + m[0]}, nil
 }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+func isOneLine(s string) bool {
+	isBreak := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }
+	return utf8.ValidString(s) && !strings.ContainsFunc(s, isBreak)
+}
 
-// slugAmong returns the bug's own, given the recipes that there are.
-func (b bug) slugAmong(recipes []*recipe.Recipe) (string, error) {
-	if b.slug != "" {
-		return b.slug, nil
+// guessSlug names the bug after its repository, or after the project that the catalogue has for that.
+func (b bug) guessSlug(c *catalogue.Catalogue) (string, error) {
+	var project string
+	isForeign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	for _, word := range strings.FieldsFunc(strings.ToLower(path.Base("/"+b.Repo)), isForeign) {
+		if project != "" && word[0] > '9' { // a word that starts with a digit would hide the issue
+			project += "-"
+		}
+		project += word
 	}
-	project := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(path.Base("/"+b.Repo)), "-"), "-")
-	if project == "" {
-		return "", fmt.Errorf("%s names no repository to call the recipe after; pass --slug project-%s", b.url, b.Number)
-	}
-	for _, r := range recipes {
-		if r.Project != "" && strings.EqualFold(address.IssueInTitle(r.Title).Repo, b.Repo) {
-			project = r.Project
-			break
+	repos, ask := reposOf(c), "pass --slug project-"+cmp.Or(b.Number, "123")
+	for _, known := range slices.Sorted(maps.Keys(repos)) {
+		if b.Repo != "" && slices.Contains(repos[known], strings.ToLower(b.Repo)) {
+			return known + "-" + b.Number, nil
 		}
 	}
+	if project == "" || project[0] <= '9' {
+		return "", fmt.Errorf("%s names no repository that a slug can start with; %s", b.url, ask)
+	} else if others := repos[project]; others != nil {
+		return "", fmt.Errorf("the project %s is %s here, and not %s; %s", project, others[0], b.Repo, ask)
+	}
 	return project + "-" + b.Number, nil
+}
+
+// reposOf returns the repositories of each project in lower case, as its titles and the overlay name them.
+func reposOf(c *catalogue.Catalogue) map[string][]string {
+	repos := map[string][]string{}
+	add := func(project, repo string) {
+		if project != "" && address.IsRepo(repo) {
+			repos[project] = append(repos[project], strings.ToLower(repo))
+		}
+	}
+	for _, r := range c.Recipes {
+		add(r.Project, address.IssueInTitle(r.Title).Repo)
+	}
+	for project, row := range c.Overlay.Rows {
+		for _, detail := range row.Details {
+			if detail.Key == "github" {
+				add(project, strings.TrimSuffix(strings.TrimPrefix(detail.Text, "https://github.com/"), "/"))
+			}
+		}
+	}
+	return repos
 }
 
 // values are those of a template's placeholders, by name. One that is not known is absent.
@@ -78,29 +114,29 @@ type values map[string]string
 func (v values) setDefault(name, value string) { v[name] = cmp.Or(v[name], value) }
 
 // valuesFor checks the request, and returns what it gives the placeholders.
-func (q Request) valuesFor(recipes []*recipe.Recipe, overrides map[string]string) (values, slug.Slug, error) {
+func (q Request) valuesFor(c *catalogue.Catalogue) (values, slug.Slug, error) {
 	b, err := parseBug(q.Issue)
 	if err != nil {
 		return nil, slug.Slug{}, err
 	}
-	b.slug = cmp.Or(q.Slug, b.slug)
-	name, err := b.slugAmong(recipes)
-	if err != nil {
-		return nil, slug.Slug{}, err
+	name := cmp.Or(q.Slug, b.slug)
+	if name == "" {
+		if name, err = b.guessSlug(c); err != nil {
+			return nil, slug.Slug{}, err
+		}
 	}
-	parsed, err := slug.Parse(name, overrides)
+	parsed, err := slug.Parse(name, c.Overrides)
 	if err != nil {
 		return nil, parsed, err
 	}
 	issue := parsed.Issue
-	if b.Number != "" {
+	if b.Repo != "" || issue == 0 { // the number in any other URL is only a guess
 		issue, _ = strconv.ParseInt(b.Number, 10, 64) // one that is too large differs from the slug's
 	}
-	isControl := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }
 	switch {
 	case parsed.Issue != 0 && parsed.Issue != issue:
 		return nil, parsed, fmt.Errorf("the slug %s is that of issue %d, but the bug is issue %s", name, parsed.Issue, b.Number)
-	case strings.ContainsFunc(q.Title, isControl) || !utf8.ValidString(q.Title):
+	case !isOneLine(q.Title):
 		return nil, parsed, errors.New("--title must be one line of text")
 	case q.Base != "" && !address.IsImage(q.Base):
 		return nil, parsed, fmt.Errorf("--base must be an image, such as alpine:3.22, found %s", finding.Quote(q.Base))

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -18,9 +19,11 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 		return finding.Result{}, err
 	}
 	linted, _ := lint.Run(w, []string{made.Slug}) // the recipe is there, whatever else is wrong with the tree
-	todo := linted.Findings
+	todo := slices.Concat(linted.Findings, made.Lacks)
 	for name, content := range made.Files {
-		todo = append(todo, lint.Placeholders(name, document.Text(content))...)
+		if text := document.Text(content); document.IsText(text) {
+			todo = append(todo, lint.Placeholders(name, text)...)
+		}
 	}
 	for i := range todo {
 		todo[i].Severity = finding.Note

@@ -8,9 +8,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -28,6 +30,7 @@ type Request struct {
 type Recipe struct {
 	Slug, Dir string            // the latter from the root
 	Files     map[string][]byte // by their paths from the root
+	Lacks     []finding.Finding // what the recipes beside it show that it needs
 }
 
 // newLayers are the directories for a layer that a tree does not have yet.
@@ -46,7 +49,7 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 			return Recipe{}, err
 		}
 	}
-	v, parsed, err := q.valuesFor(existing.Recipes, w.Overrides)
+	v, parsed, err := q.valuesFor(existing)
 	if err != nil {
 		return Recipe{}, err
 	}
@@ -62,6 +65,13 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 	made := Recipe{Slug: name, Dir: layerDir + "/" + name, Files: map[string][]byte{}}
 	for _, f := range files {
 		made.Files[made.Dir+"/"+f.name] = f.content
+	}
+	isBuilt := func(r *recipe.Recipe) bool { return r.Layer == q.Layer && r.Files.Has(layout.PageSource) }
+	for _, needed := range []string{layout.PageSource, layout.Japanese} {
+		if _, has := made.Files[made.Dir+"/"+needed]; !has && slices.ContainsFunc(existing.Recipes, isBuilt) {
+			made.Lacks = append(made.Lacks, finding.At(made.Dir).Notef(finding.MissingFile,
+				"this tree builds its pages, and its build needs %s; write one as the other recipes have it", needed))
+		}
 	}
 	dirs := []newDir{{filepath.Join(w.Root, made.Dir), files}}
 	if isNew {
@@ -110,7 +120,12 @@ func (v values) render(layers []*recipe.Layer, number int) (layerDir string, fil
 	if err == nil && files == nil {
 		err = fmt.Errorf("%s is empty; add its files, or remove it", template.Path)
 	}
+	if template != nil && template.Has(layout.PageSource) { // the tree's build makes the pages from that
+		files = slices.DeleteFunc(files, func(f file) bool { return f.name == layout.Page || f.name == layout.JapanesePage })
+	}
+	inNames := strings.NewReplacer("{{SLUG}}", v["SLUG"], "{{PROJECT}}", v["PROJECT"], "{{ISSUE}}", v["ISSUE"])
 	for i, f := range files {
+		files[i].name = inNames.Replace(f.name)
 		files[i].content = v.fill(f.name, f.content)
 		if f.name == layout.Metadata && escapeMarkdown(v["TITLE"]) != v["TITLE"] {
 			files[i].content = withTitle(files[i].content, v["TITLE"])

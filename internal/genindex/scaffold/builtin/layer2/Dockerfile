@@ -1,4 +1,4 @@
-# {{TITLE}}
+# Reproduces {{TITLE}}
 FROM {{BASE_IMAGE}}
 COPY repro.sh /repro.sh
 CMD ["sh", "/repro.sh"]
