@@ -1,3 +1,6 @@
+// On Windows, filepath.EvalSymlinks fails below a junction unless that counts as a link.
+//go:debug winsymlink=0
+
 // Genindex builds the index of a Vivarium catalogue, checks that the committed
 // one is current and true, and lays the recipes out where it says they are.
 //

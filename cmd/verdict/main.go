@@ -1,3 +1,6 @@
+// On Windows, filepath.EvalSymlinks fails below a junction unless that counts as a link.
+//go:debug winsymlink=0
+
 // Verdict runs a Vivarium reproduction and says whether the bug still reproduces.
 //
 // Usage:

@@ -21,6 +21,8 @@ func WorkDir() (string, error) {
 func Abs(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
+	} else if path != "" && os.IsPathSeparator(path[0]) { // on Windows, \out\x starts at the top of the volume
+		dir = filepath.VolumeName(dir)
 	}
 	return filepath.Join(dir, path)
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -15,9 +14,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
-
-// maxTempDir leaves room for Chromium's socket, whose path may have about 100 bytes.
-const maxTempDir = 24
 
 // A Process is a browser, or a program that one needs, with a directory of its own.
 type Process struct {
@@ -30,12 +26,8 @@ type Process struct {
 	stop   sync.Once
 }
 
-// NewProcess prepares to run a program. Its caller adds the arguments, and must stop it.
-func NewProcess(program string) (*Process, error) {
-	parent := os.TempDir()
-	if runtime.GOOS == "linux" && len(parent) > maxTempDir {
-		parent = "/tmp"
-	}
+// NewProcess prepares to run a program, with its directory in parent. Its caller adds the arguments, and must stop it.
+func NewProcess(program, parent string) (*Process, error) {
 	dir, err := process.TempDir(parent)
 	if err != nil {
 		return nil, err

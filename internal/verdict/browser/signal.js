@@ -27,6 +27,7 @@
     attributeFilter: ["data-verdict"],
   });
   watch("__VIVARIUM_RESULT__", (envelope) => {
-    if (envelope?.result?.fix_candidate?.verdict) log("verdict: the page has a fix candidate");
+    const candidate = envelope?.result?.fix_candidate;
+    if (candidate?.verdict || typeof candidate?.reproduced === "boolean") log("verdict: the page has a fix candidate");
   });
 }

@@ -28,7 +28,8 @@ var flags = []string{
 	"--password-store=basic", "--use-mock-keychain", "--disable-prompt-on-repost", "--disable-hang-monitor",
 	// Every page runs as if it were in front.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-	"--disable-dev-shm-usage", // a container's is small
+	"--edge-skip-compat-layer-relaunch", // or Edge may start itself again, without the pipe
+	"--disable-dev-shm-usage",           // a container's is small
 	// A sandboxed frame in a process of its own may run before its requests are watched. No page can
 	// tell the rest: they start renderers and frames for an address bar and a next page, which doubles a page's time.
 	"--disable-features=Translate,IsolateSandboxedIframes," +
@@ -65,7 +66,7 @@ func Start(ctx context.Context, path string) (browser.Browser, error) {
 }
 
 func start(ctx context.Context, program string) (browser.Browser, error) {
-	p, err := browser.NewProcess(program)
+	p, err := browser.NewProcess(program, os.TempDir())
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,8 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 	if os.Geteuid() == 0 {
 		p.Cmd.Args = append(p.Cmd.Args, "--no-sandbox") // root cannot have it
 	}
-	p.Cmd.Env = append(p.Cmd.Env, "BREAKPAD_DUMP_LOCATION="+p.Dir)
+	// The path of its socket may have only about 100 bytes, so it is given a relative one.
+	p.Cmd.Dir, p.Cmd.Env = p.Dir, append(p.Cmd.Env, "BREAKPAD_DUMP_LOCATION="+p.Dir, "TMPDIR=.")
 	pipe, err := startWithPipe(p)
 	if err != nil {
 		return nil, p.StartError(err)

@@ -20,7 +20,8 @@ func find(path string) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("no browser at %s: %w", path, errors.Unwrap(err))
 		}
-		return []string{found}, nil
+		found, err = filepath.Abs(found) // it is started in another directory
+		return []string{found}, err
 	}
 	var programs []string
 	for _, sort := range [][]string{headlessShells(), wholeBrowsers()} {

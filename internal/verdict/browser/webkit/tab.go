@@ -30,12 +30,14 @@ type tab struct {
 }
 
 func (b *webKit) NewTab(ctx context.Context) (browser.Tab, error) {
-	p, err := browser.NewProcess(b.driver)
+	p, err := browser.NewProcess(b.driver, os.TempDir())
 	if err != nil {
 		return nil, err
 	}
 	p.UseOwnHome()
-	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1")
+	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1",
+		// The driver would ask a proxy for its own browser.
+		"no_proxy=127.0.0.1,localhost,"+cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY")))
 	// WebKit knows that the locale "C" names no language, but would give pages the language "C" for "C.UTF-8".
 	if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")), "C.") {
 		p.Cmd.Env = append(p.Cmd.Env, "LC_ALL=C")

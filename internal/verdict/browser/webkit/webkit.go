@@ -33,7 +33,7 @@ type webKit struct {
 func Start(ctx context.Context) (browser.Browser, error) {
 	drivers := browser.FindPrograms("WebKitWebDriver")
 	if drivers == nil {
-		return nil, errors.New("no browser: install WebKitGTK with its WebKitWebDriver, such as Debian's webkit2gtk-driver")
+		return nil, errors.New("no browser: install WebKitGTK with its WebKitWebDriver, from the package webkitgtk-webdriver or webkit2gtk-driver")
 	}
 	b := &webKit{driver: drivers[0]}
 	b.ctx, b.end = context.WithCancelCause(context.Background())
@@ -49,7 +49,7 @@ func (b *webKit) startDisplay(ctx context.Context) error {
 	} else if servers == nil {
 		return errors.New("WebKit needs a display, and there is none: install Xvfb, such as Debian's xvfb")
 	}
-	p, err := browser.NewProcess(servers[0])
+	p, err := browser.NewProcess(servers[0], os.TempDir())
 	if err != nil {
 		return err
 	}
