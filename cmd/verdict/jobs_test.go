@@ -4,18 +4,21 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
 // jobScript returns a workflow of the manual as one script: the commands of our action, and the shell
-// steps that have no condition. Values says what each expression in a step's env stands for.
+// steps that have no condition. Values has that of each variable in an env.
 func jobScript(t *testing.T, workflow string, values map[string]string) string {
 	t.Helper()
 	type variables map[string]string
@@ -32,7 +35,7 @@ func jobScript(t *testing.T, workflow string, values map[string]string) string {
 	script := ""
 	export := func(env variables) {
 		for name, expression := range env {
-			value, ok := values[strings.Trim(expression, "${} ")]
+			value, ok := values[name]
 			if !ok {
 				t.Fatalf("no value for %s", expression)
 			}
@@ -71,38 +74,80 @@ func runOn(t *testing.T, w way, root string, wantCode int, script string) testki
 	return testkit.Run(t, root, wantCode, cmd)
 }
 
-func TestDeployJobsOfTheManual(t *testing.T) {
+// commit commits all of a tree, and returns the commit.
+func commit(t *testing.T, root string) string {
+	t.Helper()
+	const script = `git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -q --no-gpg-sign -m next && git rev-parse HEAD`
+	return strings.TrimSpace(testkit.Run(t, root, 0, exec.Command("sh", "-c", script)).Stdout)
+}
+
+func TestDeployOfTheManual(t *testing.T) {
 	t.Parallel()
-	const slug, staged = "abacus-locale-comma", "docs/doc_build/repro/abacus/locale-comma/verdict.json"
 	w := dockerd(t)
 	r, base := newRegistry(t, &w), w.load(t, image(t, ""))
-	r.setGate(func(w http.ResponseWriter, req *http.Request) bool {
+	needLogin := func(w http.ResponseWriter, req *http.Request) bool {
 		user, password, _ := req.BasicAuth()
-		isRefused := user+":"+password != "actor:secret"
+		isRefused := req.UserAgent() != "Go-http-client/1.1" && user+":"+password != "actor:secret"
 		if isRefused {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 		return isRefused
-	})
-	w.env = append(w.env, "DOCKER_CONFIG="+t.TempDir(), "GITHUB_ACTOR=actor", "GITHUB_SHA=c0ffee")
-	deploy := func(part string) (root, printed string) {
-		root = exampleOn(t, base)
-		testkit.Must(t, os.Remove(root+"/src/layer2_docker/"+slug+"/verdict.json"))
-		testkit.Write(t, root+"/genindex.toml", "image_prefix = '"+r.host+"/o/n-'\n"+testkit.Read(t, root, "genindex.toml"))
-		script := jobScript(t, testkit.Example(t, "docs/migrating.md", "yaml", part), map[string]string{"github.token": "secret", "github.repository": "fork/bugs"})
-		out := runOn(t, w, root, 0, strings.ReplaceAll(script, "ghcr.io", r.host))
-		return root, out.Stdout + out.Stderr
+	}
+	r.setGate(needLogin)
+	w.env = append(w.env, "DOCKER_CONFIG="+t.TempDir(), "GITHUB_ACTOR=actor")
+	testkit.Wrap(t, w.bin, "docker", `[[ $1 == build && $2 != --help ]] && echo >>`+w.bin+`/builds; exec "$real" "$@"`)
+	root := exampleOn(t, base)
+	testkit.Write(t, root+"/genindex.toml", "image_prefix = '"+r.host+"/o/n-'\n"+testkit.Read(t, root, "genindex.toml"))
+	testkit.Write(t, root+"/.gitignore", "docs/doc_build\nsrc/layer2*/*/verdict.json")
+	slugs := []string{"abacus-locale-comma", "abacus-2", "abacus-3"}
+	for _, slug := range slugs[1:] {
+		writeContainer(t, root, slug, base, showsBug)
+		testkit.Write(t, root+"/src/layer2_x/"+slug+"/index.html", "")
+	}
+	// deploy returns how many images were built, and where each :latest is.
+	deploy := func(wantCode int, before, sha string) (builds int, latest []string) {
+		testkit.Write(t, w.bin+"/builds", "")
+		testkit.Must(t, os.RemoveAll(root+"/docs/doc_build"))
+		values := map[string]string{"TOKEN": "secret", "GENINDEX_REPO": "fork/bugs", "BEFORE": before}
+		script := "GITHUB_SHA=" + sha + "\n" + jobScript(t, testkit.Example(t, "docs/migrating.md", "yaml", "name: Deploy"), values)
+		out := runOn(t, w, root, wantCode, "rm -f src/layer2*/*/verdict.json\n"+strings.ReplaceAll(script, "ghcr.io", r.host))
+		testkit.Equal(t, false, strings.Contains(out.Stdout+out.Stderr, "secret"))
+		for _, slug := range slugs {
+			latest = append(latest, r.digest(t, slug, "latest"))
+		}
+		return len(testkit.Read(t, w.bin, "builds")), latest
+	}
+	staged := func(slug string) string {
+		s := decode[contract.Snapshot](t, testkit.Read(t, root, "docs/doc_build/repro", strings.Replace(slug, "-", "/", 1), "verdict.json"))
+		return strings.ReplaceAll(s.ImageTag+" "+s.ImageDigest, r.host+"/o/n-"+slug, "")
 	}
 
-	root, _ := deploy("--no-push")
-	testkit.Contains(t, testkit.Read(t, root, staged), `"image_digest": "sha256:`)
+	// Nothing has changed, but nothing is published either.
+	first := commit(t, root)
+	builds, before := deploy(0, first, first)
+	testkit.Equal(t, "3 :latest @"+before[1], fmt.Sprint(builds, " ", staged(slugs[1]), r.digest(t, slugs[1], first)))
 	testkit.Contains(t, testkit.Read(t, root, "docs/site/public/api/recipes.json"), "https://fork.github.io/bugs/repro/")
 
-	root, printed := deploy("docker login")
-	r.gate.Store(nil)
-	testkit.Contains(t, testkit.Read(t, root, staged), `/o/n-`+slug+`:c0ffee"`, `/o/n-`+slug+"@"+r.digest(t, slug, "latest")+`"`)
-	testkit.Equal(t, false, strings.Contains(printed, "secret"))
+	writeContainer(t, root, slugs[1], base, "echo changed; "+showsBug)
+	second := commit(t, root)
+	builds, after := deploy(0, first, second)
+	testkit.Equal(t, 1, builds)
+	testkit.Equal(t, []string{before[0], r.digest(t, slugs[1], second), before[2]}, after)
+	testkit.Equal(t, []string{":latest @" + after[0], ":" + second + " @" + after[1], ":latest @" + after[2]},
+		[]string{staged(slugs[0]), staged(slugs[1]), staged(slugs[2])})
+	testkit.Contains(t, w.run(t, "image", "inspect", "localhost/verdict/"+slugs[1]), `licenses": "Apache-2.0"`, `revision": "`+second)
+
+	// A registry that cannot tell stops the deploy.
+	r.setGate(func(w http.ResponseWriter, req *http.Request) bool {
+		isDown := strings.Contains(req.URL.Path, "/manifests/") && req.UserAgent() != "Go-http-client/1.1"
+		if isDown {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		return isDown || needLogin(w, req)
+	})
+	builds, last := deploy(2, second, second)
+	testkit.Equal(t, fmt.Sprint(0, after), fmt.Sprint(builds, last))
 }
 
 func TestRegressionJobOfTheManual(t *testing.T) {
@@ -110,13 +155,14 @@ func TestRegressionJobOfTheManual(t *testing.T) {
 	w := dockerd(t)
 	root := exampleOn(t, w.load(t, image(t, "")))
 	testkit.Write(t, root+"/src/layer1_wasm/_shared/_test/index.html", conforming(t))
-	w.env = append(w.env, "GENINDEX_PAGES_URL="+closedPort())
-	job := func(weekly string) string {
-		values := map[string]string{"matrix.browser": "google-chrome", "github.event_name == 'schedule'": weekly}
-		return jobScript(t, testkit.Example(t, "docs/workflows.md", "yaml", "schedule"), values)
+	base := commit(t, root)
+	job := func(weekly, base string) string {
+		values := map[string]string{"IN_BROWSER": "google-chrome", "WEEKLY": weekly, "BASE": base}
+		script := jobScript(t, testkit.Example(t, "docs/migrating.md", "yaml", "name: Regression"), values)
+		return strings.ReplaceAll(script, "verdict run", "verdict run --pages-url "+closedPort())
 	}
-	testkit.Contains(t, runOn(t, w, root, 0, job("false")).Stdout, "5 as-expected")
-	testkit.Contains(t, w.run(t, "images"), "localhost/verdict/torn-counter")
+	testkit.Contains(t, runOn(t, w, root, 0, job("false", "")).Stdout, "5 as-expected")
+	testkit.Contains(t, runOn(t, w, root, 0, job("false", base)).Stderr, "5 recipes not run: no change since "+base)
 	// Only the weekly run asks the published site, which is down.
-	testkit.Contains(t, runOn(t, w, root, 2, job("true")).Stdout, "1 no-verdict, 4 as-expected")
+	testkit.Contains(t, runOn(t, w, root, 2, job("true", "")).Stdout, "1 no-verdict, 4 as-expected")
 }

@@ -75,6 +75,7 @@ func servePage(t *testing.T, page string) string {
 // for first. They can reach nothing but loopback, and first run the commands.
 func confineBrowser(t *testing.T, bin string, commands ...string) {
 	t.Helper()
+	testkit.Long(t)
 	whole, err := exec.LookPath("google-chrome")
 	if err != nil {
 		whole = testkit.Need(t, "chromium")
@@ -137,7 +138,7 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.Command("verdict", args...)
 	// Firefox and WebKit are kept to loopback by a proxy that is not there.
 	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "LANG=C.UTF-8", "LC_ALL=", "LC_CTYPE=", "LANGUAGE=", "DISPLAY=", "WAYLAND_DISPLAY=",
-		"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1,localhost", "TMPDIR="+tmp)
+		"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=", "NO_PROXY=", "TMPDIR="+tmp)
 	return cmd
 }
 
@@ -380,7 +381,7 @@ func TestAnswerThatIsNoPageFailsAtOnce(t *testing.T) {
 
 func TestCrashedTabInFirefox(t *testing.T) {
 	t.Parallel()
-	testkit.Need(t, "firefox-esr")
+	needFirefox(t)
 	var isRunning atomic.Bool
 	beacon := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { isRunning.Store(true) }))
 	defer beacon.Close()

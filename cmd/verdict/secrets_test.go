@@ -64,3 +64,27 @@ func TestTwoPublishRunsOnOneEngine(t *testing.T) {
 		}
 	})
 }
+
+func TestPublishedImageHasItsLabelsAndIsReused(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w way) {
+		const title = `"$HOME", isn't \ a=b`
+		r, root, slug := newRegistry(t, &w), recipeTree(t), newSlug(t)
+		writeContainer(t, root, slug, w.load(t, image(t, "")), showsBug)
+		testkit.Write(t, root+"/src/layer2_x/"+slug+"/recipe.json", fmt.Sprintf(`{"schema_version": 1, "language": "c", "title": %q}`, title))
+		sha, digests := commit(t, root), map[string]bool{}
+		for range 2 { // the first run finds none, and builds it
+			testkit.Run(t, root, 0, w.command("verdict", "publish", "--engine", w.client, "--tag=c1", "--changed-since=HEAD", "--image-prefix", r.host+"/o/n-"))
+			digests[snapshotIn(t, root, slug).ImageDigest] = true
+		}
+		name := r.host + "/o/n-" + slug
+		testkit.Equal(t, map[string]bool{name + "@" + r.digest(t, slug, "latest"): true}, digests)
+		labels := decode[map[string]string](t, w.run(t, "image", "inspect", "--format={{json .Config.Labels}}", name+":latest"))
+		w.run(t, "rmi", name+":latest")
+		for key, want := range map[string]string{
+			"title": slug, "description": title, "source": "https://github.com/o/n", "revision": sha, "version": "c1",
+			"documentation": "https://github.com/o/n/tree/main/src/layer2_x/" + slug, "url": "https://o.github.io/n/repro/box/" + slug[len("box-"):] + "/",
+		} {
+			testkit.Equal(t, want, labels["org.opencontainers.image."+key])
+		}
+	})
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
@@ -31,6 +32,7 @@ func declareSuite(cmd *cobra.Command) *suiteFlags {
 	set := cmd.Flags()
 	set.IntSliceVar(&f.opts.Layers, "layer", nil, "run only layer `N`; repeatable")
 	set.Var(shard{&f.opts.Shard}, "shard", "run only part `I/N` of the recipes")
+	set.StringVar(&f.opts.ChangedSince, "changed-since", "", "build only the recipes that differ from the merge base with `REF`")
 	set.IntVar(&f.opts.Jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` recipes at once")
 	set.IntVar(&f.Retries, "retries", 0, "try up to `N` more times after no verdict")
 	set.StringVar(&f.opts.Out, "out", "", "write report.json, junit.xml and report.html to `DIR`, with the evidence of what failed")
@@ -52,6 +54,9 @@ func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
 	s, err := suite.Choose(w, f.opts)
 	if err != nil {
 		return err
+	}
+	if s.Unchanged > 0 {
+		cli.Say(cmd, "%s not run: no change since %s", finding.Count(s.Unchanged, "recipe"), f.opts.ChangedSince)
 	}
 	status, run := cli.NewStatus(cmd, true), runner.New(f.Config)
 	outcome := s.Run(cmd.Context(), run, func(p suite.Progress) {

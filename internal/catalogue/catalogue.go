@@ -75,3 +75,14 @@ func (c *Catalogue) Select(args []string) ([]*recipe.Recipe, error) {
 	isLeftOut := func(r *recipe.Recipe) bool { return len(args) > 0 && !named[r.Slug] }
 	return slices.DeleteFunc(slices.Clone(c.Recipes), isLeftOut), nil
 }
+
+// LayerOf returns the layer that a link-free path from the root is in, or nil, and the entry of it that holds the path.
+func (c *Catalogue) LayerOf(name string) (l *recipe.Layer, entry string) {
+	for _, l := range c.Layers {
+		if below, ok := strings.CutPrefix(name, l.Real+"/"); ok {
+			entry, _, _ = strings.Cut(below, "/")
+			return l, entry
+		}
+	}
+	return nil, ""
+}

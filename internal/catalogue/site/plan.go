@@ -19,6 +19,7 @@ type Plan struct {
 	Redirects []Redirect        // those that can be served
 	LeftOut   []finding.Finding // a note for each private file, and each directory that was not entered
 
+	needs    map[string]need // by project
 	privacy  *privacy
 	listings map[*recipe.Recipe]*listing
 	byPage   map[string]*recipe.Recipe // those that have a page, or would have one if they were not broken

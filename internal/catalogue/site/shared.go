@@ -9,6 +9,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // Layer 1's directories that the pages of other layers refer to.
@@ -25,26 +26,38 @@ type need struct {
 
 // addShared adds the files in the _* directories of the layers, beside the recipes of each project.
 func (p *Plan) addShared() {
-	needs := map[string]need{}
+	p.needs = map[string]need{}
 	for _, r := range p.Recipes {
-		if n, layer := needs[r.Project], r.Files.Layer; r.HasPage() {
+		if n, layer := p.needs[r.Project], r.Files.Layer; r.HasPage() {
 			if !strings.Contains(n.layers, layer.Path+"/") {
 				n.layers += layer.Path + "/"
 			}
 			n.assets = n.assets || p.HasHTML(r) && r.Layer > 1 && !layer.Has(assetsDir)
-			needs[r.Project] = n
+			p.needs[r.Project] = n
 		}
 	}
 	s := shared{Plan: p, log: new(finding.Log)}
 	files := map[need][]File{}
-	for _, project := range slices.Sorted(maps.Keys(needs)) {
-		n := needs[project]
+	for _, project := range slices.Sorted(maps.Keys(p.needs)) {
+		n := p.needs[project]
 		if _, isKnown := files[n]; !isKnown {
 			files[n] = s.merge(n)
 		}
 		p.add(Dir{Path: layout.Repro + project + "/", Files: files[n]})
 	}
 	p.Record(nil, *s.log)
+}
+
+// shares reports whether an entry of a layer goes beside the recipes of a project that has a need.
+func (p *Plan) shares(n need, l *recipe.Layer, name string) bool {
+	isNeeded := strings.Contains(n.layers, l.Path+"/") || l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
+	return name[0] == '_' && isNeeded && !p.isSetAside(l.Join(name))
+}
+
+// IsServedWith reports whether a path from the root, which need not exist, is in a shared directory of a recipe's page.
+func (p *Plan) IsServedWith(r *recipe.Recipe, name string) bool {
+	l, entry := p.LayerOf(name)
+	return l != nil && p.HasHTML(r) && p.shares(p.needs[r.Project], l, entry)
 }
 
 type shared struct {
@@ -58,9 +71,7 @@ func (s *shared) merge(n need) []File {
 	for _, l := range s.Layers {
 		for _, e := range l.Entries {
 			name := e.Name()
-			isNeeded := strings.Contains(n.layers, l.Path+"/") ||
-				l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
-			if !isNeeded || name[0] != '_' || s.isSetAside(l.Join(name)) {
+			if !s.shares(n, l, name) {
 				continue
 			}
 			dir, err := l.OpenDir(name)

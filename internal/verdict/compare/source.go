@@ -39,6 +39,8 @@ func (c *comparison) findRecipe() error {
 		return fmt.Errorf("%s is a layer 3 recipe, whose recording no fix can change", c.Slug)
 	case layer == 2 && c.FixCandidate:
 		return fmt.Errorf("%s is a layer 2 recipe, and --fix-candidate takes only layer 1; use --branch-source", c.Slug)
+	case c.FixCandidate && c.recipe.HasGuests() && c.recipe.Files.Metadata.Root.Find("guests", "1") == nil:
+		return fmt.Errorf(`%s has only its baseline; add a guest with the role "fix"`, c.Slug)
 	case layer == 1 && c.OriginalImage != "":
 		return fmt.Errorf("%s is a layer 1 recipe, which runs in a browser; leave out --original-image", c.Slug)
 	case c.Record:

@@ -23,6 +23,7 @@ type Build struct {
 	Name    string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
 	Pull    string
 	NoCache bool
+	Labels  []string // each is KEY=VALUE
 }
 
 // Build builds an image, and returns a reference that only this run
@@ -50,6 +51,9 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
 	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
+	for _, label := range b.Labels {
+		args = append(args, "--label", label)
+	}
 	if b.NoCache {
 		args = append(args, "--no-cache")
 	}
@@ -57,6 +61,8 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	var said tail
 	cmd := e.command(ctx, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &said, &said
+	// With an attestation, the image is pushed as an index that no other platform can pull.
+	cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
 	if e.podmanClient {
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}

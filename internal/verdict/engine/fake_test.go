@@ -133,5 +133,17 @@ func TestBuildSeesNoOmittedFile(t *testing.T) {
 	_, _, err := docker.Build(t.Context(), Build{Context: c, Name: "a"})
 	testkit.Must(t, err)
 	testkit.Equal(t, false, disk.Exists(client.last["build"].Dir, "."))
+	testkit.Equal(t, true, slices.Contains(client.last["build"].Env, "BUILDX_NO_DEFAULT_ATTESTATIONS=1"))
 	testkit.Equal(t, 7, len(testkit.Names(t, dir)))
+}
+
+func TestOnlyTheRegistryCanSayThatAnImageIsNotPublished(t *testing.T) {
+	for said, want := range map[string]string{
+		"manifest for a:latest not found: manifest unknown":           "false <nil>",
+		`failed to resolve reference "a:latest": a:latest: not found`: "false <nil>",
+		"denied": "cannot tell", "docker-credential-x: executable file not found": "cannot tell", "503 Service Unavailable": "cannot tell",
+	} {
+		fake(t, map[string]answer{"pull": {stderr: said, code: 1}})
+		testkit.Contains(t, fmt.Sprint(docker.PullIfPublished(t.Context(), "a:latest")), want)
+	}
 }

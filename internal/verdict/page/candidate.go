@@ -8,10 +8,31 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
-var errNoCandidate = errors.New("the page has given no result.fix_candidate.verdict")
+var errNoCandidate = errors.New("the page has given no verdict in result.fix_candidate")
+
+// unclear is the claim of a guest that has shown the bug and its correction, or neither.
+const unclear contract.Verdict = "unclear"
+
+// candidateIn returns what an envelope claims of its fix candidate, or "".
+func candidateIn(envelope *document.File) contract.Verdict {
+	candidate := envelope.Root.Find("result", "fix_candidate")
+	reproduced, corrected := candidate.Get("reproduced"), candidate.Get("corrected")
+	switch {
+	case candidate.Get("verdict") != nil:
+		return contract.Verdict(candidate.Get("verdict").Text)
+	case !reproduced.Is(document.Bool) || !corrected.Is(document.Bool): // a page with guests has these two
+		return ""
+	case reproduced.Text == corrected.Text:
+		return unclear
+	case reproduced.Text == "true":
+		return contract.Reproduced
+	}
+	return contract.Unreproduced
+}
 
 // AwaitFixCandidate goes on watching a page that has given its own verdict, and
 // returns the one that a later envelope gives for the fixed package.
@@ -50,6 +71,8 @@ func (e evidence) judgeCandidate(claim contract.Verdict) (contract.Verdict, erro
 	switch {
 	case claim == contract.Unreproduced:
 		err = e.checkFix()
+	case claim == unclear:
+		err = errors.New(`exactly one of "reproduced" and "corrected" must be true in result.fix_candidate`)
 	case claim != contract.Reproduced:
 		err = fmt.Errorf(`result.fix_candidate.verdict must be "reproduced" or "unreproduced", found %s`,
 			finding.Quote(string(claim)))
@@ -60,4 +83,19 @@ func (e evidence) judgeCandidate(claim contract.Verdict) (contract.Verdict, erro
 		return "", err
 	}
 	return claim, nil
+}
+
+// paneTime is what a page gets, after its verdict, to show the output of its fix.
+const paneTime = time.Minute
+
+// awaitFixPane returns a problem if the page has #output-fix, and does not fill it.
+func (w Watch) awaitFixPane(ctx context.Context) []Problem {
+	for end := time.Now().Add(min(paneTime, time.Until(w.Deadline))); ; time.Sleep(poll) {
+		r, err := w.read(ctx, false, end)
+		if err == nil && !r.IsFixPending || ctx.Err() != nil {
+			return nil
+		} else if err != nil || time.Now().After(end) {
+			return []Problem{{"fix-pane", `#output-fix stays empty, or keeps data-fix-status="pending"`}}
+		}
+	}
 }

@@ -74,8 +74,9 @@ type reading struct {
 	Envelope      string  `json:"envelope"` // only if the whole was asked for
 	EnvelopeError string  `json:"envelopeError"`
 
-	Preloads []string `json:"preloads"`
-	Settling struct {
+	IsFixPending bool     `json:"isFixPending"` // in #output-fix
+	Preloads     []string `json:"preloads"`
+	Settling     struct {
 		At    int64    `json:"at"` // in milliseconds
 		Asked []string `json:"asked"`
 	} `json:"settling"` // as signal.js has noted it
@@ -152,9 +153,7 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	if err == nil && violations == nil {
 		want.check(&f.Root, report)
 		report.UpstreamURL = f.Root.Find("bug", "upstream_url").Text
-		if candidate := f.Root.Find("result", "fix_candidate", "verdict"); candidate != nil {
-			report.fixCandidate = contract.Verdict(candidate.Text)
-		}
+		report.fixCandidate = candidateIn(f)
 		report.errors = errorsIn(f, "result.error", "result.baseline.error", "result.baseline_error")
 		report.candidateErrors = errorsIn(f, "result.fix_candidate.error", "result.fix_error")
 	}

@@ -128,6 +128,9 @@ func TestFixCandidate(t *testing.T) {
 		{fixed + `}`, "fetch a.whl", "", "a.whl (still open)"},
 		{`"fix_candidate": {"verdict": "reproduced", "error": "the bug"}`, "fetch a", contract.Reproduced, "<nil>"},
 		{`"fix_candidate": {"verdict": "reproduced"}`, "fetch a; fail a", "", "a (reset)"},
+		{`"fix_candidate": {"reproduced": false, "corrected": true}`, "verdict", contract.Unreproduced, "<nil>"},
+		{`"fix_candidate": {"reproduced": true, "corrected": false}`, "verdict", contract.Reproduced, "<nil>"},
+		{`"fix_candidate": {"reproduced": false, "corrected": false}`, "verdict", "", "exactly one of"},
 		{`"fix_candidate": {"verdict": "pass"}`, "verdict", "", `found "pass"`},
 	} {
 		report := published(t, "{"+c.result+"}")

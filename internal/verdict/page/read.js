@@ -28,6 +28,7 @@
   const global = globalThis.__VIVARIUM_VERDICT__ ?? null;
   const envelope = globalThis.__VIVARIUM_RESULT__;
   const meta = (more) => document.head?.querySelector(`meta[name="vivarium-contract"]${more}`)?.content;
+  const fix = document.getElementById("output-fix");
   const reading = {
     __proto__: null,
     loaded: document.readyState === "complete" && location.href !== "about:blank",
@@ -39,17 +40,19 @@
     message: text(element?.textContent),
     detail: text(globalThis.__VIVARIUM_VERDICT_MESSAGE__),
     settling: globalThis.__verdictSettling,
+    isFixPending: fix !== null && (fix.getAttribute("data-fix-status") === "pending" || !/\S/.test(fix.textContent)),
     preloads: [],
   };
   const links = document.querySelectorAll("link[rel~=preload i], link[rel~=modulepreload i], link[rel~=prefetch i]");
   for (let i = 0; i < links.length; i++) reading.preloads[i] = links[i].href;
 
   // The outline is all that the contract has rules for. It stays small, whatever the page's own result holds.
+  const candidate = { verdict: {}, error: {}, reproduced: {}, corrected: {} };
   const ruled = {
     contract: {},
     bug: { project: {}, issue: {}, upstream_url: {} },
     runtime: { name: {}, version: {}, extras: {} },
-    result: { error: {}, baseline: { error: {} }, baseline_error: {}, fix_candidate: { verdict: {}, error: {} }, fix_error: {} },
+    result: { error: {}, baseline: { error: {} }, baseline_error: {}, fix_error: {}, fix_candidate: candidate },
     timing: { started_at: {}, finished_at: {}, duration_ms: {} },
     evidence: { stdout: {}, stderr: {}, exit_code: {} },
   };

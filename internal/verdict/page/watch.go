@@ -69,8 +69,9 @@ type Watch struct {
 	URL         string
 	Identity    Identity
 	AllowFailed []string // patterns for the URLs that may fail, and the errors that the page may report
-	// AwaitAnswers gives even an image a moment to be answered, for a caller whose server notes what is missing.
-	AwaitAnswers bool
+	// IsThorough waits for the pane of a fix. It also gives even an image a moment to be answered,
+	// for a caller whose server notes what is missing.
+	IsThorough bool
 	// The page must settle by the deadline, but its grace may run a little past it.
 	Deadline   time.Time
 	ErrTimeout error
@@ -87,7 +88,7 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 	if saysFixed {
 		w.awaitRequests(ctx, report, beforeVerdict)
 	}
-	if w.AwaitAnswers {
+	if w.IsThorough {
 		isUnanswered := func(r browser.Request) bool { return r.State == browser.Open && r.Status == 0 }
 		wait(ctx, func() bool { return slices.ContainsFunc(beforeVerdict(w.Tab.Journal().Traffic()), isUnanswered) })
 	}
@@ -103,6 +104,9 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 		}
 	} else if err != nil && ctx.Err() == nil {
 		err = withDownloads(err, report.FailedRequests)
+	}
+	if w.IsThorough && report.Conforms {
+		report.Problems = w.awaitFixPane(ctx)
 	}
 	return report, err
 }

@@ -15,7 +15,7 @@ import (
 
 // runImage builds the target's image if need be, runs it, and pushes it if that is asked for.
 func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
-	e, spec, buildLog, err := r.prepare(ctx, t)
+	e, spec, buildLog, err := r.prepare(ctx, &t)
 	if err != nil {
 		return Outcome{Err: err, Log: buildLog}
 	}
@@ -49,9 +49,11 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 	}
 	snapshot := contract.NewSnapshot(o.Verdict, last.ExitCode, cmp.Or(t.ImageTag, t.Image))
 	snapshot.ImageDigest, snapshot.Stdout, snapshot.StderrTail = last.Digest, last.Stdout, last.StderrTail
-	if t.Publish != nil {
+	if t.Image == t.Publish.Reuse {
+		snapshot.ImageDigest = t.Publish.Name + "@" + last.Digest
+	} else if t.Publish.Name != "" {
 		snapshot.ImageDigest = last.ImageID
-		if err := r.push(ctx, e, spec.Image, *t.Publish, &snapshot); err != nil {
+		if err := r.push(ctx, e, spec.Image, t.Publish, &snapshot); err != nil {
 			return o.unless(err)
 		}
 	}
@@ -60,7 +62,7 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 
 // Build builds a target's Dockerfile, and does not run it. Its outcome has only a log, and perhaps an error.
 func (r *Runner) Build(ctx context.Context, t Target) Outcome {
-	e, spec, log, err := r.prepare(ctx, t)
+	e, spec, log, err := r.prepare(ctx, &t)
 	if err == nil {
 		e.Untag(ctx, spec.Image)
 	}
@@ -68,7 +70,8 @@ func (r *Runner) Build(ctx context.Context, t Target) Outcome {
 }
 
 // prepare finds the engine, and builds the image if need be. The caller untags one that was built.
-func (r *Runner) prepare(ctx context.Context, t Target) (e engine.Engine, spec engine.Spec, log string, err error) {
+// If a published image is to be run in its place, t becomes the target for that.
+func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec engine.Spec, log string, err error) {
 	ctx, cancel := r.config.WithTimeout(ctx)
 	defer cancel()
 	spec = engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
@@ -76,9 +79,15 @@ func (r *Runner) prepare(ctx context.Context, t Target) (e engine.Engine, spec e
 		return e, spec, "", err
 	}
 	e, err = r.findEngine(ctx)
+	if reuse := t.Publish.Reuse; err == nil && reuse != "" {
+		var isPublished bool
+		if isPublished, err = e.PullIfPublished(ctx, reuse); isPublished {
+			t.Context, t.Image, spec.Image, spec.Pull = engine.Context{}, reuse, reuse, "never"
+		}
+	}
 	if err == nil && t.Dockerfile != "" {
 		r.config.Progress("building " + t.Dockerfile + " with " + e.Name)
-		build := engine.Build{Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache}
+		build := engine.Build{Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache, Labels: t.Publish.Labels}
 		spec.Image, log, err = e.Build(ctx, build)
 		spec.Pull = "never"
 	}

@@ -56,7 +56,7 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 	r.browserVersion.Store(new(b.Version()))
 
 	watch := page.Watch{
-		Tab: tab, URL: t.URL, Identity: t.Identity, AwaitAnswers: t.AwaitAnswers, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
+		Tab: tab, URL: t.URL, Identity: t.Identity, IsThorough: t.IsThorough, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
 		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
 	}
 	report, err := watch.Run(ctx)

@@ -34,7 +34,7 @@ type Target struct {
 	URL               string
 	Identity          page.Identity
 	AllowFailed       []string                    // beside those of the Config
-	AwaitAnswers      bool                        // as in [page.Watch]
+	IsThorough        bool                        // as in [page.Watch]
 	AwaitFixCandidate bool                        // the verdict is that of the fixed package, which follows the page's own
 	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
@@ -44,14 +44,17 @@ type Target struct {
 	// A Context with a Dockerfile is first built, and Image is then the name for the result, without a tag.
 	engine.Context
 	NoCache bool
-	// Publish, if not nil, says where the image that was built goes once it has given a verdict.
-	Publish *Publish
+	// Publish, if it has a name, says where the image that was built goes once it has given a verdict.
+	Publish Publish
 }
 
 // A Publish names an image in a registry.
 type Publish struct {
-	Name string   // without a tag
-	Tags []string // in the order of the pushes; with none, the snapshot has the local image's ID
+	Name   string   // without a tag
+	Tags   []string // in the order of the pushes; with none, the snapshot has the local image's ID
+	Labels []string // each is KEY=VALUE
+	// Reuse, if not empty, is a published image that is run if the registry has it. Nothing is then built or pushed.
+	Reuse string
 }
 
 // An Outcome is one of three things: a verdict; a breach, which is a page that
@@ -128,7 +131,7 @@ func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
 		o.Warnings = append(o.Warnings, o.Doubt)
 	}
 	// An interrupt may be why a run ended as it did, but cannot undo a push.
-	isPushed := t.Publish != nil && o.Err == nil
+	isPushed := t.Publish.Name != "" && o.Err == nil
 	if cause := context.Cause(ctx); cause != nil && !isPushed && !errors.Is(o.Err, cause) {
 		return o.unless(cause)
 	}

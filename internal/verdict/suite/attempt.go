@@ -36,6 +36,8 @@ func (a *attempt) runRecipe(ctx context.Context) {
 		a.fail(Skipped, "it is pending")
 	case r.Preview != nil:
 		a.fail(Skipped, "a preview has no verdict")
+	case a.Layer == 1 && r.HasGuests() && a.Config.Browser == "webkit":
+		a.fail(Skipped, "its guests need SharedArrayBuffer, which WebKit does not give the page")
 	case a.Layer == 1:
 		if a.require(layout.Page) {
 			a.takeVerdictFromPage(ctx, r.PageDir())
@@ -102,7 +104,7 @@ func (a *attempt) runContainer(ctx context.Context) {
 		return
 	}
 	if a.Publish != nil {
-		a.addPublish(&t, a.Slug)
+		a.addPublish(&t)
 	}
 	o := a.runner.Run(ctx, t)
 	a.takeVerdict(o, "")

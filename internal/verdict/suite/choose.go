@@ -19,10 +19,11 @@ import (
 
 // Options say which recipes to run, and how.
 type Options struct {
-	Names  []string // slugs or directories; none for all
-	Layers []int    // none for all
-	Pages  []string // directories with a page that is no recipe
-	Shard  Shard
+	Names        []string // slugs or directories; none for all
+	Layers       []int    // none for all
+	Pages        []string // directories with a page that is no recipe
+	Shard        Shard
+	ChangedSince string // a ref of Git's, or "" for all recipes
 
 	Config runner.Config // of the runner that [Suite.Run] is given
 	Jobs   int
@@ -46,6 +47,9 @@ type Suite struct {
 	Options
 	plan  *site.Plan
 	items []item
+
+	changes   changes
+	Unchanged int // how many were left out for that
 }
 
 // Choose reads the tree, and picks the recipes.
@@ -81,6 +85,9 @@ func Choose(w *settings.Workspace, opts Options) (*Suite, error) {
 		if opts.Shard.Has(page.result.Slug) && !slices.ContainsFunc(s.items, isKnown) {
 			s.items = append(s.items, page)
 		}
+	}
+	if err := s.dropUnchanged(); err != nil {
+		return nil, err
 	}
 	if opts.Replay && len(opts.Config.EngineArgs) == 0 && slices.ContainsFunc(s.items, needsReplay) {
 		return nil, target.ErrReplay
@@ -137,7 +144,7 @@ func (s *Suite) Conclude(results []Result) error {
 		return err
 	}
 	switch {
-	case len(results) == 0:
+	case len(results) == 0 && s.Unchanged == 0:
 		return errors.New("no recipe was chosen; check the root, --layer and --shard")
 	case without > 0 && s.Publish != nil:
 		return fmt.Errorf("%s could not be published", finding.Count(without, "recipe"))

@@ -37,10 +37,8 @@ func (s *Suite) pageItem(arg string) (item, error) {
 	}
 	source := disk.RelSlash(c.Root, abs)
 	result := Result{Slug: source, Dir: source, Layer: 1, Title: "a page that is no recipe", Expected: contract.Reproduced}
-	for _, l := range c.Layers {
-		if layout.Within(l.Real, source) {
-			result.Layer = l.Number
-		}
+	if l, _ := c.LayerOf(source); l != nil {
+		result.Layer = l.Number
 	}
 	for _, dir := range c.Dirs {
 		for _, f := range dir.Files {

@@ -74,7 +74,7 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) v
 		t = target.OfRecipe(a.plan, a.recipe)
 	}
 	t.Screenshot = func(v contract.Verdict) bool { return a.Out != "" && v != want }
-	t.URL, t.Expected, t.AwaitAnswers = server.URL(dir), want, isStrict
+	t.URL, t.Expected, t.IsThorough = server.URL(dir), want, isStrict
 	v := visit{Outcome: a.runner.Run(ctx, t), top: server.Top}
 	v.Report = cmp.Or(v.Report, new(page.Report))
 	v.Warnings = append(v.Warnings, server.Warnings()...)

@@ -10,6 +10,7 @@ import (
 	"github.com/distribution/reference"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
@@ -21,6 +22,7 @@ type Publish struct {
 	Tags   []string
 	Prefix string // "" for the tree's own
 	NoPush bool
+	Labels []string // each is KEY=VALUE, and wins over our own
 }
 
 // imagePrefix returns what the names of the images that are pushed start with.
@@ -36,6 +38,11 @@ func (s *Suite) checkPublish(named []*recipe.Recipe) error {
 	for _, tag := range s.Publish.Tags {
 		if tag == "" || reference.TagRegexp.FindString(tag) != tag {
 			return fmt.Errorf(`--tag must be up to 128 letters, digits, "_", "." and "-", and start with neither of the last two; found %s`, finding.Quote(tag))
+		}
+	}
+	for _, label := range s.Publish.Labels {
+		if strings.Index(label, "=") < 1 {
+			return fmt.Errorf("--label must be KEY=VALUE, found %s", finding.Quote(label))
 		}
 	}
 	for _, r := range named {
@@ -55,18 +62,41 @@ func (s *Suite) checkPublish(named []*recipe.Recipe) error {
 }
 
 // addPublish has a recipe's image pushed, with "latest" last so that it moves only if all went well.
-func (s *Suite) addPublish(t *runner.Target, slug string) {
-	name := target.ImageName(s.imagePrefix(), slug)
-	t.ImageTag, t.Publish = name+":"+s.Publish.Tags[0], &runner.Publish{Name: name}
-	if s.Publish.NoPush {
+func (a *attempt) addPublish(t *runner.Target) {
+	name, tags := target.ImageName(a.imagePrefix(), a.Slug), a.Publish.Tags
+	t.Publish.Name = name
+	if !a.hasChanged(a.recipe) {
+		t.Publish.Reuse, tags = name+":"+target.Latest, []string{target.Latest}
+	}
+	t.ImageTag, t.Publish.Labels = name+":"+tags[0], append(a.labels(), a.Publish.Labels...)
+	if a.Publish.NoPush {
 		return
 	}
-	for _, tag := range s.Publish.Tags {
+	for _, tag := range tags {
 		if tag != target.Latest && !slices.Contains(t.Publish.Tags, tag) {
 			t.Publish.Tags = append(t.Publish.Tags, tag)
 		}
 	}
 	t.Publish.Tags = append(t.Publish.Tags, target.Latest)
+}
+
+// labels returns those of the OCI's that the tree has a value for.
+func (a *attempt) labels() (labels []string) {
+	for _, label := range [][2]string{
+		{"title", a.Slug},
+		{"description", a.Title},
+		{"url", a.plan.URLs.Pages + a.recipe.PageDir()},
+		{"documentation", a.SourceURL},
+		{"source", "https://github.com/" + a.plan.URLs.Repo}, // by which GitHub links the package to the repository
+		{"revision", a.commit},
+		{"version", a.Publish.Tags[0]},
+		{"created", contract.Now()},
+	} {
+		if label[1] != "" {
+			labels = append(labels, "org.opencontainers.image."+label[0]+"="+label[1])
+		}
+	}
+	return labels
 }
 
 // Surprises returns a warning for each verdict that is not the expected one, with its path from the root.

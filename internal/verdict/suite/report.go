@@ -1,11 +1,5 @@
 package suite
 
-import (
-	"context"
-	"os/exec"
-	"strings"
-)
-
 // A Report is the outcome of a run, as report.json has it.
 type Report struct {
 	Date string `json:"date"` // of its start
@@ -16,10 +10,4 @@ type Report struct {
 	Results []Result `json:"recipes"`
 
 	IsPublish bool `json:"-"` // either verdict is a success
-}
-
-// commitOf returns the commit that a tree is checked out at, or "".
-func commitOf(ctx context.Context, root string) string {
-	out, _ := exec.CommandContext(ctx, "git", "-C", root, "rev-parse", "--quiet", "--verify", "HEAD").Output() // there may be no git, or no repository
-	return strings.TrimSpace(string(out))
 }

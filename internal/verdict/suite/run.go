@@ -31,6 +31,7 @@ type Runner interface {
 type run struct {
 	*Suite
 	runner Runner
+	commit string // of the tree, or ""
 }
 
 // Run runs the recipes, and returns their results in the index's order. If ctx
@@ -38,9 +39,8 @@ type run struct {
 func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Report {
 	r := &run{Suite: s, runner: with}
 	report := Report{Date: contract.Now(), IsPublish: s.Publish != nil}
-	if s.Out != "" {
-		report.Commit = commitOf(ctx, s.plan.Root)
-	}
+	r.commit, _ = s.git("rev-parse", "--verify", "HEAD") // there may be no git, or no repository
+	report.Commit = r.commit
 
 	var mu sync.Mutex
 	progress := Progress{Total: len(s.items)}

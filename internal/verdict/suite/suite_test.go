@@ -221,7 +221,7 @@ func TestPublishTakesEitherVerdictAndPushesLatestLast(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, map[string]Status{"a-2": Unexpected}, statuses(results))
 	testkit.Equal(t, "docker.io/o/n-a-2:c1", got.ImageTag)
-	testkit.Equal(t, &runner.Publish{Name: "docker.io/o/n-a-2", Tags: []string{"c1", "v1", "latest"}}, got.Publish)
+	testkit.Equal(t, "docker.io/o/n-a-2 [c1 v1 latest]", fmt.Sprint(got.Publish.Name, " ", got.Publish.Tags))
 }
 
 func TestEvidenceIsOnlyOfThisRunsFailures(t *testing.T) {
