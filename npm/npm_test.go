@@ -159,17 +159,26 @@ func TestReleaseLeavesTheTagLatestToNpm(t *testing.T) {
 	testkit.Contains(t, out.Stdout, "genindex-2.0.0.tgz --provenance --access public\n")
 }
 
-func TestReleaseChecksItsCredentialsFirst(t *testing.T) {
-	bin := t.TempDir()
-	testkit.Wrap(t, bin, "npm", `case $1 in whoami) [[ $NPM_TOKEN == good ]] ;; view) [[ $2 != "$ABSENT" ]] ;; esac`)
-	check := func(code int, token, absent string) string {
-		return testkit.Run(t, "", code, testkit.Step(t, ".github/workflows/release.yml", "credentials", nil, testkit.PathWith(bin), "NPM_TOKEN="+token, "ABSENT="+absent)).Stdout
+func TestReleaseChecksThatEveryPackageTrustsIt(t *testing.T) {
+	testkit.Need(t, "curl")
+	testkit.Need(t, "jq")
+	testkit.Need(t, "npm")
+	check := func(code int, untrusted string) string {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			name, isExchange := strings.CutPrefix(r.URL.Path, "/-/npm/v1/oidc/token/exchange/package/")
+			if !isExchange && strings.HasPrefix(r.FormValue("audience"), "npm:127.0.0.1") {
+				fmt.Fprint(w, `{"value": "identity"}`)
+			} else if name == untrusted || r.Method+" "+r.Header.Get("Authorization") != "POST Bearer identity" {
+				w.WriteHeader(http.StatusNotFound)
+			}
+		}))
+		defer server.Close()
+		return testkit.Run(t, t.TempDir(), code, testkit.Step(t, ".github/workflows/release.yml", "credentials", nil,
+			"npm_config_registry="+server.URL, "ACTIONS_ID_TOKEN_REQUEST_URL="+server.URL+"/token?version=2")).Stdout
 	}
-	check(0, "good", mainName)
-	check(0, "", "")
-	testkit.Contains(t, check(1, "expired", ""), "does not accept")
-	testkit.Contains(t, check(1, "", mainName), "set the secret NPM_TOKEN")
+	check(0, "")
+	testkit.Contains(t, check(1, mainName), mainName+" does not trust")
 	for _, p := range platforms {
-		testkit.Contains(t, check(1, "", p.name()), p.name()+" is not on npm yet")
+		testkit.Contains(t, check(1, p.name()), p.name()+" does not trust")
 	}
 }

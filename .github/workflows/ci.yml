@@ -26,7 +26,9 @@ jobs:
           path: shared/vivarium
           fetch-depth: 0
           persist-credentials: false
-      - run: git -C shared/vivarium checkout e450f72
+      - run: |
+          git -C shared/vivarium checkout e450f72
+          git -C shared/vivarium ls-files src >shared/vivarium-files.txt
 
       - uses: actions/setup-go@v6
         with:
@@ -36,6 +38,8 @@ jobs:
       # The tests take the runner's own docker-buildx, and micromamba is needed only without that.
       - run: .ci/run
         working-directory: genindex
+        env:
+          GENINDEX_MAY_LACK: vivarium-later # it is pieced together from several commits
 
       - name: Check the example catalogue with the action
         uses: ./genindex

@@ -12,30 +12,25 @@ jobs:
   test:
     uses: ./.github/workflows/ci.yml
 
-  # Nothing goes out unless all of it can. npm trusts a workflow only for a package
-  # that exists, so the first release needs the secret NPM_TOKEN.
+  # Nothing goes out unless all of it can. npm gives a token for a package only to a workflow that it trusts.
   credentials:
     runs-on: ubuntu-latest
     timeout-minutes: 10
-    env:
-      NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+    permissions:
+      id-token: write
     steps:
-      - uses: actions/setup-node@v6
-        with:
-          node-version: 24
       - name: Check that npm will take the packages
         id: credentials
         shell: bash
         run: |
-          if [[ -n $NPM_TOKEN ]]; then
-            registry=$(npm config get registry)
-            npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-            npm whoami || { echo "::error::npm does not accept the secret NPM_TOKEN; make a new one"; exit 1; }
-            exit 0
-          fi
-          for name in @vivarium-tools/genindex{,-{darwin,linux,win32}-{arm64,x64}}; do
-            if ! npm view "$name" name >/dev/null; then
-              echo "::error::$name is not on npm yet, so it cannot trust this workflow; set the secret NPM_TOKEN for its first release"
+          registry=$(npm config get registry)
+          host=${registry#*//}
+          identity=$(curl --fail --silent --show-error --header "Authorization: Bearer $ACTIONS_ID_TOKEN_REQUEST_TOKEN" \
+            "$ACTIONS_ID_TOKEN_REQUEST_URL&audience=npm:${host%%/*}" | jq --raw-output .value)
+          for name in genindex{,-{darwin,linux,win32}-{arm64,x64}}; do
+            if ! curl --fail --silent --show-error --output /dev/null --request POST --header "Authorization: Bearer $identity" \
+              "${registry%/}/-/npm/v1/oidc/token/exchange/package/@vivarium-tools%2f$name"; then
+              echo "::error::@vivarium-tools/$name does not trust this workflow; see Releases in docs/development.md"
               exit 1
             fi
           done
@@ -69,9 +64,7 @@ jobs:
     timeout-minutes: 30
     permissions:
       contents: read
-      id-token: write # for provenance
-    env:
-      NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+      id-token: write # for trusted publishing, and for provenance
     steps:
       - uses: actions/checkout@v5
         with:
@@ -85,12 +78,6 @@ jobs:
           node-version: 24
 
       - run: go run ./npm -version "$GITHUB_REF_NAME" -out "$RUNNER_TEMP/npm"
-
-      - name: Log in, unless the packages trust this workflow
-        if: env.NPM_TOKEN != ''
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
 
       # The main package goes last, so that nobody installs it without its binaries.
       - name: Publish
