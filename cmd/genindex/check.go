@@ -1,6 +1,9 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/index"
@@ -22,7 +25,9 @@ Nothing is written.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			f.escapeOutput = cli.IsShown(cmd.OutOrStdout())
 			return f.run(cmd, generateAnd(func(w *settings.Workspace, built *index.Result) (finding.Result, error) {
-				return output.Check(w, built, fixCommand(cmd), f.format == cli.Text)
+				given := cli.Given(cmd, "root", "out", "repo", "pages-url", "source-url", "exclude", "override", "strict")
+				fix := slices.DeleteFunc(given, func(word string) bool { return word == "--strict" }) // that only checks
+				return output.Check(w, built, strings.Join(append([]string{cmd.Root().Name()}, fix...), " "), f.format == cli.Text)
 			}))
 		},
 	}

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
@@ -40,32 +37,4 @@ func (f *flags) declareBuild(cmd *cobra.Command) {
 	set.StringVar(&f.PagesURL, "pages-url", "", "the site's base `URL` (default: the repository's GitHub Pages)")
 	set.StringVar(&f.SourceURL, "source-url", "", "the sources' base `URL` (default: the repository's main branch)")
 	set.StringArrayVar(&f.Overrides, "override", nil, "file a recipe under a project, as `SLUG=PROJECT`; repeatable")
-}
-
-// fixCommand returns the command that writes what cmd has checked for.
-func fixCommand(cmd *cobra.Command) string {
-	words := []string{cmd.Root().Name()}
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		switch value := f.Value.(type) {
-		case pflag.SliceValue:
-			for _, v := range value.GetSlice() {
-				words = append(words, "--"+f.Name, shellQuote(v))
-			}
-		default:
-			if f.Name == "strict" && value.String() == "false" {
-				words = append(words, "--strict=false")
-			} else if value.Type() == "string" {
-				words = append(words, "--"+f.Name, shellQuote(value.String()))
-			}
-		}
-	})
-	return strings.Join(words, " ")
-}
-
-func shellQuote(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@"
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

@@ -61,7 +61,7 @@ func TestManualExamplesAreValid(t *testing.T) {
 	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/genindex.md", "toml", ""))
 	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), testkit.Example(t, "docs/formats/projects.md", "json", ""))
 	genindex(t, root, 0, "--strict")
-	for _, page := range []string{"findings", "contract", "publishing"} {
+	for _, page := range []string{"findings", "contract", "publishing", "versions"} {
 		testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/"+page+".md", "toml", ""))
 		genindex(t, root, 0, "validate")
 	}

@@ -155,7 +155,7 @@ func TestNothingInstalled(t *testing.T) {
 	t.Parallel()
 	cmd := exec.Command("verdict", "capture", "--image=x")
 	cmd.Env = []string{"PATH=" + t.TempDir()}
-	testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "docker is not on PATH; podman is not on PATH")
+	testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "docker is not on PATH\n  podman is not on PATH")
 }
 
 func TestInterruptLeavesNothing(t *testing.T) {

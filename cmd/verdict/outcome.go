@@ -40,13 +40,19 @@ func (f *flags) runOne(cmd *cobra.Command, t runner.Target) error {
 
 // conclude prints an outcome, and returns the error that gives its exit code.
 func conclude(cmd *cobra.Command, o runner.Outcome, want contract.Verdict, where string) error {
-	for _, line := range render.Diagnosis(o) {
-		cli.Say(cmd, "%s", line)
+	for _, warning := range o.Warnings {
+		cli.Say(cmd, "warning: %s", warning)
 	}
-	if o.Err != nil {
-		return o.NoVerdict()
+	if f := o.Failure(); f.Cause != "" {
+		f.Cause = "no verdict: " + f.Cause
+		if !o.Breach() {
+			return f
+		}
+		cli.SayFailure(cmd, f)
+		return cli.ErrFailed
 	}
 	cli.Say(cmd, "%s", render.Conclusion(o, want, where))
+	cmd.PrintErr(finding.Indent(o.PageSays()))
 	if !o.Verdict.Meets(want) {
 		return cli.ErrFailed
 	}

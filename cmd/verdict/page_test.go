@@ -246,7 +246,7 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
-		"an error":     {servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m", []string{`result.baseline.error: "BadZipFile"`}},
+		"an error":     {servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m", []string{`result.baseline.error: BadZipFile`}},
 		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
 	} {
 		switch browser + ": " + name {

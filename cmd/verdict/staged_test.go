@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -63,9 +65,6 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		testkit.Must(t, err)
 		c, err := site.Load(w, nil)
 		testkit.Must(t, err)
-		visit, err := serve.Site{Plan: c}.StartVisit()
-		testkit.Must(t, err)
-		defer visit.Close()
 
 		// Ask for each file that was staged, and for each file of the tree at each place where it might be.
 		staged, asked := testkit.Files{}, map[string]bool{}
@@ -84,11 +83,14 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 			}
 		}
 		served := testkit.Files{}
-		for name := range asked {
-			if body, err := target.Download(t.Context(), visit.URL(name), document.MaxFile); err == nil {
-				served[name] = string(body)
+		serve.Site{Plan: c}.Visit("", runner.Target{}, func(top runner.Target) (none runner.Outcome) {
+			for name := range asked {
+				if body, err := target.Download(t.Context(), top.URL+(&url.URL{Path: name}).EscapedPath(), document.MaxFile); err == nil {
+					served[name] = string(body)
+				}
 			}
-		}
+			return none
+		})
 		testkit.Equal(t, true, len(staged) > 10)
 		testkit.Equal(t, staged, served)
 	}

@@ -23,19 +23,25 @@ type suiteFlags struct {
 	opts suite.Options
 }
 
-func declareSuite(cmd *cobra.Command) *suiteFlags {
-	f := new(suiteFlags)
+// declareRecipes declares the flags that say how a recipe of a tree is run.
+func (f *suiteFlags) declareRecipes(cmd *cobra.Command, out string) {
 	f.declareRun(cmd)
 	f.declareConfirm(cmd)
 	f.declareEngine(cmd)
 	declareRoot(cmd, &f.place)
 	set := cmd.Flags()
+	set.IntVar(&f.opts.Jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` at once")
+	set.IntVar(&f.Retries, "retries", 0, "try up to `N` more times after no verdict")
+	set.StringVar(&f.opts.Out, "out", "", "write to `DIR` "+out)
+}
+
+func declareSuite(cmd *cobra.Command) *suiteFlags {
+	f := new(suiteFlags)
+	f.declareRecipes(cmd, "report.json, junit.xml and report.html, with the evidence of what failed")
+	set := cmd.Flags()
 	set.IntSliceVar(&f.opts.Layers, "layer", nil, "run only layer `N`; repeatable")
 	set.Var(shard{&f.opts.Shard}, "shard", "run only part `I/N` of the recipes")
 	set.StringVar(&f.opts.ChangedSince, "changed-since", "", "build only the recipes that differ from the merge base with `REF`")
-	set.IntVar(&f.opts.Jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` recipes at once")
-	set.IntVar(&f.Retries, "retries", 0, "try up to `N` more times after no verdict")
-	set.StringVar(&f.opts.Out, "out", "", "write report.json, junit.xml and report.html to `DIR`, with the evidence of what failed")
 	cmd.RunE = f.run
 	return f
 }
@@ -44,14 +50,20 @@ func declareRoot(cmd *cobra.Command, place *settings.Flags) {
 	cmd.Flags().StringVar(&place.Root, "root", "", "the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
 }
 
-func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
+// choose reads the tree, and picks the recipes that the arguments name.
+func (f *suiteFlags) choose(args []string) (*settings.Workspace, *suite.Suite, error) {
 	w, err := settings.Open(f.place, os.Getenv)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	f.Progress = nil // each recipe gets one line
+	f.Progress = nil // each run gets one line
 	f.opts.Names, f.opts.Config = args, f.Config
 	s, err := suite.Choose(w, f.opts)
+	return w, s, err
+}
+
+func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
+	w, s, err := f.choose(args)
 	if err != nil {
 		return err
 	}
@@ -72,8 +84,8 @@ func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
 	if f.opts.Out != "" {
 		err = render.WriteReports(f.opts.Out, outcome)
 	}
-	cli.StepSummary(cmd, render.MarkdownTable(outcome))
-	_, printErr := fmt.Fprint(cmd.OutOrStdout(), render.TextTable(outcome.Results))
+	cli.StepSummary(cmd, render.Markdown(outcome))
+	_, printErr := fmt.Fprint(cmd.OutOrStdout(), render.Terminal(outcome))
 	if f.opts.Publish != nil {
 		format := cli.Text
 		if cli.OnGitHub() {
@@ -81,7 +93,7 @@ func (f *suiteFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		printErr = cmp.Or(printErr, cli.NewPrinter(cmd, format, w.Root, w.WorkDir).Print(s.Surprises(outcome.Results)))
 	}
-	err = cmp.Or(err, printErr, s.Conclude(outcome.Results))
+	err = cmp.Or(err, printErr, outcome.Err)
 	if errors.Is(err, suite.ErrContradicted) {
 		return cli.ErrFailed
 	}

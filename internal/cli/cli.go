@@ -44,8 +44,18 @@ func Execute(root *cobra.Command) int {
 				root.PrintErrln(Line(f))
 			}
 		}
-		Say(root, "%v", err)
+		SayFailure(root, err)
 		return 2
+	}
+}
+
+// SayFailure prints an error on standard error. A failure's cure and evidence go below its cause.
+func SayFailure(cmd *cobra.Command, err error) {
+	if f, ok := errors.AsType[finding.Failure](err); ok {
+		Say(cmd, "%s", f.Cause)
+		cmd.PrintErr(finding.Indent(append([]string{f.Advice()}, f.Evidence...)))
+	} else {
+		Say(cmd, "%v", err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,10 @@ func StepSummary(cmd *cobra.Command, markdown string) {
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {
 		return
+	}
+	const limit = 1000 << 10 // GitHub drops a summary of more than 1 MiB
+	if len(markdown) > limit {
+		markdown = markdown[:strings.LastIndexByte(markdown[:limit], '\n')+1] + "\nThe rest is left out.\n"
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err == nil {

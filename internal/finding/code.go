@@ -78,6 +78,7 @@ const (
 	NoProjectRow      Code = "no-project-row"
 	UnusedProjectRow  Code = "unused-project-row"
 	UnusedOverride    Code = "unused-override"
+	UnusedPin         Code = "unused-pin"
 	FacetSpelling     Code = "facet-spelling"
 )
 
@@ -105,6 +106,6 @@ var (
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
 		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
 		RoundtripMismatch, NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
-		LFSPointer, LeftOut,
+		LFSPointer, LeftOut, UnusedPin,
 	}
 )

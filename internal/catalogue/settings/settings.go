@@ -40,6 +40,8 @@ type FileOnly struct {
 	// AllowFailed has, by slug, patterns for the URLs that a page may ask for in vain.
 	AllowFailed map[string][]string
 
+	Versions map[string]Versions // by slug
+
 	OverrideAt map[string]finding.Place // where each of its overrides stands
 }
 
@@ -81,7 +83,7 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		return Settings{}
 	}
 	o, _ := f.Fields(log) // TOML's top level is always a table
-	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include"})
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include", "versions"})
 	s := Settings{
 		Out:       o.String("out"),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
@@ -91,7 +93,10 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired"), ImagePrefix: o.String("image_prefix"), Include: o.Strings("include")},
 	}
 	s.readOverrides(o)
-	s.AllowFailed = map[string][]string{}
+	s.AllowFailed, s.Versions = map[string][]string{}, map[string]Versions{}
+	for v := range o.Members("versions") {
+		s.Versions[v.Key] = readVersions(o, v)
+	}
 	for v := range o.Members("allow_failed") {
 		checkSlugKey(o, v)
 		s.AllowFailed[v.Key] = o.StringsOf(v)

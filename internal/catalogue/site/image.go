@@ -10,8 +10,8 @@ import (
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// PrivateInImage returns what stays out of an image that is built from a recipe, by its paths in the recipe's directory.
-func PrivateInImage(w *settings.Workspace, r *recipe.Recipe) (names []string, err error) {
+// ImageFiles returns the files that a recipe's image is built from, and the paths in its directory that stay private.
+func ImageFiles(w *settings.Workspace, r *recipe.Recipe) (files []File, private []string, err error) {
 	rules := newPrivacy(w, func(name string) string {
 		if base := path.Base(name); base == ".env" || strings.HasPrefix(base, ".env.") {
 			return "it may hold secrets"
@@ -21,14 +21,17 @@ func PrivateInImage(w *settings.Workspace, r *recipe.Recipe) (names []string, er
 	top := r.Files.Real
 	err = fs.WalkDir(w.FS, top, func(name string, e fs.DirEntry, err error) error {
 		below, isBelow := strings.CutPrefix(name, top+"/")
-		if !isBelow || err != nil || rules.why(name, e.IsDir()) == "" || leadsToIncluded(e, w.Include) {
+		if !isBelow || err != nil {
 			return err
+		} else if rules.why(name, e.IsDir()) == "" || leadsToIncluded(e, w.Include) {
+			files = append(files, File{Name: below, Source: name})
+			return nil
 		}
-		names = append(names, below)
+		private = append(private, below)
 		if e.IsDir() {
 			return fs.SkipDir
 		}
 		return nil
 	})
-	return names, cmp.Or(err, w.Refuse(rules.log, "cannot tell what Git ignores"))
+	return files, private, cmp.Or(err, w.Refuse(rules.log, "cannot tell what Git ignores"))
 }

@@ -58,7 +58,7 @@ func TestWhatStaysPrivate(t *testing.T) {
 	onSite := published(t, w)
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	omitted, err := site.PrivateInImage(w, plan.BySlug["abacus-locale-comma"])
+	_, omitted, err := site.ImageFiles(w, plan.BySlug["abacus-locale-comma"])
 	testkit.Must(t, err)
 	got := map[string]string{}
 	for name := range want {

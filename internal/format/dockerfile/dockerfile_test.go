@@ -57,6 +57,11 @@ func TestSpellOutShell(t *testing.T) {
 		start + `CMD ["x"]`:                   "",
 		"FROM a\nCMD x\nSHELL [\"bash\"]":     "",
 	} {
-		testkit.Equal(t, want, string(dockerfile.SpellOutShell([]byte(text))))
+		testkit.Equal(t, want, string(dockerfile.Changes{SpellOutShell: true}.Apply([]byte(text))))
 	}
+}
+
+func TestLabelStartsEachStage(t *testing.T) {
+	got := dockerfile.Changes{Label: "a=b"}.Apply([]byte("FROM a \\\r\n  AS b\r\nRUN <<E\r\nFROM c\r\nE\r\nFROM b"))
+	testkit.Equal(t, "FROM a \\\n  AS b\nLABEL a=b\nRUN <<E\nFROM c\nE\nFROM b\nLABEL a=b\n", string(got))
 }

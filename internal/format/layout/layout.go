@@ -100,17 +100,6 @@ func IsPart(dir string) bool {
 	return dir == Source || IsLayerDir(dir) || IsLayerDir(path.Dir(dir)) || dir == "docs" || dir == path.Dir(Site)
 }
 
-// IsInputName reports whether a file called name is read wherever it stands.
-func IsInputName(name string) bool {
-	name = strings.ToLower(name)
-	switch name {
-	case "readme.md", Metadata, Roundtrip, Preview, Japanese, Domain, Pin, Settings:
-		return true
-	}
-	ok, _ := path.Match("*.schema.json", name)
-	return ok
-}
-
 // tooling are the directories that stand beside recipes in a working tree.
 var tooling = []string{"node_modules", "scripts", "tests", "test-results", "playwright-report", "blob-report"}
 

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/markdown"
@@ -13,30 +14,29 @@ func Table(changes []Change) string {
 	if len(changes) == 0 {
 		return heading
 	}
-	table := markdown.NewTable("Recipe", "Change", "Old", "New")
+	var table strings.Builder
+	row := func(cells ...string) { table.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 	for _, c := range changes {
 		switch {
 		case c.New == nil:
-			table.Add(cell(c.Old.Slug), "removed", cell(c.Old.Title), "")
+			row(cell(c.Old.Slug), "removed", cell(c.Old.Title), "")
 		case c.Old == nil:
-			table.Add(cell(c.New.Slug), "added", "", cell(c.New.Title))
+			row(cell(c.New.Slug), "added", "", cell(c.New.Title))
 		case c.Moved():
-			table.Add(cell(c.New.Slug), "moved", cell(c.Old.Page), cell(c.New.Page))
+			row(cell(c.New.Slug), "moved", cell(c.Old.Page), cell(c.New.Page))
 		}
 		for _, f := range c.Fields {
-			table.Add(cell(c.New.Slug), "changed "+cell(f.Name), cell(f.Old), cell(f.New))
+			row(cell(c.New.Slug), "changed "+cell(f.Name), cell(f.Old), cell(f.New))
 		}
 	}
-	return heading + "\n" + table.String()
+	return heading + "\n| Recipe | Change | Old | New |\n| --- | --- | --- | --- |\n" + table.String()
 }
 
 func cell(text string) string {
-	if short := fmt.Sprintf("%.300s", text); len(short) < len(text) {
-		return markdown.Code(short) + "…"
-	} else if text == "" {
+	if text == "" {
 		return ""
 	}
-	return markdown.Code(text)
+	return markdown.Code(finding.Cut(text, 300))
 }
 
 // Summary counts the changes.

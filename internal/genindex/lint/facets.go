@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
@@ -17,7 +17,7 @@ var facetKeys = []string{"language", "severity", "expected_runtime"}
 // maxUsual bounds the most used values that each other one is compared with.
 const maxUsual = 100
 
-func facetSpelling(c *catalogue.Catalogue) {
+func facetSpelling(c *site.Plan) {
 	for _, key := range facetKeys {
 		uses := map[string]int{}
 		for _, r := range c.Recipes {

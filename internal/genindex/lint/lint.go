@@ -33,7 +33,7 @@ func Run(w *settings.Workspace, args []string) (finding.Result, error) {
 		}
 	})
 	for _, rule := range treeRules {
-		rule.check(plan.Catalogue)
+		rule.check(plan)
 	}
 	findings := plan.Findings
 	if len(args) > 0 {

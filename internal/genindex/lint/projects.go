@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/recipe"
@@ -15,7 +15,7 @@ import (
 )
 
 // allSlugs returns those that may use a row or an override. An excluded recipe still does.
-func allSlugs(c *catalogue.Catalogue) []string {
+func allSlugs(c *site.Plan) []string {
 	if len(c.Exclude) > 0 {
 		return recipe.Names(c.FS)
 	}
@@ -23,7 +23,7 @@ func allSlugs(c *catalogue.Catalogue) []string {
 }
 
 // missingRows reports a project once, at its first recipe. That concerns all its recipes.
-func missingRows(c *catalogue.Catalogue) {
+func missingRows(c *site.Plan) {
 	rows, reported := c.Overlay.Rows, map[string]finding.Finding{}
 	var suggester finding.Suggester
 	for _, r := range c.Recipes {
@@ -53,7 +53,7 @@ func projectAtStart(slug string, rows map[string]recipe.Row) string {
 	return ""
 }
 
-func unusedRows(c *catalogue.Catalogue) {
+func unusedRows(c *site.Plan) {
 	unused, withoutRow := maps.Clone(c.Overlay.Rows), map[string]bool{}
 	for _, name := range allSlugs(c) {
 		s, _ := slug.Parse(name, c.Overrides) // a bad name has no project
@@ -69,7 +69,7 @@ func unusedRows(c *catalogue.Catalogue) {
 	}
 }
 
-func unusedOverride(c *catalogue.Catalogue) {
+func unusedOverride(c *site.Plan) {
 	slugs := allSlugs(c)
 	var suggester finding.Suggester
 	for _, name := range slices.Sorted(maps.Keys(c.Overrides)) {
@@ -79,6 +79,18 @@ func unusedOverride(c *catalogue.Catalogue) {
 			at := cmp.Or(c.OverrideAt[name], finding.At(layout.Source)) // a flag has no place
 			c.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s",
 				name, suggester.Cure(name, slices.Values(slugs), "remove it")))
+		}
+	}
+}
+
+func unusedPins(c *site.Plan) {
+	for name, given := range c.Versions {
+		if r := c.BySlug[name]; r != nil && r.HasPage() {
+			if _, err := c.FindPin(r, given.Pin); err != nil {
+				c.Add(given.At.Warnf(finding.UnusedPin, "%v", err).About(name))
+			}
+		} else if !slices.Contains(allSlugs(c), name) {
+			c.Add(given.At.Warnf(finding.UnusedPin, "no recipe has the slug %q; remove this table", name))
 		}
 	}
 }

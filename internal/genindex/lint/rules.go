@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
@@ -30,12 +30,13 @@ var recipeRules = []rule[*subject]{
 }
 
 // treeRules set the recipes beside each other, and beside the tree's settings.
-var treeRules = []rule[*catalogue.Catalogue]{
+var treeRules = []rule[*site.Plan]{
 	{[]finding.Code{finding.FacetSpelling}, "a language, severity or runtime is spelt one way", facetSpelling},
 	{[]finding.Code{finding.DuplicateTitle}, "no two recipes share a title", duplicateTitle},
 	{[]finding.Code{finding.NoProjectRow}, "each project has a row in the overlay", missingRows},
 	{[]finding.Code{finding.UnusedProjectRow}, "each row is of a project", unusedRows},
 	{[]finding.Code{finding.UnusedOverride}, "each override is of a recipe", unusedOverride},
+	{[]finding.Code{finding.UnusedPin}, "each pin matches one version in its recipe", unusedPins},
 }
 
 // Help lists what the rules check, a line each.

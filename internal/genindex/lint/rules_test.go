@@ -18,7 +18,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	metadata := func(language string) string {
 		return `{"schema_version": 1, "title": "a/b#9", "language": "` + language + `"}`
 	}
-	w := settings.Workspace{Settings: settings.Settings{Overrides: map[string]string{"gone": "b"}}, FS: testkit.Files{
+	w := settings.Workspace{Settings: settings.Settings{Overrides: map[string]string{"gone": "b"}, FileOnly: settings.FileOnly{Versions: map[string]settings.Versions{"gone": {}}}}, FS: testkit.Files{
 		"docs/site/_data/projects.json": `{"projects": {"b": {}}}`,
 		dir + "a-1/README.md":           "",
 		dir + "a-2/README.md":           "## First\n\n# TODO: x", dir + "a-2/index.html": "", dir + "a-2/Dockerfile": "FROM a",
@@ -45,7 +45,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	}
 	for _, rule := range treeRules {
 		plan.Findings = nil
-		rule.check(plan.Catalogue)
+		rule.check(plan)
 		check(rule.codes, plan.Findings)
 	}
 }

@@ -3,7 +3,7 @@ package lint
 import (
 	"strconv"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/recipe"
@@ -31,7 +31,7 @@ func doubtfulTitle(r *subject) {
 	}
 }
 
-func duplicateTitle(c *catalogue.Catalogue) {
+func duplicateTitle(c *site.Plan) {
 	titles := map[string]*recipe.Recipe{}
 	for _, r := range c.Recipes {
 		if first := titles[r.Title]; first == nil {

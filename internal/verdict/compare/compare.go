@@ -51,7 +51,7 @@ type Request struct {
 
 // A Result holds the two sides. The branch has a verdict.
 type Result struct {
-	Original *contract.Snapshot // nil if it could not be downloaded
+	Original runner.Outcome // it has no snapshot if that could not be downloaded
 	Branch   runner.Outcome
 
 	// If a record was asked for, one of these is set.
@@ -100,9 +100,9 @@ func (q Request) Run(ctx context.Context, r Runner) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	result.Original, result.Branch = original.Snapshot, branch
+	result.Original, result.Branch = original, branch
 	bundle := []disk.File{{Path: branchPath, Data: branch.Document}}
-	if result.Original != nil {
+	if original.Snapshot != nil {
 		bundle = append(bundle, disk.File{Path: originalPath, Data: original.Document})
 	}
 	if err := disk.WriteAndSweep(bundle...); err != nil || !q.Record {
@@ -110,7 +110,7 @@ func (q Request) Run(ctx context.Context, r Runner) (result Result, err error) {
 	}
 	result.NotRecorded = whyNoProof(result)
 	if result.NotRecorded == nil {
-		result.Recorded, err = c.record(*result.Original, *branch.Snapshot)
+		result.Recorded, err = c.record(*original.Snapshot, *branch.Snapshot)
 	}
 	return result, err
 }
@@ -204,5 +204,5 @@ func (c *comparison) readOriginal(ctx context.Context, source string) (runner.Ou
 	if err == nil {
 		err = schema.Snapshot.Decode(source, data, &snapshot)
 	}
-	return runner.Outcome{Snapshot: &snapshot, Document: data}, err
+	return runner.Outcome{Verdict: snapshot.Verdict, Snapshot: &snapshot, Document: data}, err
 }

@@ -82,7 +82,7 @@ func TestBranchThatIsRefusedBeforeAnyRun(t *testing.T) {
 	for _, c := range []struct{ slug, branch, want string }{
 		{"a-2", branchWith(t, nil), "has the same source"},
 		{"a-1", branchWith(t, testkit.Files{"README.md": "# B", "verdict.json": "{}", ".git/HEAD": ""}), "has the same source"},
-		{"a-2", branchWith(t, testkit.Files{"lib/run.sh": "# TODO(replace this stub): write it"}), "lib/run.sh:1: "},
+		{"a-2", branchWith(t, testkit.Files{"lib/run.sh": "# TODO(replace this stub): write it"}), "lib/run.sh:1:"},
 		{"a-1", testkit.Files{"index.html": "new"}.Dir(t), "has no README.md or recipe.json"},
 		{"a-2", testkit.Files{"index.html": "new"}.Dir(t), "has no Dockerfile"},
 	} {

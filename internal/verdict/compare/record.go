@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,13 +24,13 @@ import (
 // whyNoProof returns nil if a comparison proves a fix.
 func whyNoProof(r Result) error {
 	switch {
-	case r.Original == nil:
+	case r.Original.Snapshot == nil:
 		return errors.New("there is no original")
 	case !contract.ProvesFix(r.Original.Verdict, r.Branch.Verdict):
 		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict, r.Branch.Verdict)
 	case r.Branch.Unconfirmed():
 		return errors.New(r.Branch.Doubt)
-	case digestOf(*r.Original) != "" && digestOf(*r.Original) == digestOf(*r.Branch.Snapshot):
+	case digestOf(*r.Original.Snapshot) != "" && digestOf(*r.Original.Snapshot) == digestOf(*r.Branch.Snapshot):
 		return errors.New("the original and the branch are one image")
 	}
 	return nil
@@ -60,8 +59,7 @@ func sourceOf(fsys fs.FS, dir string) map[string][sha256.Size]byte {
 		} else if e.Name() == ".git" && e.IsDir() {
 			return fs.SkipDir
 		}
-		isRecord := layout.IsInputName(e.Name()) || e.Name() == layout.Snapshot || path.Ext(name) == ".md"
-		if isRecord && path.Dir(name) == dir {
+		if layout.IsRecord(strings.TrimPrefix(name, dir+"/")) {
 			return nil
 		}
 		if f, err := tree.Open(fsys, name); err == nil {

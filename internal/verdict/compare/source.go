@@ -61,7 +61,7 @@ func load(w *settings.Workspace, slug string) (*site.Plan, *recipe.Recipe, error
 	}
 	r := chosen[0]
 	if fault := c.Fault(r); fault != nil {
-		return nil, nil, fmt.Errorf("the recipe is invalid: %w", fault)
+		return nil, nil, fault
 	} else if !r.HasPage() {
 		return nil, nil, fmt.Errorf("%s is pending or a preview, so it has no verdict", slug)
 	}
@@ -140,7 +140,7 @@ func (c *comparison) branchSource() (s side, err error) {
 	s.Target = target.OfRecipe(c.plan, c.recipe)
 	s.Dockerfile, s.Image = filepath.Join(dir, needed), s.Image+"/branch"
 	s.ImageTag, s.NoCache = s.Image+":"+target.Latest, c.Record // a RUN may fetch a branch that has moved
-	s.Omit, err = site.PrivateInImage(&w, c.recipe)
+	_, s.Omit, err = site.ImageFiles(&w, c.recipe)
 	return s, cmp.Or(target.CheckWritten(w.FS, c.recipe.Dir), err)
 }
 
@@ -149,14 +149,9 @@ func (c *comparison) run(ctx context.Context, s side) runner.Outcome {
 	if s.site == nil {
 		return c.runner.Run(ctx, s.Target)
 	}
-	visit, err := serve.Site{Plan: s.site}.StartVisit()
-	if err != nil {
-		return runner.Outcome{Err: err}
-	}
-	defer visit.Close()
-	s.URL = visit.URL(c.recipe.PageDir())
-	o := c.runner.Run(ctx, s.Target)
-	o.Warnings = append(o.Warnings, visit.Warnings()...)
+	o := serve.Site{Plan: s.site}.Visit(c.recipe.PageDir(), s.Target, func(t runner.Target) runner.Outcome {
+		return c.runner.Run(ctx, t)
+	}).Outcome
 	if o.Verdict == "" {
 		return o
 	}
@@ -165,7 +160,7 @@ func (c *comparison) run(ctx context.Context, s side) runner.Outcome {
 		snapshot.ExitCode = 1
 	}
 	if !s.AwaitFixCandidate { // what the page says is of its own run
-		snapshot.Stdout = cmp.Or(o.Report.Detail, o.Report.Message)
+		snapshot.Stdout = o.Said()
 	}
 	return o.WithSnapshot(snapshot)
 }

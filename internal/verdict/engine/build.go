@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,13 +13,17 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // A Build says what to build.
 type Build struct {
 	Context
-	Name    string // of the image, without a tag. It stays as Name:latest, which keeps its layers in the cache.
+	Name    string // of the image, without a tag. Unless it is a trial, it stays as Name:latest, for the cache.
 	Pull    string
 	NoCache bool
 	Labels  []string // each is KEY=VALUE
@@ -37,20 +40,23 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	}
 	defer os.RemoveAll(scratch)
 	dir := filepath.Dir(b.Dockerfile)
-	if len(b.Omit) > 0 { // no way to name what is left out works with every builder
+	if len(b.Omit)+len(b.Edits) > 0 { // no way to name what is left out works with every builder
 		dir = filepath.Join(scratch, "context")
 		err = b.copyTo(dir)
 	}
 	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
-	if spelt := e.withShellSpeltOut(b.Dockerfile); spelt != nil && err == nil {
+	if adapted := e.adapt(filepath.Join(dir, file), b.IsTrial()); adapted != nil && err == nil {
 		file = filepath.Join(scratch, "Dockerfile")
-		err = os.WriteFile(file, spelt, 0o666)
+		err = os.WriteFile(file, adapted, 0o666)
 	}
 	if err != nil {
 		return "", "", err
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
-	args := []string{"build", "--force-rm", "--tag", b.Name + ":latest", "--tag", image, "--file", file}
+	args := []string{"build", "--force-rm", "--tag", image, "--file", file}
+	if !b.IsTrial() {
+		args = append(args, "--tag", b.Name+":latest")
+	}
 	for _, label := range b.Labels {
 		args = append(args, "--label", label)
 	}
@@ -67,13 +73,24 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}
 	if err := launch(cmd); err != nil {
-		return "", said.String(), cmp.Or(context.Cause(ctx), fmt.Errorf("the build failed: %s", cmp.Or(lastLines(said.String()), err.Error())))
+		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails", cmp.Or(said.String(), err.Error()))
+		return "", said.String(), cmp.Or[error](context.Cause(ctx), failure)
 	}
 	if err := e.checkShell(ctx, image); err != nil {
 		e.Untag(ctx, image)
 		return "", said.String(), err
 	}
 	return image, said.String(), nil
+}
+
+// adapt returns what to build in place of a Dockerfile, or nil.
+func (e Engine) adapt(file string, isTrial bool) []byte {
+	text, _ := tree.ReadPath(file, document.MaxSource) // the build says why it cannot be read
+	changes := dockerfile.Changes{SpellOutShell: e.podmanServer}
+	if isTrial {
+		changes.Label = ownLabel()
+	}
+	return changes.Apply(text)
 }
 
 // buildOptions returns those in which the engines differ.

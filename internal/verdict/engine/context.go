@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/moby/patternmatcher"
 	"github.com/moby/patternmatcher/ignorefile"
@@ -20,9 +19,13 @@ import (
 
 // A Context is the directory that an image is built from.
 type Context struct {
-	Dockerfile string   // directly in it
-	Omit       []string // the paths in it that the image may not have
+	Dockerfile string            // directly in it
+	Omit       []string          // the paths in it that the image may not have
+	Edits      map[string][]byte // what a trial has in place of some files, by their paths in it
 }
+
+// IsTrial reports whether the image is one of another release, which is not to stay.
+func (c Context) IsTrial() bool { return c.Edits != nil }
 
 // Withheld returns those of the omitted paths that the build would otherwise have seen.
 func (c Context) Withheld() []string {
@@ -48,16 +51,17 @@ func (c Context) copyTo(dir string) error {
 			return fs.SkipDir
 		case isOmitted || err != nil:
 			return err
-		case e.Type() == fs.ModeSymlink && !c.steersBuild(name):
+		case e.Type() == fs.ModeSymlink && !c.steersBuild(name) && c.Edits[name] == nil:
 			target, err := from.ReadLink(name)
 			return cmp.Or(err, os.Symlink(target, filepath.Join(dir, name)))
 		}
-		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name))
+		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), c.Edits[name])
 	})
 }
 
 // copyEntry copies a file, or makes a directory, with the mode that COPY would take from the original.
-func copyEntry(from, to string) error {
+// Edited, if not nil, is the content that it gets.
+func copyEntry(from, to string, edited []byte) error {
 	info, err := os.Stat(from)
 	if err != nil {
 		return err
@@ -75,6 +79,10 @@ func copyEntry(from, to string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(f, original)
-	return cmp.Or(err, f.Close(), os.Chmod(to, info.Mode()), os.Chtimes(to, time.Time{}, info.ModTime()))
+	if edited != nil {
+		_, err = f.Write(edited)
+	} else {
+		_, err = io.Copy(f, original)
+	}
+	return cmp.Or(err, f.Close(), os.Chmod(to, info.Mode()))
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
@@ -63,7 +64,7 @@ func Find(ctx context.Context, name string) (Engine, error) {
 			reasons = append(reasons, err.Error())
 		}
 	}
-	return Engine{}, fmt.Errorf("no container engine answers: %s", strings.Join(reasons, "; "))
+	return Engine{}, finding.Fail("no container engine answers", "install Docker or Podman, and start it", strings.Join(reasons, "\n"))
 }
 
 var versionLine = regexp.MustCompile(`(?m)^\s*Version:\s*(\S+)`)
@@ -133,7 +134,7 @@ func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([
 	case err == nil || errors.Is(err, exec.ErrNotFound):
 		return out, err
 	}
-	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(lastLines(stderr.String()), err.Error()))
+	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 }
 
 // inspect decodes what the engine knows of one container or image.

@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 )
 
@@ -28,36 +28,30 @@ func Judge(r Result, fixed ExitCodes) (contract.Verdict, error) {
 	if r.ExitCode == 0 {
 		verdict = contract.Reproduced
 	}
-	var cause error
+	cause, cure := "", "mend the script, so that it ends with a verdict"
 	switch {
 	case verdict == contract.Unreproduced && r.OutOfMemory:
-		cause = errors.New("a process of the container was killed for lack of memory")
+		cause, cure = "a process of the container was killed for lack of memory", "give it more, as with --engine-arg=--memory=4g"
 	case verdict == contract.Unreproduced && r.MissingCommand != "":
-		return "", fmt.Errorf("the shell found no such command: %s", r.MissingCommand)
+		return "", finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
 	case verdict == contract.Unreproduced && !slices.Contains(fixed, r.ExitCode):
-		cause = fmt.Errorf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)", r.ExitCode, fixed)
+		cause = fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)", r.ExitCode, fixed)
 	case r.Claim == "":
-		cause = fmt.Errorf(`exit code %d came with no verdict line; if the script ran as it should, `+
-			`add this before that exit: echo "verdict=%s" >&2`, r.ExitCode, verdict)
+		cause = fmt.Sprintf("exit code %d came with no verdict line", r.ExitCode)
+		cure = fmt.Sprintf(`if the script has crashed, mend it; if not, add this before that exit: echo "verdict=%s" >&2`, verdict)
 	case r.Claim != verdict:
-		cause = fmt.Errorf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)
+		cause = fmt.Sprintf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)
 	default:
 		return verdict, nil
 	}
-	return "", withLastLines(cause, r.StderrTail)
+	return "", finding.Fail(cause, cure, r.StderrTail)
 }
 
 // JudgeReplay is [Judge] for layer 3. A recording cannot be fixed, so a replay either shows the bug or has failed.
 func JudgeReplay(r Result) (contract.Verdict, error) {
 	if r.ExitCode != 0 {
-		return "", withLastLines(fmt.Errorf("the replay failed with exit code %d", r.ExitCode), r.StderrTail)
+		cause := fmt.Sprintf("the replay failed with exit code %d", r.ExitCode)
+		return "", finding.Fail(cause, "replay it on a machine that has performance counters", r.StderrTail)
 	}
 	return contract.Reproduced, nil
-}
-
-func withLastLines(cause error, stderr string) error {
-	if last := lastLines(stderr); last != "" {
-		return fmt.Errorf("%w; standard error ends with: %.500s", cause, last)
-	}
-	return cause
 }

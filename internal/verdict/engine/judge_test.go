@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -42,7 +45,7 @@ func TestJudge(t *testing.T) {
 		"the bug, a command":   {0, "sh: toolx: not found\n" + yes, "reproduced"},
 
 		"silence":            {0, "", `!echo "verdict=reproduced" >&2`},
-		"a Python traceback": {1, "ModuleNotFoundError: No module named 'lark'\n", "!ends with: ModuleNotFoundError"},
+		"a Python traceback": {1, "ModuleNotFoundError: No module named 'lark'\n", "![Traceback"},
 		"a failed wget":      {1, "wget: bad address 'example.com'\n", `!echo "verdict=unreproduced" >&2`},
 		"a CRLF script":      {1, "exec /run.sh: no such file or directory\n", "!no verdict line"},
 		"a segfault":         {139, no + "Segmentation fault\n", "!exit code 139 is neither"},
@@ -66,7 +69,7 @@ func TestJudge(t *testing.T) {
 		for _, size := range []int{1, 100, 1 << 20} {
 			verdict, err := Judge(ended(c.code, c.stderr, size), ExitCodes{1, 3})
 			cause, wantsNone := strings.CutPrefix(c.want, "!")
-			if wantsNone && (verdict != "" || !strings.Contains(fmt.Sprint(err), cause)) ||
+			if wantsNone && (verdict != "" || !strings.Contains(fmt.Sprintf("%v %v", err, finding.FailureOf(cmp.Or(err, io.EOF)).Evidence), cause)) ||
 				!wantsNone && (string(verdict) != c.want || err != nil) {
 				t.Errorf("%s, in pieces of %d: got %q and %.200v, want %s", name, size, verdict, err, c.want)
 			}

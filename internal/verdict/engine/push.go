@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
@@ -36,13 +37,16 @@ func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
 		reason := address.HideSecrets(err.Error())
 		if refusal.MatchString(reason) {
 			registry, _, _ := strings.Cut(name, "/")
-			return "", fmt.Errorf(`the registry refuses %s; run "%s login %s" as a user who may write there, or pass --no-push: %s`, name, e.Name, registry, reason)
-		} else if try == pushTries {
-			return "", fmt.Errorf("cannot push %s in %d tries, though the tag may have moved: %s", name, try, reason)
+			cure := fmt.Sprintf(`run "%s login %s" as a user who may write there, or pass --no-push`, e.Name, registry)
+			return "", finding.Fail("the registry refuses "+name, cure, reason)
+		}
+		const cure = "publish it again, since the tag may have moved"
+		if try == pushTries {
+			return "", finding.Fail(fmt.Sprintf("cannot push %s, in %d tries", name, try), cure, reason)
 		}
 		select {
 		case <-ctx.Done():
-			return "", fmt.Errorf("cannot push %s, though the tag may have moved: %w", name, context.Cause(ctx))
+			return "", finding.Fail(fmt.Sprintf("%v during the push", context.Cause(ctx)), cure, name)
 		case <-time.After(time.Second<<(try-1) + rand.N(time.Second)): // so that two runs fall out of step
 		}
 	}
@@ -74,8 +78,8 @@ func (e Engine) pushByTag(ctx context.Context, image, name string) (string, erro
 	out, err := e.output(ctx, "push", name)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
-	id := e.idOf(ctx, name)
-	if id == "" || id != e.idOf(ctx, image) {
+	id := e.IDOf(ctx, name)
+	if id == "" || id != e.IDOf(ctx, image) {
 		return "", cmp.Or(err, errors.New("another run has used the name meanwhile"))
 	}
 	e.Untag(ctx, name)
@@ -85,8 +89,8 @@ func (e Engine) pushByTag(ctx context.Context, image, name string) (string, erro
 	return "", cmp.Or(err, errors.New("the engine names no digest"))
 }
 
-// idOf returns that of a local image, or "".
-func (e Engine) idOf(ctx context.Context, image string) string {
+// IDOf returns that of a local image, or "".
+func (e Engine) IDOf(ctx context.Context, image string) string {
 	info, _ := inspect[struct {
 		ID string `json:"Id"`
 	}](ctx, e, "image", image)
@@ -105,5 +109,5 @@ func (e Engine) PullIfPublished(ctx context.Context, image string) (bool, error)
 			return false, nil
 		}
 	}
-	return false, fmt.Errorf("cannot tell whether %s is published: %s", image, said)
+	return false, finding.Fail("the registry cannot tell whether the image is published", "log in, or try again later", said)
 }

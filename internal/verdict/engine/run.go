@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
@@ -50,7 +50,7 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	// The name is ours before the container exists, so even a create that is cut off can be undone.
 	container := "verdict-" + strings.ToLower(rand.Text())
 	// Output comes through the attached client. In a log, an endless one would fill the disk.
-	args := []string{"create", "--name", container, "--label", ownerLabel + "=" + process.Tag(), "--log-driver", "none"}
+	args := []string{"create", "--name", container, "--label", ownLabel(), "--log-driver", "none"}
 	if spec.Pull != "" {
 		args = append(args, "--pull", spec.Pull)
 	}
@@ -61,11 +61,12 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	}
 	if err != nil {
 		_ = e.remove(ctx, container) // most likely there is none
-		return result, fmt.Errorf("cannot get a container from %s: %w", spec.Image, err)
+		return result, cmp.Or[error](context.Cause(ctx),
+			finding.Fail("cannot get a container from "+spec.Image, "check the name, and log in if it is private", err.Error()))
 	}
 	defer func() {
 		if removeErr := e.remove(ctx, container); removeErr != nil {
-			err = errors.Join(err, fmt.Errorf("the container %s is left: %w", container, removeErr))
+			err = cmp.Or[error](err, finding.Fail("the container "+container+" is left", "remove it", removeErr.Error()))
 		}
 	}()
 	result, err = e.start(ctx, container, spec.Image, said.String())
@@ -101,14 +102,14 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	}
 
 	info, err := inspect[containerInfo](ctx, e, "container", container)
-	state, said := info.State, lastLines(result.StderrTail)
+	state, said := info.State, result.StderrTail
 	switch {
 	case err != nil:
 		return result, err
 	case state.Status == "created" || state.Error != "":
-		return result, fmt.Errorf("the program could not start: %s", cmp.Or(said, state.Error))
+		return result, finding.Fail("the program could not start", "check the image's command", cmp.Or(said, state.Error))
 	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
-		return result, fmt.Errorf("%s lost the container while it was %s: %s", e.Name, state.Status, cmp.Or(said, "no reason given"))
+		return result, finding.Fail(e.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
 	}
 	// On cgroups v1 Podman never sets OOMKilled, but its monitor drops this file where the client was started.
 	_, markErr := os.Stat(filepath.Join(dir, "oom"))

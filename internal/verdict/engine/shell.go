@@ -6,22 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
 // This file makes up for Podman, which runs a shell-form command with /bin/sh, whatever SHELL says.
-
-// withShellSpeltOut returns what to build in place of a Dockerfile, or nil.
-func (e Engine) withShellSpeltOut(file string) []byte {
-	if !e.podmanServer {
-		return nil
-	}
-	text, _ := tree.ReadPath(file, document.MaxSource) // the build says why it cannot be read
-	return dockerfile.SpellOutShell(text)
-}
 
 // checkShell refuses an image that was just built, if its command has lost the SHELL of its base.
 func (e Engine) checkShell(ctx context.Context, image string) error {

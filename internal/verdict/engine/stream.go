@@ -50,12 +50,6 @@ func (t *tail) String() string {
 	return s[start:]
 }
 
-// lastLines returns the end of a complaint, as one line.
-func lastLines(text string) string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(len(lines)-3, 0):], " ")
-}
-
 // safeText returns output as it may be published: valid UTF-8, and without the password of a proxy.
 func safeText(data []byte) string {
 	return maskProxyPasswords(strings.Map(func(r rune) rune { return r }, string(data)))

@@ -22,3 +22,13 @@ func (e Engine) Sweep(ctx context.Context) {
 
 // labelled matches an ID and its owner. Docker prints labels as k=v, and Podman as k:v.
 var labelled = regexp.MustCompile(`(?m)^([0-9a-f]{12,}) (?:.*[\[, ])?` + regexp.QuoteMeta(ownerLabel) + `[=:]([0-9a-f-]+)`)
+
+// ownLabel marks this run's containers, and every image that it makes on the way to a trial's.
+func ownLabel() string { return ownerLabel + "=" + process.Tag() }
+
+// RemoveTrials removes all images that have that label. It does what it can.
+func (e Engine) RemoveTrials() {
+	ctx, cancel := context.WithTimeout(context.Background(), 4*removeTime)
+	defer cancel()
+	_, _ = e.output(ctx, "image", "prune", "--all", "--force", "--filter", "label="+ownLabel())
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -28,6 +29,7 @@ type Report struct {
 	// FailedRequests began before the page settled, and have not succeeded.
 	FailedRequests []Failure `json:"failed_requests"`
 
+	Runtime     string   `json:"-"` // its name and version
 	UpstreamURL string   `json:"-"` // from a valid envelope
 	Timeline    Timeline `json:"-"`
 
@@ -153,6 +155,7 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 	if err == nil && violations == nil {
 		want.check(&f.Root, report)
 		report.UpstreamURL = f.Root.Find("bug", "upstream_url").Text
+		report.Runtime = f.Root.Find("runtime", "name").Text + " " + f.Root.Find("runtime", "version").Text
 		report.fixCandidate = candidateIn(f)
 		report.errors = errorsIn(f, "result.error", "result.baseline.error", "result.baseline_error")
 		report.candidateErrors = errorsIn(f, "result.fix_candidate.error", "result.fix_error")
@@ -185,4 +188,13 @@ func isTooDeep(envelope string) bool {
 		}
 	}
 	return true
+}
+
+// OwnResult returns the "result" of the envelope as JSON, or "".
+func (r Report) OwnResult() string {
+	var envelope struct {
+		Result jsontext.Value `json:"result"`
+	}
+	_ = json.Unmarshal(r.Result, &envelope, jsontext.AllowInvalidUTF8(true)) // there may be none
+	return string(envelope.Result)
 }

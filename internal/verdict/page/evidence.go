@@ -2,7 +2,6 @@ package page
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -48,7 +47,11 @@ func (e evidence) checkFix() error {
 func (e evidence) firstError() error {
 	for _, reported := range e.errors {
 		if reported.text != "" && !IsAllowed(reported.text, e.allowed) {
-			return fmt.Errorf("the page reports an error in %s: %.500q", reported.key, address.HideSecrets(reported.text))
+			text := address.HideSecrets(reported.text)
+			return finding.FailureOf(finding.Failure{
+				Cause: "the page reports in " + reported.key + ": " + strings.TrimSpace(text),
+				Cure:  "mend the page, or pass --allow-failed if it expects that",
+			})
 		}
 	}
 	return nil
@@ -106,24 +109,23 @@ func IsAllowed(text string, patterns []string) bool {
 	})
 }
 
-// withDownloads adds to the cause of no verdict the failures that may explain it.
+// withDownloads returns why there is no verdict. A failed request, if there is one, is likelier than what came of it.
 func withDownloads(cause error, failures []Failure) error {
 	if len(failures) == 0 {
 		return cause
 	}
-	return fmt.Errorf("%w, and %s did not load; if the page expects that, let it pass with --allow-failed, "+
-		"or under [allow_failed] in genindex.toml", cause, Name(failures))
+	effect := finding.FailureOf(cause)
+	for _, f := range failures[1:min(len(failures), maxNamed)] {
+		effect.Evidence = append(effect.Evidence, f.String())
+	}
+	return finding.Failure{
+		Cause:    failures[0].String(),
+		Cure:     "try again once it is there; if the page expects that failure, add it under [allow_failed] in genindex.toml",
+		Evidence: append([]string{effect.Cause}, effect.Evidence...),
+	}
 }
 
-// Name lists failed requests for a message.
-func Name(failures []Failure) string {
-	const most = 3
-	var names []string
-	for _, f := range failures[:min(len(failures), most)] {
-		names = append(names, f.URL+" ("+f.Reason+")")
-	}
-	if more := len(failures) - most; more > 0 {
-		names = append(names, fmt.Sprint(more, " more"))
-	}
-	return finding.Join(names, "and")
-}
+// maxNamed bounds the failed requests that the evidence names.
+const maxNamed = 5
+
+func (f Failure) String() string { return f.URL + " (" + f.Reason + ") did not load" }

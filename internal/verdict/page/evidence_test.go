@@ -76,11 +76,11 @@ func TestEveryRequestBeforeAFixMustSucceed(t *testing.T) {
 		"fetch a; fail a; verdict; fetch a#2; done a#2":                  "a (reset)",
 		"fetch a; relay a#2; done a#2; fail a; verdict":                  "a (reset)",
 		"verdict; leave; reload; fetch a; fail a; fetch b; done b":       "a (reset)",
-		"fetch a; fetch b; fetch c; fetch d; fail b; cancel c; fetch e#": "a (still open), b (reset), c (cancelled) and 2 more",
+		"fetch a; fetch b; fetch c; fetch d; fail b; cancel c; fetch e#": "a (still open)",
 	} {
 		e := evidence{requests: traffic(t, events), preloads: []string{cdn + "preloaded"}, allowed: []string{"allowed"}}
 		got := strings.ReplaceAll(fmt.Sprint(e.checkFix()), cdn, "")
-		if want == "" && got != "<nil>" || want != "" && !strings.Contains(got, "and "+want+" did not load") {
+		if want == "" && got != "<nil>" || want != "" && !strings.HasPrefix(got, want+" did not load") {
 			t.Errorf("%s: got %s, want %q", events, got, want)
 		}
 	}
@@ -105,10 +105,10 @@ func TestAnErrorInTheEnvelopeIsNoFix(t *testing.T) {
 		`{"error": null, "baseline": {"error": ""}}`: "<nil>",
 		`{"error": "expected:\nno wheel"}`:           "<nil>",
 		`{"fix_error": "no guest"}`:                  "<nil>",
-		`{"error": "BadZipFile"}`:                    `result.error: "BadZipFile"`,
-		`{"baseline": {"error": "no lark"}}`:         `result.baseline.error: "no lark"`,
-		`{"baseline_error": "no guest"}`:             `result.baseline_error: "no guest"`,
-		`{"error": "https://me:pw@a.example/b?key"}`: `result.error: "https://a.example/b"`,
+		`{"error": "BadZipFile"}`:                    `result.error: BadZipFile`,
+		`{"baseline": {"error": "no lark"}}`:         `result.baseline.error: no lark`,
+		`{"baseline_error": "no guest"}`:             `result.baseline_error: no guest`,
+		`{"error": "https://me:pw@a.example/b?key"}`: `result.error: https://a.example/b`,
 	} {
 		e := evidence{errors: published(t, result).errors, allowed: []string{"expected:*"}}
 		testkit.Contains(t, fmt.Sprint(e.checkFix()), want)
@@ -123,8 +123,8 @@ func TestFixCandidate(t *testing.T) {
 		cause          string
 	}{
 		{fixed + `, "error": null}, "error": "the baseline's"`, "verdict", contract.Unreproduced, "<nil>"},
-		{fixed + `, "error": "BadZipFile"}`, "verdict", "", `result.fix_candidate.error: "BadZipFile"`},
-		{fixed + `}, "fix_error": "no guest"`, "verdict", "", `result.fix_error: "no guest"`},
+		{fixed + `, "error": "BadZipFile"}`, "verdict", "", `result.fix_candidate.error: BadZipFile`},
+		{fixed + `}, "fix_error": "no guest"`, "verdict", "", `result.fix_error: no guest`},
 		{fixed + `}`, "fetch a.whl", "", "a.whl (still open)"},
 		{`"fix_candidate": {"verdict": "reproduced", "error": "the bug"}`, "fetch a", contract.Reproduced, "<nil>"},
 		{`"fix_candidate": {"verdict": "reproduced"}`, "fetch a; fail a", "", "a (reset)"},

@@ -37,10 +37,10 @@ const (
 var readScript string
 
 var (
-	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, which means that its runtime or snapshot did not load`)
+	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, so it did not run; mend what it reports`)
 	errPending   = errors.New("the page is still pending")
 	errUnsettled = errors.New("the page took its verdict back")
-	errNoReply   = errors.New("the page does not answer; it may be in an endless loop")
+	errNoReply   = errors.New("the page does not answer, as in an endless loop")
 	errNoPage    = errors.New("the page has not begun to load")
 )
 
@@ -219,4 +219,4 @@ func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, err
 	}
 }
 
-func (w Watch) timedOut(cause error) error { return fmt.Errorf("%w: %w", w.ErrTimeout, cause) }
+func (w Watch) timedOut(cause error) error { return fmt.Errorf("%w, and %w", cause, w.ErrTimeout) }

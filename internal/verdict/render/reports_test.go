@@ -2,13 +2,15 @@ package render
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
@@ -20,7 +22,7 @@ var (
 	fixed       = suite.Result{Slug: "fixed-1", Layer: 2, Status: suite.Unexpected, Verdict: no, Expected: *yes, Message: "gone", LogTail: "a\x1b\nb", DurationMS: 500}
 	unconfirmed = suite.Result{Slug: "doubt-1", Layer: 1, Status: suite.Unexpected, Verdict: no, Expected: *yes, Message: "perhaps", Unconfirmed: true}
 	back        = suite.Result{Slug: "back-1", Layer: 1, Status: suite.Unexpected, Verdict: yes, Expected: *no, Message: "again"}
-	broken      = suite.Result{Slug: "broken-1", Layer: 1, Status: suite.Broken, Verdict: yes, Message: "<b>|"}
+	broken      = suite.Result{Slug: "broken-1", Layer: 1, Status: suite.Broken, Verdict: yes, Message: "<b>|", Failure: finding.Failure{Cause: "<b>|"}}
 	noVerdict   = suite.Result{Slug: "none-1", Layer: 3, Status: suite.NoVerdict, Message: "timed out"}
 	skipped     = suite.Result{Slug: "skip-1", Layer: 3, Status: suite.Skipped, Message: "pending"}
 )
@@ -32,20 +34,16 @@ func written(t *testing.T, name string, report suite.Report) string {
 	return testkit.Read(t, dir, name)
 }
 
-func TestHeadings(t *testing.T) {
-	for want, results := range map[string][]suite.Result{
-		"All is as expected; Skipped; As expected":                                                            {asExpected, skipped},
-		"No bug was found to be fixed":                                                                        {},
-		"No bug was found to be fixed; No verdict; As expected":                                               {asExpected, noVerdict},
-		"No bug was found to be fixed; Reproduces again; Breaks the contract":                                 {broken, back},
-		"No bug was found to be fixed; Unreproduced, but unconfirmed":                                         {unconfirmed},
-		"2 bugs may be fixed upstream; No longer reproduces; Unreproduced, but unconfirmed; Reproduces again": {fixed, back, unconfirmed, fixed},
+func TestHeadlineTellsTheWorstNewsFirst(t *testing.T) {
+	for want, report := range map[string]suite.Report{
+		"All is as expected":                           {Results: []suite.Result{asExpected, skipped}},
+		"No recipe has changed":                        {},
+		"2 of 3 recipes have no verdict":               {Results: []suite.Result{asExpected, noVerdict, noVerdict}},
+		"1 of 2 recipes reproduces again; 1 is broken": {Results: []suite.Result{broken, back}},
+		"2 of 3 recipes may be fixed upstream; 1 is unreproduced, but unconfirmed": {Results: []suite.Result{fixed, unconfirmed, fixed}},
+		"The run failed: a part of the tree could not be run":                      {Results: []suite.Result{asExpected}, Err: errors.New("a part of the tree could not be run")},
 	} {
-		var got []string
-		for _, m := range regexp.MustCompile(`<h[12]>(.*)</h`).FindAllStringSubmatch(written(t, "report.html", suite.Report{Results: results}), -1) {
-			got = append(got, m[1])
-		}
-		testkit.Equal(t, want, strings.Join(got, "; "))
+		testkit.Equal(t, want, newView(report).Headline)
 	}
 }
 
@@ -84,31 +82,28 @@ func TestJUnit(t *testing.T) {
 `, written(t, "junit.xml", report))
 }
 
-func TestTablesLeadWithWhatNeedsAttention(t *testing.T) {
-	results := []suite.Result{asExpected, noVerdict, broken, fixed}
-	testkit.Equal(t, `STATUS       RECIPE    LAYER  TIME   RESULT
-unexpected   fixed-1   2      500ms  gone
-broken       broken-1  1      0s     reproduced; <b>|
-no-verdict   none-1    3      0s     timed out
-as-expected  fine-1    1      1.3s   reproduced
-
-4 recipes: 1 unexpected, 1 broken, 1 no-verdict, 1 as-expected
-`, TextTable(results))
-	testkit.Contains(t, MarkdownTable(suite.Report{Results: results}), "| **broken** | `broken-1` | 1 | <code>reproduced; &#60;b&#62;&#124;</code> |\n| **no-verdict**", "| as-expected |")
+func TestProgress(t *testing.T) {
 	testkit.Equal(t, "1 of 3 done; running a, b", Running(suite.Progress{Done: 1, Total: 3, Running: []string{"a", "b"}}))
 	testkit.Equal(t, "3 of 3 done", Running(suite.Progress{Done: 3, Total: 3}))
 }
 
-func TestOneOutcome(t *testing.T) {
-	said := &page.Report{Message: "text", Detail: "why"}
-	for want, o := range map[string]runner.Outcome{
-		"the page's reason: why|warning: w":                           {Verdict: *yes, Report: said, Console: []string{"e"}, Warnings: []string{"w"}},
-		"the page's reason: why|#verdict says: text|console error: e": {Err: errors.New("no"), Report: said, Console: []string{"e"}},
-		"no tag [meta-tag]":                                           {Report: &page.Report{Problems: []page.Problem{{Code: "meta-tag", Message: "no tag"}}}},
-	} {
-		testkit.Equal(t, want, strings.Join(Diagnosis(o), "|"))
-	}
+func TestConclusion(t *testing.T) {
 	container := runner.Outcome{Verdict: *no, Snapshot: &contract.Snapshot{ExitCode: 3}}
 	testkit.Equal(t, "unreproduced (exit code 3) here, but reproduced was expected", Conclusion(container, *yes, " here"))
 	testkit.Equal(t, "reproduced, as expected", Conclusion(runner.Outcome{Verdict: *yes}, *yes, ""))
+}
+
+func TestLargeRunWithManyFailures(t *testing.T) {
+	report := suite.Report{Results: slices.Repeat([]suite.Result{asExpected}, 950), Err: errors.New("no verdict")}
+	for i := range 50 {
+		r := noVerdict
+		r.Failure = finding.FailureOf(finding.Fail(fmt.Sprint(i, strings.Repeat("<", 200)), "mend it", strings.Repeat(strings.Repeat("x", 900)+"\n", 99)))
+		report.Results = append(report.Results, r)
+	}
+	testkit.Equal(t, true, len(Markdown(report)) < 1000<<10)
+	for line := range strings.Lines(Terminal(report)) {
+		if strings.HasPrefix(line, "no-verdict") && utf8.RuneCountInString(line) > 160+len("\n") {
+			t.Fatalf("the table has the line %s", line)
+		}
+	}
 }

@@ -2,113 +2,189 @@ package render
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/markdown"
+	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
 
-// Finished returns the line of a log for a recipe that has just finished.
-func Finished(p suite.Progress) string {
-	r := p.Finished
-	return fmt.Sprintf("[%d/%d] %s: %s in %v: %s", p.Done, p.Total, r.Slug, r.Status, r.Duration(), summary(*r))
+// A kind is a sort of result, with the words for one of them and for several.
+type kind struct{ Class, Heading, one, several string }
+
+// kinds are all of them, with the worst news first.
+var kinds = []kind{
+	{"fixed", "No longer reproduces", "may be fixed upstream", "may be fixed upstream"},
+	{"unconfirmed", "Unreproduced, but unconfirmed", "is unreproduced, but unconfirmed", "are unreproduced, but unconfirmed"},
+	{string(suite.Unexpected), "Reproduces again", "reproduces again", "reproduce again"},
+	{string(suite.Drifted), "Not as published", "is not as published", "are not as published"},
+	{string(suite.Broken), "Broken", "is broken", "are broken"},
+	{string(suite.NoVerdict), "No verdict", "has no verdict", "have no verdict"},
+	{Class: string(suite.Skipped)},
+	{Class: string(suite.AsExpected)},
 }
 
-// Running returns the line of a terminal for what is under way.
-func Running(p suite.Progress) string {
-	line := fmt.Sprintf("%d of %d done", p.Done, p.Total)
-	if len(p.Running) > 0 {
-		line += "; running " + strings.Join(p.Running, ", ")
+// rankOf returns where a result's kind is in [kinds].
+func rankOf(r suite.Result) int {
+	class := string(r.Status)
+	if r.Status == suite.Unexpected && r.Unconfirmed {
+		class = "unconfirmed"
+	} else if r.Status == suite.Unexpected && r.Expected == contract.Reproduced {
+		class = "fixed"
 	}
-	return line
+	return slices.IndexFunc(kinds, func(k kind) bool { return k.Class == class })
 }
 
-// summary returns a result's message, with its verdict if that does not say it.
+// A group is the recipes that have failed for one cause, or one recipe with a warning.
+type group struct {
+	Kind kind
+	finding.Failure
+	Results []suite.Result
+}
+
+// Examples returns a few of the results, whose evidence differs.
+func (g group) Examples() []suite.Result {
+	const most = 5
+	isAlike := func(a, b suite.Result) bool { return slices.Equal(a.Details(), b.Details()) && b.After.Verdict == "" }
+	distinct := slices.CompactFunc(slices.Clone(g.Results), isAlike)
+	return distinct[:min(len(distinct), most)]
+}
+
+// A view is what every form of a run's report shows.
+type view struct {
+	suite.Report    // with the results that need attention first
+	Headline, Tally string
+	Groups          []*group
+}
+
+func newView(report suite.Report) view {
+	v := view{Report: report}
+	v.Results = slices.SortedStableFunc(slices.Values(report.Results), func(a, b suite.Result) int { return rankOf(a) - rankOf(b) })
+	byKind, byStatus, byCause := make([]int, len(kinds)), map[suite.Status]int{}, map[string]*group{}
+	for _, r := range v.Results {
+		byKind[rankOf(r)]++
+		byStatus[r.Status]++
+		key := string(r.Status) + r.Error()
+		if !r.Status.Failed() && strings.Contains(r.Message, "warning: ") {
+			key, r.Cause = r.Slug, string(*r.Verdict)+", with a warning"
+		} else if !r.Status.Failed() {
+			continue
+		}
+		if byCause[key] == nil {
+			byCause[key] = &group{Kind: kinds[rankOf(r)], Failure: r.Failure}
+			v.Groups = append(v.Groups, byCause[key])
+		}
+		byCause[key].Results = append(byCause[key].Results, r)
+	}
+	var parts []string
+	for _, status := range suite.Statuses {
+		if byStatus[status] > 0 {
+			parts = append(parts, fmt.Sprint(byStatus[status], " ", status))
+		}
+	}
+	v.Tally = strings.TrimSuffix(finding.Count(len(v.Results), "recipe")+": "+strings.Join(parts, ", "), ": ")
+	v.Headline = headline(report, byKind)
+	return v
+}
+
+func headline(report suite.Report, byKind []int) string {
+	var news []string
+	outOf := " of " + finding.Count(len(report.Results), "recipe")
+	for i, k := range kinds {
+		if verb := k.several; byKind[i] > 0 && verb != "" {
+			if byKind[i] == 1 {
+				verb = k.one
+			}
+			news, outOf = append(news, fmt.Sprintf("%d%s %s", byKind[i], outOf, verb)), ""
+		}
+	}
+	switch {
+	case news != nil:
+		return strings.Join(news, "; ")
+	case report.Err != nil:
+		return "The run failed: " + finding.FailureOf(report.Err).Cause
+	case len(report.Results) == 0:
+		return "No recipe has changed"
+	}
+	return "All is as expected"
+}
+
+// summary returns the cause of a failure, and else the verdict with any notes.
 func summary(r suite.Result) string {
-	if r.Verdict == nil || r.Status == suite.Unexpected {
+	if r.Status.Failed() {
+		return r.Cause
+	} else if r.Verdict == nil {
 		return r.Message
 	}
 	return strings.TrimSuffix(string(*r.Verdict)+"; "+r.Message, "; ")
 }
 
-// byAttention returns the results with those that need attention first, and a fix before all.
-func byAttention(results []suite.Result) []suite.Result {
-	rank := func(r suite.Result) int {
-		if r.LooksFixed() {
-			return -2
-		} else if r.Status == suite.Unexpected && r.Unconfirmed {
-			return -1
-		}
-		return slices.Index(suite.Statuses, r.Status)
+// issueURL returns where a recipe's bug is reported, or "".
+func issueURL(r suite.Result) string {
+	if address.IsWeb(r.IssueURL) {
+		return r.IssueURL
 	}
-	return slices.SortedStableFunc(slices.Values(results), func(a, b suite.Result) int { return rank(a) - rank(b) })
+	return address.IssueInTitle(r.Title).URL()
 }
 
-// tally counts the results: "3 recipes: 1 unexpected, 2 as-expected".
-func tally(results []suite.Result) string {
-	count := map[suite.Status]int{}
-	for _, r := range results {
-		count[r.Status]++
+// Terminal returns a run's report for standard output.
+func Terminal(report suite.Report) string {
+	const maxColumns = 160
+	v := newView(report)
+	var aligned, table strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "STATUS\tRECIPE\tLAYER\tTIME\tRESULT")
+	for _, r := range v.Results {
+		fmt.Fprintf(w, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Name()), r.Layer, r.Duration(), finding.Escape(summary(r)))
 	}
-	var parts []string
-	for _, status := range suite.Statuses {
-		if count[status] > 0 {
-			parts = append(parts, fmt.Sprint(count[status], " ", status))
-		}
+	_ = w.Flush() // a builder takes anything
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(&table, finding.Cut(strings.TrimSuffix(line, "\n"), maxColumns))
 	}
-	return strings.TrimSuffix(finding.Count(len(results), "recipe")+": "+strings.Join(parts, ", "), ": ")
+	return execute("suite.txt", struct {
+		view
+		Table string
+	}{v, table.String()})
 }
 
-// A property is a fact about a run as a whole.
-type property struct {
-	Name  string `xml:"name,attr"`
-	Value string `xml:"value,attr"`
+// Markdown returns a run's report for a step's summary.
+func Markdown(report suite.Report) string { return execute("suite.md", newView(report)) }
+
+// WriteReports writes report.json, junit.xml and report.html into dir.
+func WriteReports(dir string, report suite.Report) error {
+	tests, err := junit(report)
+	if err != nil {
+		return err
+	}
+	return write(dir, "report", report, execute("suite.html", newView(report)), disk.File{Path: filepath.Join(dir, "junit.xml"), Data: tests})
 }
 
-// properties returns those that a run has.
-func properties(r suite.Report) []property {
-	all := []property{{"date", r.Date}, {"commit", r.Commit}, {"browser", r.Browser}, {"engine", r.Engine}}
-	return slices.DeleteFunc(all, func(p property) bool { return p.Value == "" })
+// Finished returns the line of a log for a recipe that has just finished.
+func Finished(p suite.Progress) string {
+	r := p.Finished
+	return fmt.Sprintf("[%d/%d] %s: %s in %v: %s", p.Done, p.Total, r.Name(), r.Status, r.Duration(), summary(*r))
 }
 
-// describeSetting says when a run was made, of what, and with what.
-func describeSetting(r suite.Report) string {
-	var parts []string
-	for _, p := range properties(r) {
-		parts = append(parts, p.Name+": "+p.Value)
-	}
-	return strings.Join(parts, "; ")
+// Running returns the line of a terminal for what is under way.
+func Running(p suite.Progress) string {
+	return strings.TrimSuffix(fmt.Sprintf("%d of %d done; running %s", p.Done, p.Total, strings.Join(p.Running, ", ")), "; running ")
 }
 
-// TextTable returns the results for a terminal or a log.
-func TextTable(results []suite.Result) string {
-	if len(results) == 0 {
-		return ""
-	}
-	var b strings.Builder
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "STATUS\tRECIPE\tLAYER\tTIME\tRESULT")
-	for _, r := range byAttention(results) {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Slug), r.Layer, r.Duration(), finding.Escape(summary(r)))
-	}
-	_ = table.Flush() // a builder takes anything
-	return b.String() + "\n" + tally(results) + "\n"
+// An Answer is a recipe's history, with the command that has found it.
+type Answer struct {
+	suite.History
+	Command string
 }
 
-// MarkdownTable returns the results for a step's summary.
-func MarkdownTable(report suite.Report) string {
-	results := report.Results
-	table := markdown.NewTable("Status", "Recipe", "Layer", "Result")
-	for _, r := range byAttention(results) {
-		status := string(r.Status)
-		if r.Status.Failed() {
-			status = "**" + status + "**"
-		}
-		table.Add(status, markdown.Code(r.Slug), strconv.Itoa(r.Layer), markdown.Code(summary(r)))
-	}
-	return fmt.Sprintf("### Verdicts\n\n%s.\n\n%s\n%s\n", tally(results), table, markdown.Text(describeSetting(report)))
+// Markdown returns the answer as it can be pasted into an issue.
+func (a Answer) Markdown() string { return execute("versions.md", a) }
+
+// Write writes versions.json and versions.html into dir.
+func (a Answer) Write(dir string) error {
+	return write(dir, "versions", a.History, execute("versions.html", a))
 }

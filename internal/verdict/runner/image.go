@@ -8,8 +8,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
 
@@ -19,7 +17,7 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 	if err != nil {
 		return Outcome{Err: err, Log: buildLog}
 	}
-	if t.Dockerfile != "" {
+	if t.Dockerfile != "" && !t.IsReference {
 		defer e.Untag(ctx, spec.Image)
 	}
 	var last engine.Result
@@ -36,6 +34,7 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 		}
 		return o
 	})
+	o.ImageID = last.ImageID
 	o.Warnings, o.Log = slices.Concat(last.Warnings, o.Warnings), buildLog+last.Stdout+last.StderrTail
 	if withheld := t.Withheld(); len(withheld) > 0 {
 		o.Doubt = fmt.Sprintf("%.500s stayed out of the image as private, and a missing file can look like a fix; "+
@@ -52,7 +51,7 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 	if t.Image == t.Publish.Reuse {
 		snapshot.ImageDigest = t.Publish.Name + "@" + last.Digest
 	} else if t.Publish.Name != "" {
-		snapshot.ImageDigest = last.ImageID
+		snapshot.ImageDigest, o.hasPushed = last.ImageID, true
 		if err := r.push(ctx, e, spec.Image, t.Publish, &snapshot); err != nil {
 			return o.unless(err)
 		}
@@ -60,13 +59,15 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 	return o.WithSnapshot(snapshot)
 }
 
-// Build builds a target's Dockerfile, and does not run it. Its outcome has only a log, and perhaps an error.
+// Build builds a target's Dockerfile, and does not run it. Its outcome has no verdict.
 func (r *Runner) Build(ctx context.Context, t Target) Outcome {
 	e, spec, log, err := r.prepare(ctx, &t)
-	if err == nil {
-		e.Untag(ctx, spec.Image)
+	if err != nil {
+		return Outcome{Err: err, Log: log}
+	} else if !t.IsReference {
+		defer e.Untag(ctx, spec.Image)
 	}
-	return Outcome{Err: err, Log: log}
+	return Outcome{ImageID: e.IDOf(ctx, spec.Image), Log: log}
 }
 
 // prepare finds the engine, and builds the image if need be. The caller untags one that was built.
@@ -87,6 +88,9 @@ func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec 
 	}
 	if err == nil && t.Dockerfile != "" {
 		r.config.Progress("building " + t.Dockerfile + " with " + e.Name)
+		if t.IsTrial() {
+			r.hasTrials.Store(true)
+		}
 		build := engine.Build{Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache, Labels: t.Publish.Labels}
 		spec.Image, log, err = e.Build(ctx, build)
 		spec.Pull = "never"
@@ -108,16 +112,6 @@ func (r *Runner) push(ctx context.Context, e engine.Engine, image string, to Pub
 		}
 	}
 	return nil
-}
-
-// WithSnapshot returns o with a snapshot as its document, or with no verdict if that is not valid.
-func (o Outcome) WithSnapshot(s contract.Snapshot) Outcome {
-	data, err := document.Marshal(s)
-	if err == nil {
-		_, err = schema.Snapshot.ParseValid("the new snapshot", data)
-	}
-	o.Snapshot, o.Document = &s, data
-	return o.unless(err)
 }
 
 func (r *Runner) findEngine(ctx context.Context) (engine.Engine, error) {

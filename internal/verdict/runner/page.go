@@ -71,7 +71,7 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 		o.Doubt = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
-		o.Warnings = append(o.Warnings, page.Name(report.FailedRequests)+" did not load")
+		o.Warnings = append(o.Warnings, report.FailedRequests[0].String())
 	}
 	if wanted := t.Screenshot != nil && t.Screenshot(o.Verdict); wanted && err == nil {
 		o.takeScreenshot(ctx, tab, screenshotTime)

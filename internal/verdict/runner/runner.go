@@ -3,7 +3,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -43,7 +42,9 @@ type Target struct {
 	ImageTag string // what the snapshot calls the image, if not that
 	// A Context with a Dockerfile is first built, and Image is then the name for the result, without a tag.
 	engine.Context
-	NoCache bool
+	// IsReference keeps the image of a trial until the runner is closed, so that others can be told from it.
+	IsReference bool
+	NoCache     bool
 	// Publish, if it has a name, says where the image that was built goes once it has given a verdict.
 	Publish Publish
 }
@@ -57,40 +58,6 @@ type Publish struct {
 	Reuse string
 }
 
-// An Outcome is one of three things: a verdict; a breach, which is a page that
-// breaks the contract; or no verdict, whose cause is in Err.
-type Outcome struct {
-	Verdict contract.Verdict
-	Err     error
-	Runs    Runs
-	// OutOfRetries says that the run which failed has had its retries.
-	OutOfRetries bool
-
-	Report   *page.Report       // of a page; with no verdict, just what the page said
-	Snapshot *contract.Snapshot // of a container, with a verdict
-	Document []byte             // either of the two as a file, unless there is no verdict
-
-	Console    []string // a page's first errors
-	Log        string   // the end of what a build printed, and then what the container did
-	Doubt      string   // why an "unreproduced" of this run may be no fix, or ""
-	Screenshot []byte   // a PNG
-	Warnings   []string
-}
-
-// Breach reports whether a page has broken the contract.
-func (o Outcome) Breach() bool { return o.Err == nil && o.Verdict == "" }
-
-// Unconfirmed reports whether the verdict is an "unreproduced" that is in doubt.
-func (o Outcome) Unconfirmed() bool { return o.Doubt != "" && o.Verdict == contract.Unreproduced }
-
-// NoVerdict returns Err as a command reports it, or nil.
-func (o Outcome) NoVerdict() error {
-	if o.Err == nil {
-		return nil
-	}
-	return fmt.Errorf("no verdict: %w", o.Err)
-}
-
 // A Runner is safe for concurrent use. It looks for an engine, and starts a
 // browser, only once a target needs one.
 type Runner struct {
@@ -98,6 +65,7 @@ type Runner struct {
 	engine   shared[engine.Engine]
 	browsers browserPool
 
+	hasTrials      atomic.Bool
 	browserVersion atomic.Pointer[string]
 }
 
@@ -117,8 +85,13 @@ func (r *Runner) Versions() (browser, engine string) {
 	return browser, r.engine.value.Version
 }
 
-// Close ends the browsers. No run may be under way.
-func (r *Runner) Close() { r.browsers.close() }
+// Close ends the browsers, and removes the images of trials. No run may be under way.
+func (r *Runner) Close() {
+	r.browsers.close()
+	if r.hasTrials.Load() {
+		r.engine.value.RemoveTrials()
+	}
+}
 
 // Run runs a target as often as its verdict needs, and leaves nothing of it behind.
 func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
@@ -130,24 +103,17 @@ func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
 	if o.Unconfirmed() {
 		o.Warnings = append(o.Warnings, o.Doubt)
 	}
-	// An interrupt may be why a run ended as it did, but cannot undo a push.
-	isPushed := t.Publish.Name != "" && o.Err == nil
-	if cause := context.Cause(ctx); cause != nil && !isPushed && !errors.Is(o.Err, cause) {
+	// An interrupt may be why a run ended as it did, but cannot undo a push, or a part of one.
+	if cause := context.Cause(ctx); cause != nil && !o.hasPushed {
 		return o.unless(cause)
 	}
 	return o
 }
 
-// unless returns o if err is nil, and else o with no verdict.
-func (o Outcome) unless(err error) Outcome {
-	if err != nil {
-		o.Verdict, o.Snapshot, o.Document, o.Err = "", nil, nil, err
-	}
-	return o
-}
-
 // ErrTimeout is the cause with which work ends when the time is up.
-func (c Config) ErrTimeout() error { return fmt.Errorf("timed out after %v (--timeout)", c.Timeout) }
+func (c Config) ErrTimeout() error {
+	return fmt.Errorf("timed out after %v; raise --timeout if it needs longer", c.Timeout)
+}
 
 // WithTimeout returns a context that ends when the time for one step is up.
 func (c Config) WithTimeout(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -13,6 +13,9 @@ type Runs struct {
 	Unreproduced int `json:"unreproduced"`
 }
 
+// Total counts those that gave either.
+func (r Runs) Total() int { return r.Reproduced + r.Unreproduced }
+
 // series calls run once, and again for as long as that gives an "unreproduced" which is news and not yet confirmed.
 // It returns the last outcome.
 func (c Config) series(ctx context.Context, expected contract.Verdict, run func() Outcome) Outcome {
@@ -34,7 +37,8 @@ func (c Config) series(ctx context.Context, expected contract.Verdict, run func(
 	if fixes > 0 && o.Verdict == contract.Reproduced {
 		o.Warnings = append(o.Warnings, fmt.Sprintf("the recipe is flaky: the bug showed in 1 of %d runs", fixes+1))
 	} else if fixes > 0 && o.Err != nil {
-		o.Err, o.OutOfRetries = fmt.Errorf("in run %d of the %d that confirm a fix, %w", fixes+1, c.Confirm, o.Err), true
+		o.OutOfRetries = true
+		o.Warnings = append(o.Warnings, fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, c.Confirm))
 	}
 	return o
 }

@@ -24,7 +24,7 @@ func TestSeries(t *testing.T) {
 		{contract.Reproduced, "uuu", "unreproduced {0 3} [] <nil> false"},
 		{contract.Reproduced, "uur", "reproduced {1 2} [the recipe is flaky: the bug showed in 1 of 3 runs] <nil> false"},
 		{contract.Reproduced, "u!u!u", "unreproduced {0 3} [] <nil> false"},
-		{contract.Reproduced, "u!!", " {0 1} [] in run 2 of the 3 that confirm a fix, it broke true"},
+		{contract.Reproduced, "u!!", " {0 1} [this was in run 2 of the 3 that confirm a fix] it broke true"},
 		{contract.Reproduced, "!", " {0 0} [] it broke false"},
 		{contract.Reproduced, "ub", " {0 1} [] <nil> false"},
 	} {

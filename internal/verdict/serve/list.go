@@ -10,6 +10,8 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 //go:embed list.html
@@ -30,7 +32,23 @@ func (l list) show(w http.ResponseWriter, status int) {
 	_ = listTemplate().Execute(w, l) // the browser may have gone
 }
 
+// FindingsBySlug returns those of each recipe.
+func (l list) FindingsBySlug() map[string][]finding.Finding {
+	bySlug := map[string][]finding.Finding{}
+	for _, f := range l.Plan.Findings {
+		bySlug[f.Recipe] = append(bySlug[f.Recipe], f)
+	}
+	return bySlug
+}
+
+// IsServed reports whether a link to the page of a recipe with those findings leads to it.
+func (l list) IsServed(r *recipe.Recipe, findings []finding.Finding) bool {
+	return l.Has(r, layout.Page) && r.Err == nil && !finding.Fails(findings, false)
+}
+
 func showList(w http.ResponseWriter, c *site.Plan) {
+	checker := &site.Checker{Plan: c}
+	c.Inspect(checker.CheckPages)
 	own := slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return c.BySlug[f.Recipe] != nil })
 	list{finding.Count(len(c.Recipes), "recipe"), finding.Sort(own), c}.show(w, http.StatusOK)
 }

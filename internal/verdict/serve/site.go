@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
@@ -30,14 +31,19 @@ type Site struct {
 	Plan *site.Plan
 	// Replaced, if not nil, is asked first for each path from the top of the site.
 	Replaced func(name string) (site.File, bool)
+	// Edits are what a trial has in place of some files, by their sources.
+	Edits map[string][]byte
 	// Prelude, if not empty, is a JavaScript function that each page runs before its own scripts.
 	Prelude string
 }
 
 // An answer says what serving a request has shown.
 type answer struct {
-	isMissing bool // it was for a recipe's file, and there is none
-	warning   string
+	url      string
+	at       time.Time
+	missing  *finding.Failure // why there is no such file, if it would be a recipe's
+	isEdited bool
+	warning  string
 }
 
 func (s Site) lookup(name string) (site.File, bool) {
@@ -64,7 +70,7 @@ func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
 	name, isOnSite := strings.CutPrefix(r.URL.Path, s.Plan.URLs.Top().Path)
 	if why, isOfRecipes := s.Plan.ExplainOffSite(r.URL.Path); isOfRecipes {
 		http.Error(w, why.Error(), http.StatusNotFound)
-		return answer{isMissing: true, warning: why.Error()}
+		return answer{missing: &why, warning: why.Error()}
 	} else if !isOnSite {
 		http.NotFound(w, r)
 		return answer{}
@@ -74,19 +80,26 @@ func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
 		if !found {
 			continue
 		}
+		a := answer{warning: s.checkFresh(candidate, f)}
+		if edited := s.Edits[f.Source]; edited != nil {
+			f, a.isEdited = site.File{Content: edited}, true
+		}
 		if candidate == name+"/"+layout.Page {
 			addSlash(w, r)
 		} else {
 			s.send(w, r, candidate, f)
 		}
-		return answer{warning: s.checkFresh(candidate, f)}
+		return a
 	}
 	http.NotFound(w, r)
-	a := answer{isMissing: layout.IsOfRecipes(name)}
-	if missing := s.Plan.Explain(name); missing.IsPrivate {
-		a.warning = missing.Error()
+	if !layout.IsOfRecipes(name) {
+		return answer{}
 	}
-	return a
+	why := s.Plan.Explain(name)
+	if why.IsPrivate {
+		return answer{missing: &why.Failure, warning: why.Error()}
+	}
+	return answer{missing: &why.Failure}
 }
 
 // addSlash sends the browser on to a directory's own URL, with the query.

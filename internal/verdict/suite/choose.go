@@ -28,9 +28,9 @@ type Options struct {
 	Config runner.Config // of the runner that [Suite.Run] is given
 	Jobs   int
 
-	AllPages, Build, Replay, Drift, WriteSnapshots bool
-	Publish                                        *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
-	Out                                            string   // the directory for the evidence of failures, or ""
+	Latest, AllPages, Build, Replay, Drift, WriteSnapshots bool
+	Publish                                                *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
+	Out                                                    string   // the directory for the evidence of failures, or ""
 }
 
 // A Shard is one of several parts of a catalogue, counted from 1. The zero value is all of it.
@@ -104,6 +104,8 @@ func (o Options) check() error {
 		return errors.New("--layer must be 1, 2 or 3")
 	case o.Jobs < 1:
 		return errors.New("--jobs must be 1 or more")
+	case o.Latest && o.WriteSnapshots:
+		return errors.New("a snapshot is of the recipe as it is pinned; give --latest or --write-snapshots, not both")
 	case o.Config.Retries < 0:
 		return errors.New("--retries must be 0 or more")
 	}
@@ -121,8 +123,8 @@ func needsReplay(i item) bool {
 // ErrContradicted says that some recipe is not what the catalogue says.
 var ErrContradicted = errors.New("a recipe is unexpected, drifted or broken")
 
-// Conclude returns nil if the results show the chosen part of the catalogue to be true.
-func (s *Suite) Conclude(results []Result) error {
+// conclude returns nil if the results show the chosen part of the catalogue to be true.
+func (s *Suite) conclude(results []Result) error {
 	without := 0
 	for _, r := range results {
 		switch {

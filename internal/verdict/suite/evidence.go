@@ -12,14 +12,14 @@ import (
 // maxLogTail bounds what a result keeps of its log.
 const maxLogTail = 4096
 
-// keepEvidence writes the log and the screenshot of a failure at once, so that a long
+// keepEvidence writes the log and the screenshot of a failure or a trial at once, so that a long
 // run holds neither. It removes those of an earlier run, which would pass for this one's.
 func (a *attempt) keepEvidence() {
 	if a.Out == "" {
 		return
 	}
 	var log []byte
-	if a.Status.Failed() {
+	if a.Status.Failed() || a.trial.pin != nil {
 		o := a.evidence
 		log = []byte(o.Log)
 		for _, message := range o.Console {
@@ -30,7 +30,7 @@ func (a *attempt) keepEvidence() {
 		}
 		a.LogTail = strings.ToValidUTF8(string(log[max(len(log)-maxLogTail, 0):]), "")
 	}
-	name := strings.ReplaceAll(a.Slug, "/", "_") // that of a page that is no recipe is a path
+	name := strings.ReplaceAll(a.Name(), "/", "_") // that of a page that is no recipe is a path
 	a.LogFile = a.keep("logs/"+name+".txt", log)
 	a.Screenshot = a.keep("screenshots/"+name+".png", a.evidence.Screenshot)
 }
@@ -43,7 +43,7 @@ func (a *attempt) keep(name string, data []byte) string {
 		return ""
 	}
 	if err := disk.Write(disk.File{Path: path, Data: data}); err != nil {
-		a.addMessage("warning: %v", err)
+		a.note("warning: %v", err)
 		return ""
 	}
 	return name

@@ -17,7 +17,8 @@ import (
 type item struct {
 	recipe *recipe.Recipe // nil for a page
 	page   string         // its directory on the site
-	result Result         // as it is before the run
+	trial  trial
+	result Result // as it is before the run
 }
 
 func (s *Suite) recipeItem(r *recipe.Recipe) item {

@@ -37,7 +37,7 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 		}
 		switch dir {
 		case "repro/a/1/":
-			return runner.Outcome{Verdict: contract.Unreproduced, Report: &page.Report{Message: "it is fine"}}
+			return runner.Outcome{Verdict: contract.Unreproduced, Report: &page.Report{Message: "it is fine"}, Runs: runner.Runs{Unreproduced: 5}}
 		case "ja/repro/a/1/":
 			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{Detail: "it is not"}}
 		case "repro/a/2/":
@@ -52,10 +52,10 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 	})
 	testkit.Equal(t, []string{"repro/a/1/", "ja/repro/a/1/", "repro/a/4/", "repro/a/2/", "repro/a/3/", "repro/a/_shared/_test/"}, opened)
 	testkit.Equal(t, []string{
-		"a-1 broken: unreproduced, but reproduced was expected; the page says: it is fine; " +
-			"ja/repro/a/1/: the page gives reproduced, but the recipe's verdict is unreproduced; the page says: it is not",
-		"a-4 broken: repro/a/4/: no tag [meta-tag]",
-		"a-2 broken: repro/a/2/: repro/a/2/a.png is a 404",
+		"a-1 broken: src/layer1_x/a-1/index.ja.html gives reproduced, but the recipe is unreproduced; " +
+			"confirmed by 5 runs in a row; unreproduced, but reproduced was expected",
+		"a-4 broken: no tag [meta-tag]",
+		"a-2 broken: src/layer2_x/a-2/a.png is missing",
 		"a-3 as-expected: not replayed: this is the snapshot of 2026-01-31T12:00:00Z",
 		"src/layer1_x/_shared/_test as-expected",
 	}, brief(results))

@@ -9,5 +9,7 @@ type Report struct {
 	Engine  string   `json:"engine"`
 	Results []Result `json:"recipes"`
 
-	IsPublish bool `json:"-"` // either verdict is a success
+	Unchanged int   `json:"-"` // recipes that were not run for that
+	Err       error `json:"-"` // nil if the results show the chosen part of the catalogue to be true
+	IsPublish bool  `json:"-"` // either verdict is a success
 }

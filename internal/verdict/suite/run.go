@@ -3,7 +3,9 @@ package suite
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -59,15 +61,17 @@ func (s *Suite) Run(ctx context.Context, with Runner, tell func(Progress)) Repor
 	report.Results = iter.Mapper[item, Result]{MaxGoroutines: s.Jobs}.Map(s.items, func(next *item) Result {
 		result := next.result
 		if ctx.Err() != nil {
-			result.fail(NoVerdict, "%v before it began", context.Cause(ctx))
+			result.fail(NoVerdict, fmt.Errorf("%w before it began; run it again", context.Cause(ctx)))
+			result.Message = result.Error()
 			return result
 		}
-		update(result.Slug, nil)
+		update(result.Name(), nil)
 		result = r.runWithRetries(ctx, *next)
-		update(result.Slug, &result)
+		update(next.result.Name(), &result)
 		return result
 	})
 	report.Browser, report.Engine = with.Versions()
+	report.Unchanged, report.Err = s.Unchanged, s.conclude(report.Results)
 	return report
 }
 
@@ -76,23 +80,28 @@ func (r *run) runWithRetries(ctx context.Context, next item) Result {
 	start := time.Now()
 	var firstFailure string
 	for try := 1; ; try++ {
-		a := attempt{run: r, recipe: next.recipe, Result: next.result}
+		a := attempt{run: r, recipe: next.recipe, trial: next.trial, Result: next.result}
 		if next.recipe != nil {
 			a.runRecipe(ctx)
 		} else {
 			a.takeVerdictFromPage(ctx, next.page)
 		}
 		if a.Status == NoVerdict && a.retryable && try <= r.Config.Retries && ctx.Err() == nil {
-			firstFailure = cmp.Or(firstFailure, a.Message)
+			firstFailure = cmp.Or(firstFailure, a.Cause)
 			continue
 		}
 		if try > 1 && a.Status == NoVerdict {
-			a.addMessage("tried %d times", try)
+			a.note("tried %d times", try)
 		} else if try > 1 {
-			a.addMessage("on try %d, after no verdict: %s", try, firstFailure)
+			a.note("on try %d, after no verdict: %s", try, firstFailure)
 		}
 		a.DurationMS = time.Since(start).Milliseconds()
 		a.keepEvidence()
+		if a.Status.Failed() {
+			a.Cure = cmp.Or(a.Cure, "run it again with --out, and read its log")
+		}
+		a.Message = strings.Trim(a.Error()+"; "+strings.Join(a.Notes, "; "), "; ")
+		a.After.Screenshot, a.After.Log, a.After.Document = nil, "", nil // a long run cannot hold them all
 		return a.Result
 	}
 }

@@ -3,12 +3,14 @@ package suite
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
 
@@ -20,7 +22,7 @@ func (a *attempt) checkSnapshot() {
 	path := a.recipe.Dir + "/" + layout.Snapshot
 	data, err := tree.ReadFile(a.plan.FS, path, schema.Snapshot.Limit)
 	if err != nil {
-		a.fail(NoVerdict, "%v", err)
+		a.fail(NoVerdict, err)
 		return
 	}
 	snapshot, ok := a.decode(path, data, Broken)
@@ -29,15 +31,15 @@ func (a *attempt) checkSnapshot() {
 	}
 	a.evidence.Log = snapshot.Stdout + snapshot.StderrTail
 	if snapshot.Verdict != contract.Reproduced {
-		a.fail(NoVerdict, "in the snapshot, the replay failed with exit code %d", snapshot.ExitCode)
+		a.fail(NoVerdict, fmt.Errorf("in the snapshot, the replay failed with exit code %d; replay it again", snapshot.ExitCode))
 	} else {
-		a.setVerdict(snapshot.Verdict)
+		a.setVerdict(runner.Outcome{Verdict: snapshot.Verdict, Snapshot: &snapshot})
 	}
-	a.addMessage("not replayed: this is the snapshot of %s", snapshot.CapturedAt)
+	a.note("not replayed: this is the snapshot of %s", snapshot.CapturedAt)
 }
 
 // checkDrift compares the verdict with the one that the site shows.
-func (a *attempt) checkDrift(ctx context.Context) {
+func (a *attempt) checkDrift(ctx context.Context, now runner.Outcome) {
 	ctx, cancel := a.Config.WithTimeout(ctx)
 	defer cancel()
 	url := a.plan.URLs.Pages + a.recipe.PageDir() + layout.Snapshot
@@ -47,13 +49,14 @@ func (a *attempt) checkDrift(ctx context.Context) {
 	}
 	data, err := target.Download(ctx, url, schema.Snapshot.Limit)
 	if errors.Is(err, target.ErrNotFound) {
-		a.addMessage("not yet published")
+		a.note("not yet published")
 	} else if err != nil {
-		a.fail(NoVerdict, "%v", err)
+		a.fail(NoVerdict, err)
 	} else if published, ok := a.decode(url, data, status); ok {
 		a.Published = &published.Verdict
 		if published.Verdict != *a.Verdict {
-			a.fail(Drifted, "the site says %s, since %s", published.Verdict, published.CapturedAt)
+			a.Before, a.After = runner.Outcome{Verdict: published.Verdict, Snapshot: &published}, now
+			a.fail(Drifted, fmt.Errorf("the site says %s, since %s; publish the recipe again", published.Verdict, published.CapturedAt))
 		}
 	}
 }
@@ -67,15 +70,15 @@ func (a *attempt) decode(source string, data []byte, status Status) (s contract.
 		err = f.Root.Decode(&s)
 	}
 	if err != nil {
-		a.fail(status, "%v", err)
+		a.fail(status, err)
 		return s, false
 	}
 	for _, mismatch := range a.plan.CheckSnapshot(a.Slug, f) {
 		if mismatch.Severity == finding.Error {
-			a.fail(status, "%v", mismatch)
+			a.fail(status, mismatch)
 			return s, false
 		}
-		a.addMessage("%v", mismatch)
+		a.note("%v", mismatch)
 	}
 	return s, true
 }

@@ -61,13 +61,13 @@ func runSuite(t *testing.T, w *settings.Workspace, opts Options, with fakeRunner
 	opts.Jobs, opts.Config.Timeout = max(opts.Jobs, 1), time.Minute
 	s, err := Choose(w, opts)
 	testkit.Must(t, err)
-	results := s.Run(t.Context(), with, func(Progress) {}).Results
-	return results, s.Conclude(results)
+	report := s.Run(t.Context(), with, func(Progress) {})
+	return report.Results, report.Err
 }
 
 func brief(results []Result) (lines []string) {
 	for _, r := range results {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", r.Slug, r.Status, r.Message), ": "))
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", r.Slug, r.Status, strings.Trim(r.Cause+"; "+strings.Join(r.Notes, "; "), "; ")), ": "))
 	}
 	return lines
 }
@@ -155,7 +155,7 @@ func TestRetries(t *testing.T) {
 		{2, 9, 3, "", "a-2 no-verdict: failure 3; tried 3 times"},
 		{2, 2, 3, contract.Reproduced, "a-2 as-expected: on try 3, after no verdict: failure 1"},
 		{2, 1, 2, contract.Reproduced, "a-2 as-expected: on try 2, after no verdict: failure 1"},
-		{2, 0, 1, contract.Unreproduced, "a-2 unexpected: unreproduced, but reproduced was expected"},
+		{2, 0, 1, contract.Unreproduced, "a-2 unexpected: unreproduced, but reproduced was expected; confirmed by 5 runs in a row"},
 	} {
 		tries := 0
 		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), Options{Config: runner.Config{Retries: c.retries}}, func(runner.Target) runner.Outcome {
@@ -163,7 +163,7 @@ func TestRetries(t *testing.T) {
 			if tries <= c.failures {
 				return runner.Outcome{Err: fmt.Errorf("failure %d", tries)}
 			}
-			return runner.Outcome{Verdict: c.then}
+			return runner.Outcome{Verdict: c.then, Runs: runner.Runs{Unreproduced: 5}}
 		})
 		testkit.Equal(t, []string{c.want}, brief(results))
 		testkit.Equal(t, c.wantTries, tries)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
@@ -22,32 +23,34 @@ const (
 // ErrNotFound is the status 404.
 var ErrNotFound = errors.New("status 404 Not Found")
 
-// Download downloads a document, and tries again after a network error or a 5xx status.
-func Download(ctx context.Context, url string, most document.Limit) ([]byte, error) {
+// Download downloads a document, of one of the accepted types if any are given.
+// It tries again after a network error or a 5xx status.
+func Download(ctx context.Context, url string, most document.Limit, accept ...string) ([]byte, error) {
 	for try := 0; ; try++ {
-		data, again, err := get(ctx, url, most)
+		data, again, err := get(ctx, url, most, accept)
 		if err == nil {
 			return data, nil
 		}
 		if ctx.Err() == nil && (!again || try == retries) {
-			return nil, fmt.Errorf("cannot download %s: %w", url, err)
+			return nil, fmt.Errorf("cannot download %s: %w", address.Public(url), err)
 		}
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("cannot download %s: %w", url, context.Cause(ctx))
+			return nil, fmt.Errorf("cannot download %s: %w", address.Public(url), context.Cause(ctx))
 		case <-time.After(pause << try):
 		}
 	}
 }
 
-func get(ctx context.Context, url string, most document.Limit) (data []byte, again bool, err error) {
+func get(ctx context.Context, url string, most document.Limit, accept []string) (data []byte, again bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
-		return nil, false, err
+		return nil, false, errors.Unwrap(err)
 	}
+	req.Header["Accept"] = accept
 	resp, err := (&http.Client{Timeout: tryTime}).Do(req)
 	if err != nil {
-		return nil, true, errors.Unwrap(err) // without the Download once more
+		return nil, true, errors.Unwrap(err) // without the URL once more
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusNotFound {
@@ -55,8 +58,8 @@ func get(ctx context.Context, url string, most document.Limit) (data []byte, aga
 	} else if resp.StatusCode != http.StatusOK {
 		return nil, resp.StatusCode >= 500, errors.New("status " + resp.Status)
 	}
-	if err = most.Check(url, resp.ContentLength); err == nil {
-		data, err = most.ReadAll(url, resp.Body)
+	if err = most.Check(address.Public(url), resp.ContentLength); err == nil {
+		data, err = most.ReadAll(address.Public(url), resp.Body)
 	}
 	_, tooLarge := errors.AsType[finding.Finding](err)
 	return data, !tooLarge, err

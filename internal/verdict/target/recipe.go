@@ -2,7 +2,6 @@ package target
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -52,7 +51,7 @@ func ImageOf(p *site.Plan, r *recipe.Recipe) (t runner.Target, err error) {
 		return t, finding.Failure{Cause: r.Files.Join(layout.Dockerfile) + " is missing", Cure: catalogue.DockerfileCure(r)}
 	}
 	t.Dockerfile = filepath.Join(p.Root, r.Files.Real, layout.Dockerfile)
-	t.Omit, err = site.PrivateInImage(p.Workspace, r)
+	_, t.Omit, err = site.ImageFiles(p.Workspace, r)
 	return t, err
 }
 
@@ -63,7 +62,7 @@ func CheckWritten(fsys fs.FS, name string) error {
 		return err
 	}
 	if stubs := catalogue.Stubs(dir); stubs != nil {
-		return fmt.Errorf("%s:%d: %s", stubs[0].Path, stubs[0].Line, stubs[0].Message)
+		return stubs[0]
 	}
 	return nil
 }

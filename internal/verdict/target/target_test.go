@@ -58,8 +58,8 @@ func TestWhatIsExpectedOfASlug(t *testing.T) {
 
 func TestStubIsNoReproduction(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
-		{"repro.sh", "set -u\n# TODO(replace this stub): write it", `repro.sh:2: "TODO(replace this stub)" marks`},
-		{"bin/repro.py", "TODO: replace this line with the reproduction", `bin/repro.py:1: "TODO:" marks`},
+		{"repro.sh", "set -u\n# TODO(replace this stub): write it", `repro.sh:2:3: warning: "TODO(replace this stub)" marks`},
+		{"bin/repro.py", "TODO: replace this line with the reproduction", `bin/repro.py:1:1: warning: "TODO:" marks`},
 		{"repro.sh", testkit.Savings("\nTODO(replace this stub)")["utf16le"], "repro.sh:2:"},
 		{"repro.sh", "# TODO: make it quicker\n# TODO(me): and shorter", "<nil>"},
 		{"README.md", "Remove the TODO(replace this stub)", "<nil>"},

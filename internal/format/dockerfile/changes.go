@@ -2,6 +2,7 @@ package dockerfile
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,9 +11,15 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-// SpellOutShell returns text with each shell-form CMD and ENTRYPOINT that follows a SHELL in
-// the exec form that Docker makes of it, or nil if there is none. Every line keeps its number.
-func SpellOutShell(text []byte) []byte {
+// Changes are made to a Dockerfile before it is built.
+type Changes struct {
+	// SpellOutShell gives each shell-form CMD and ENTRYPOINT that follows a SHELL the exec form that Docker makes of it.
+	SpellOutShell bool
+	Label         string // if not empty, the KEY=VALUE that each stage starts with
+}
+
+// Apply returns text with the changes, or nil if they change nothing. Only a label moves its lines.
+func (c Changes) Apply(text []byte) []byte {
 	text = document.WithLF(text)
 	parsed, _ := parseUpToError(text)
 	if parsed == nil {
@@ -28,9 +35,12 @@ func SpellOutShell(text []byte) []byte {
 		case keyword == "FROM" && len(words) > 0:
 			stage = stageName(words)
 			shells[stage] = shells[strings.ToLower(words[0])]
+			if last := &lines[instruction.EndLine-1]; c.Label != "" {
+				*last, changed = fmt.Appendf(nil, "%s\nLABEL %s\n", bytes.TrimRight(*last, "\n"), c.Label), true
+			}
 		case keyword == "SHELL":
 			shells[stage] = words
-		case isShellForm && shells[stage] != nil:
+		case c.SpellOutShell && isShellForm && shells[stage] != nil:
 			command, err := json.Marshal(append(slices.Clone(shells[stage]), strings.Join(words, " ")))
 			if err != nil {
 				continue // it is not text
