@@ -45,7 +45,7 @@ func TestJudge(t *testing.T) {
 		"the bug, a command":   {0, "sh: toolx: not found\n" + yes, "reproduced"},
 
 		"silence":            {0, "", `!echo "verdict=reproduced" >&2`},
-		"a Python traceback": {1, "ModuleNotFoundError: No module named 'lark'\n", "![Traceback"},
+		"a Python traceback": {1, "ModuleNotFoundError: No module named 'lark'\n", "![ModuleNotFoundError"},
 		"a failed wget":      {1, "wget: bad address 'example.com'\n", `!echo "verdict=unreproduced" >&2`},
 		"a CRLF script":      {1, "exec /run.sh: no such file or directory\n", "!no verdict line"},
 		"a segfault":         {139, no + "Segmentation fault\n", "!exit code 139 is neither"},

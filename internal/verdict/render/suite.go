@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -81,6 +82,9 @@ func newView(report suite.Report) view {
 		}
 		byCause[key].Results = append(byCause[key].Results, r)
 	}
+	slices.SortStableFunc(v.Groups, func(a, b *group) int {
+		return cmp.Or(rankOf(a.Results[0])-rankOf(b.Results[0]), len(b.Results)-len(a.Results))
+	})
 	var parts []string
 	for _, status := range suite.Statuses {
 		if byStatus[status] > 0 {
