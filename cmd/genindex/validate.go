@@ -1,11 +1,12 @@
 package main
 
 import (
-	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/genindex/validate"
 )
@@ -13,9 +14,9 @@ import (
 func newValidateCommand() *cobra.Command {
 	var f flags
 	var kindName string
-	var kindNames []string
+	kinds := map[string]*schema.Kind{}
 	for _, k := range schema.Kinds {
-		kindNames = append(kindNames, k.Name)
+		kinds[k.Name] = k
 	}
 	cmd := &cobra.Command{
 		Use:   "validate [PATH...]",
@@ -25,15 +26,10 @@ func newValidateCommand() *cobra.Command {
 input. With no path, the tree is searched, or the current directory if there is
 no tree.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			fallback := schema.KindNamed(kindName)
-			if kindName != "" && fallback == nil {
-				return fmt.Errorf("--kind must be %s, found %q", finding.Join(kindNames, "or"), kindName)
-			}
-			return f.run(cmd, validate.Request{Paths: paths, Kind: fallback, Stdin: cmd.InOrStdin()}.Run)
+			return f.run(cmd, validate.Request{Paths: paths, Kind: kinds[kindName], Stdin: cmd.InOrStdin()}.Run)
 		},
 	}
 	f.declareCommon(cmd)
-	cmd.Flags().StringVar(&kindName, "kind", "", "the `KIND` of standard input, or of a file with another name: "+finding.Join(kindNames, "or"))
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kindNames, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	cli.Choice(cmd, &kindName, "kind", "the kind of standard input, or of a file with another name", slices.Sorted(maps.Keys(kinds))...)
 	return cmd
 }

@@ -3,9 +3,7 @@ package catalogue
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -14,9 +12,7 @@ import (
 )
 
 // stubMark matches what Vivarium's template, or our own, has in the place of a reproduction. The group is its name.
-var stubMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(TODO\(replace this stub\))|(TODO:) replace this line with the reproduction`)
-})
+var stubMark = document.LazyRegexp(`(TODO\(replace this stub\))|(TODO:) replace this line with the reproduction`)
 
 // IsScript reports whether a file may hold a reproduction.
 func IsScript(name string) bool {

@@ -1,9 +1,11 @@
 package disk
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -34,26 +36,38 @@ type File struct {
 // Write replaces the files, and makes their directories if need be. A file
 // keeps its mode, and a new one gets 0666 less the umask.
 func Write(files ...File) error {
-	staged := make([]string, len(files))
-	defer func() {
-		for _, name := range staged {
-			if name != "" {
-				_ = os.Remove(name) // the next Sweep tries again
-			}
-		}
-	}()
+	var staged []*replacement
 	// Stage all files first, so that a full disk leaves the old set.
-	for i, f := range files {
-		if err := f.stage(&staged[i]); err != nil {
+	for _, f := range files {
+		mkdirErr := os.MkdirAll(filepath.Dir(f.Path), 0o777)
+		dir, err := os.OpenRoot(filepath.Dir(f.Path))
+		if err != nil {
+			return f.wrap(cmp.Or(mkdirErr, err))
+		}
+		defer dir.Close()
+		r := &replacement{dir: dir, name: filepath.Base(f.Path), mode: 0o666, keepsMode: true, content: bytes.NewReader(f.Data)}
+		defer r.discard()
+		if err := r.stage(); err != nil {
 			return f.wrap(err)
 		}
+		staged = append(staged, r)
 	}
-	for i, f := range files {
-		if err := f.commit(&staged[i]); err != nil {
-			return f.wrap(err)
+	for i, r := range staged {
+		if err := r.commit(); err != nil {
+			return files[i].wrap(err)
 		}
 	}
 	return nil
+}
+
+// Copy replaces the file called name, directly in dir, with all of content. It gets mode less the umask.
+func Copy(dir *os.Root, name string, mode fs.FileMode, content io.ReadSeeker) error {
+	r := &replacement{dir: dir, name: name, mode: mode, content: content}
+	defer r.discard()
+	if err := r.stage(); err != nil {
+		return err
+	}
+	return r.commit()
 }
 
 // WriteAndSweep is [Write] for files that share a directory, and then sweeps that.
@@ -65,40 +79,52 @@ func WriteAndSweep(files ...File) error {
 	return err
 }
 
-// stage writes f beside its place, and sets name as soon as there is a file to remove.
-func (f File) stage(name *string) error {
-	dir := filepath.Dir(f.Path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
+// A replacement is the new content of one file.
+type replacement struct {
+	dir       *os.Root
+	name      string
+	mode      fs.FileMode
+	keepsMode bool // that of the old file, if there is one
+	content   io.ReadSeeker
+	staged    string // the file that holds it meanwhile, or ""
+}
+
+func (r *replacement) stage() error {
+	r.staged = fmt.Sprintf(stagedFormat, rand.Uint64())
 	// os.CreateTemp would give 0600, and the umask cannot be read to mend that.
-	tmp, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf(stagedFormat, rand.Uint64())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := r.dir.OpenFile(r.staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, r.mode)
 	if err != nil {
 		return err
 	}
-	*name = tmp.Name()
-	if old, statErr := os.Stat(f.Path); statErr == nil {
-		err = tmp.Chmod(old.Mode())
+	if r.keepsMode {
+		if old, statErr := r.dir.Stat(r.name); statErr == nil {
+			err = f.Chmod(old.Mode())
+		}
 	}
-	if err == nil {
-		_, err = tmp.Write(f.Data)
-	}
-	return cmp.Or(err, tmp.Close())
+	_, seekErr := r.content.Seek(0, io.SeekStart)
+	_, copyErr := io.Copy(f, r.content)
+	return cmp.Or(err, seekErr, copyErr, f.Close())
 }
 
 // commit renames the staged file into place, staging it again if another run has swept it.
-func (f File) commit(name *string) error {
+func (r *replacement) commit() error {
 	for tries := 1; ; tries++ {
-		err := retryWhileBusy(func() error { return os.Rename(*name, f.Path) }, isBusy)
+		err := retryWhileBusy(func() error { return r.dir.Rename(r.staged, r.name) }, isBusy)
 		if err == nil {
-			*name = ""
+			r.staged = ""
 		}
 		if !errors.Is(err, fs.ErrNotExist) || tries == maxStagings {
 			return err
 		}
-		if err := f.stage(name); err != nil {
+		if err := r.stage(); err != nil {
 			return err
 		}
+	}
+}
+
+func (r *replacement) discard() {
+	if r.staged != "" {
+		_ = r.dir.Remove(r.staged) // the next Sweep tries again
 	}
 }
 

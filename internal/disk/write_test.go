@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -12,15 +13,17 @@ import (
 
 func TestSweptFileIsStagedAgain(t *testing.T) {
 	dir := t.TempDir()
-	f := File{Path: filepath.Join(dir, "out"), Data: []byte("new")}
-	var staged string
-	testkit.Must(t, f.stage(&staged))
+	root, err := os.OpenRoot(dir)
+	testkit.Must(t, err)
+	defer root.Close()
+	r := replacement{dir: root, name: "out", mode: 0o666, content: strings.NewReader("new")}
+	testkit.Must(t, r.stage())
 	Sweep(dir)
 	testkit.Equal(t, nil, testkit.Names(t, dir))
 
-	testkit.Must(t, f.commit(&staged))
+	testkit.Must(t, r.commit())
 	testkit.Equal(t, []string{"out"}, testkit.Names(t, dir))
-	testkit.Equal(t, "new", testkit.Read(t, f.Path))
+	testkit.Equal(t, "new", testkit.Read(t, dir, "out"))
 }
 
 func TestFailureLeavesTheOldSet(t *testing.T) {

@@ -2,11 +2,10 @@ package site
 
 import (
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/recipe"
 )
@@ -18,9 +17,7 @@ type Redirect struct {
 	At   finding.Place // in the settings
 }
 
-var plainPage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[a-zA-Z0-9-][\w.-]*/[a-zA-Z0-9-][\w.-]*$`)
-})
+var plainPage = document.LazyRegexp(`^[a-zA-Z0-9-][\w.-]*/[a-zA-Z0-9-][\w.-]*$`)
 
 // CanRedirect reports whether a path below /repro/ is two plain names.
 func CanRedirect(page string) bool {

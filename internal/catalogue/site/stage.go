@@ -120,17 +120,16 @@ func (j *job) open(dir string) error {
 // checkRoom finds what would stop the copying halfway: a file where the plan
 // needs a directory, or a directory where it needs a file.
 func (j *job) checkRoom() error {
-	c, dirs := j.Plan, j.dirs
-	errs := iter.Map(dirs, func(dir *Dir) error { return findObstacle(j.top, *dir) })
+	errs := iter.Map(j.dirs, func(dir *Dir) error { return findObstacle(j.top, *dir) })
 	for i, err := range errs {
 		if err == nil {
 			continue
 		}
 		isAt := func(r Redirect) bool {
-			return strings.HasSuffix(dirs[i].Path, r.From)
+			return strings.HasSuffix(j.dirs[i].Path, r.From)
 		}
-		if at := slices.IndexFunc(c.Redirects, isAt); at >= 0 {
-			c.Add(c.Redirects[at].At.Errorf(finding.BadRedirect, "%v; remove this redirect", err))
+		if at := slices.IndexFunc(j.Redirects, isAt); at >= 0 {
+			j.Add(j.Redirects[at].At.Errorf(finding.BadRedirect, "%v; remove this redirect", err))
 			errs[i] = nil
 		}
 	}

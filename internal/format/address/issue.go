@@ -1,14 +1,13 @@
 package address
 
 import (
-	"regexp"
-	"sync"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // An Issue is one of a repository. Its number is as written, and may be of any length.
 type Issue struct{ Repo, Number string }
 
-var issueInTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\[`*]*([\\w.-]+/[\\w.-]+)#(\\d+)\\b") })
+var issueInTitle = document.LazyRegexp("^[\\[`*]*([\\w.-]+/[\\w.-]+)#(\\d+)\\b")
 
 // IssueInTitle returns the owner/repo#N that a title starts with, perhaps as code or as a link, or the zero value.
 func IssueInTitle(title string) Issue {
@@ -19,9 +18,7 @@ func IssueInTitle(title string) Issue {
 }
 
 // issueInURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla, with a tab such as /files.
-var issueInURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
-})
+var issueInURL = document.LazyRegexp(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
 
 // IssueInURL returns the number of the issue that a URL is of, or "".
 func IssueInURL(link string) string {

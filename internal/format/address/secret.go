@@ -2,9 +2,9 @@ package address
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
 // Public returns a URL without its credentials, query and fragment, which may be secret.
@@ -19,7 +19,7 @@ func Public(link string) string {
 	return fmt.Sprintf("%.500s", link)
 }
 
-var urlInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[^\s"'<>()]+`) })
+var urlInText = document.LazyRegexp(`https?://[^\s"'<>()]+`)
 
 // HideSecrets applies [Public] to each URL in text.
 func HideSecrets(text string) string { return urlInText().ReplaceAllStringFunc(text, Public) }

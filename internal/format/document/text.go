@@ -2,6 +2,8 @@ package document
 
 import (
 	"bytes"
+	"regexp"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -38,3 +40,8 @@ func WithLF(text []byte) []byte {
 
 // IsText reports whether what [Text] has returned is text, and not the content of a binary file.
 func IsText(text []byte) bool { return utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 }
+
+// LazyRegexp compiles an expression at its first use, since most runs need few and all would slow the start.
+func LazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}

@@ -2,17 +2,13 @@ package document
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // tomlToken matches what decides where a line may end in valid TOML: strings, comments, brackets and a last comma.
-var tomlToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|,[ \t]*}|[][{}\n]`)
-})
+var tomlToken = LazyRegexp(`(?s)"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|,[ \t]*}|[][{}\n]`)
 
 // ParseTOML10 is [ParseTOML] for a format that other tools read as TOML 1.0.
 func ParseTOML10(path string, data []byte) (*File, error) {

@@ -2,19 +2,17 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-var markdownH1 = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n {0,3}(#[ \t]|[^\s=].*\n {0,3}===+[ \t]*(?:\n|$))`)
-})
+var markdownH1 = document.LazyRegexp(`\n {0,3}(#[ \t]|[^\s=].*\n {0,3}===+[ \t]*(?:\n|$))`)
 
 // An openH1 is an <h1> whose end has not been met.
 type openH1 struct {

@@ -2,8 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
@@ -28,8 +26,8 @@ func frontMatter(text []byte) (end int, isOpen bool) {
 }
 
 var (
-	beforeMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?s:\s|<!--.*?-->)*`) })
-	matterKey    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[a-z_][\w.-]*(:\s| *= )`) })
+	beforeMatter = document.LazyRegexp(`^(?s:\s|<!--.*?-->)*`)
+	matterKey    = document.LazyRegexp(`\n[a-z_][\w.-]*(:\s| *= )`)
 )
 
 // checkLateMatter notes if the title is a comment in what was meant as front matter.

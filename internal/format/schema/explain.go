@@ -56,22 +56,12 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	case rule.Kind == document.String && isDependency(e.KeywordLocation):
 		at := steps(e.KeywordLocation)
 		return missing(rule.Text, "%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
-	case word == "exclusiveMinimum" && rule.Kind == document.Number:
-		return mustBe("more than " + rule.Text)
-	case word == "exclusiveMaximum" && rule.Kind == document.Number:
-		return mustBe("less than " + rule.Text)
-	case word == "multipleOf":
-		return mustBe("a multiple of " + rule.Text)
+	case bounds[word] != "" && rule.Kind != document.Bool: // in draft 4, an exclusive bound is only a switch
+		return mustBe(fmt.Sprintf(bounds[word], rule.Text))
 	case word == "oneOf" && len(e.Causes) == 0:
 		return one(finding.SchemaRejects, "%s fits several of the schema's forms, and may fit only one", name)
 	case word == "format" && formatNames[rule.Text] != "":
 		return mustBe(formatNames[rule.Text])
-	case word == "pattern":
-		return mustBe("of the form " + rule.Text)
-	case word == "minimum":
-		return mustBe(rule.Text + " or more")
-	case word == "maximum":
-		return mustBe(rule.Text + " or less")
 	case (word == "minLength" || word == "minItems") && rule.Text == "1":
 		return one(finding.BadValue, "%s must not be empty", name)
 	case word == "required":
@@ -172,4 +162,10 @@ var formatNames = map[string]string{
 	"uri":       `an absolute URL with nothing left unescaped, such as "https://example.com/a%20b"`,
 	"date-time": `a date and time such as "2026-01-31T12:00:00Z"`,
 	"iso-8601":  `an ISO 8601 date and time such as "2026-01-31T12:00:00Z"`,
+}
+
+// bounds say what a keyword with one value wants.
+var bounds = map[string]string{
+	"minimum": "%s or more", "maximum": "%s or less", "exclusiveMinimum": "more than %s", "exclusiveMaximum": "less than %s",
+	"multipleOf": "a multiple of %s", "pattern": "of the form %s",
 }

@@ -1,9 +1,7 @@
 package schema
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
@@ -20,9 +18,7 @@ func eachPattern(root *document.Value, visit func(pattern *string, at *document.
 	})
 }
 
-var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\u([[:xdigit:]]{4})|\\u\{([[:xdigit:]]+)\}|\\.`)
-})
+var escapeSequence = document.LazyRegexp(`\\u([[:xdigit:]]{4})|\\u\{([[:xdigit:]]+)\}|\\.`)
 
 // respell writes JavaScript's \u00e9 as Go's regexp takes it.
 func respell(pattern *string, _ *document.Value) {

@@ -9,17 +9,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-// KindNamed returns the kind called name, or nil. Users think of a kind by its
-// file and by its noun as well, so "recipes" and "snapshot" are found too.
-func KindNamed(name string) *Kind {
-	for _, k := range Kinds {
-		if name == k.Name || name == k.stem() || name == k.file || name == k.Noun(1) {
-			return k
-		}
-	}
-	return nil
-}
-
 // KindOf returns the kind of the file with the given base name, or nil.
 func KindOf(file string) *Kind {
 	for _, k := range Kinds {

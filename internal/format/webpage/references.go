@@ -35,7 +35,7 @@ func References(page *document.File, base *url.URL) []Reference {
 		if len(tokens.Raw()) < len("<template>") { // no tag that matters is shorter, and most others are
 			continue
 		}
-		token := readTag(tokens, kind)
+		token := tokens.Token()
 		switch {
 		case token.DataAtom == atom.Template && kind == html.EndTagToken:
 			templates = max(templates-1, 0)
@@ -124,16 +124,4 @@ func resolve(base *url.URL, written string) *url.URL {
 		u, _ = base.Parse(strings.ReplaceAll(written, "%", "%25")) // one that starts no escape stands for itself
 	}
 	return u
-}
-
-// readTag returns the current token without its name or text, and so copies nothing of most tokens.
-func readTag(tokens *html.Tokenizer, kind html.TokenType) html.Token {
-	name, hasAttribute := tokens.TagName()
-	tag := html.Token{Type: kind, DataAtom: atom.Lookup(name)}
-	for hasAttribute {
-		var key, value []byte
-		key, value, hasAttribute = tokens.TagAttr()
-		tag.Attr = append(tag.Attr, html.Attribute{Key: atom.String(key), Val: string(value)})
-	}
-	return tag
 }

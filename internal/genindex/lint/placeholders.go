@@ -3,8 +3,6 @@ package lint
 import (
 	"bytes"
 	"path"
-	"regexp"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
@@ -14,9 +12,7 @@ import (
 )
 
 // leftover matches what a template leaves: a mark, or a name that "genindex new" fills in. Other names are a build's.
-var leftover = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^$])(\{\{(?:SLUG|PROJECT|ISSUE|ISSUE_URL|TITLE|BASE_IMAGE)\}\})|\b(TODO:)`)
-})
+var leftover = document.LazyRegexp(`(?:^|[^$])(\{\{(?:SLUG|PROJECT|ISSUE|ISSUE_URL|TITLE|BASE_IMAGE)\}\})|\b(TODO:)`)
 
 // findLeftover returns the first placeholder in text and its offset, or nil.
 func findLeftover(text []byte) (found []byte, offset int) {

@@ -4,17 +4,15 @@ import (
 	"fmt"
 	"html"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/markdown"
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([A-Z_]+)\}\}`) })
+var placeholder = document.LazyRegexp(`\{\{([A-Z_]+)\}\}`)
 
 // fill returns the content of the file called name with its placeholders replaced, but for those in a place whose
 // syntax is not known. What has none, or is no text, stays byte for byte.
@@ -39,7 +37,7 @@ func (v values) fill(name string, content []byte) []byte {
 }
 
 // activeComment matches a comment that is more than that: a directive, or one that ends early or goes on.
-var activeComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\W+\w+\s*=|coding[:=]|\?>|\\$`) })
+var activeComment = document.LazyRegexp(`^\W+\w+\s*=|coding[:=]|\?>|\\$`)
 
 // escape returns a value, which is one line, so that it stays text after what stands before it in a file.
 // Where it cannot tell how, it returns "".
@@ -85,7 +83,7 @@ func escapeString(value string) string {
 }
 
 // markup is what Markdown might not show as it is. An underscore within a word is none, nor is a # before more text.
-var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_|_\\b|#$") })
+var markup = document.LazyRegexp("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_|_\\b|#$")
 
 func escapeMarkdown(value string) string {
 	if address.IsURI(value) && !strings.ContainsAny(value, "*[") {

@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -19,6 +20,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
+	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // whyNoProof returns nil if a comparison proves a fix.
@@ -49,27 +51,15 @@ func (c *comparison) checkOriginal(imageTag string) error {
 	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag), c.recipe.Slug)
 }
 
-// sourceOf returns a hash of each file below dir that can change a verdict, by its path.
-func sourceOf(fsys fs.FS, dir string) map[string][sha256.Size]byte {
+// sourceOf returns a hash of each file of a recipe that can change a verdict, by its path.
+func sourceOf(w *settings.Workspace, r *recipe.Recipe) map[string][sha256.Size]byte {
 	sums := map[string][sha256.Size]byte{}
-	// What cannot be read is left out, and fails the run if that needs it.
-	_ = fs.WalkDir(fsys, dir, func(name string, e fs.DirEntry, _ error) error {
-		if e == nil {
-			return nil
-		} else if e.Name() == ".git" && e.IsDir() {
-			return fs.SkipDir
+	files, _, _ := site.ImageFiles(w, r) // what cannot be read fails the run, if that needs it
+	for _, f := range files {
+		if data, err := tree.ReadFile(w.FS, f.Source, document.MaxIndex); err == nil && !layout.IsRecord(f.Name) && !layout.Within(".git", f.Name) {
+			sums[f.Name] = sha256.Sum256(data)
 		}
-		if layout.IsRecord(strings.TrimPrefix(name, dir+"/")) {
-			return nil
-		}
-		if f, err := tree.Open(fsys, name); err == nil {
-			defer f.Close()
-			hash := sha256.New()
-			_, _ = io.Copy(hash, f)
-			sums[name] = [sha256.Size]byte(hash.Sum(nil))
-		}
-		return nil
-	})
+	}
 	return sums
 }
 
