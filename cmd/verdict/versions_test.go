@@ -78,7 +78,7 @@ func TestVersionsOfAContainerFromItsTags(t *testing.T) {
 			w.run(t, "push", name)
 		}
 		// The step between COPY and RUN stays behind unless it is removed on purpose.
-		dockerfile := "FROM " + r.host + "/lib:9-slim AS first\nENV MARK=" + slug + "\nFROM first\nCOPY check /\nRUN ! grep -q 8-slim /check\n# other:9\nCMD sh /run.sh\n"
+		dockerfile := "FROM " + r.host + "/lib:9-slim AS first\nENV MARK=" + slug + "\nFROM first\nCOPY . /\nRUN ! grep -q 8-slim /check\n# other:9\nCMD sh /run.sh\n"
 		writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile, "check": "lib:9-slim"})
 		versions := func(code int, args ...string) string {
 			return testkit.Run(t, root, code, w.command("verdict", append([]string{"versions", slug, "--engine", w.client, "--confirm=2"}, args...)...)).Stdout

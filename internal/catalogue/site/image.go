@@ -23,7 +23,7 @@ func ImageFiles(w *settings.Workspace, r *recipe.Recipe) (files []File, private 
 		below, isBelow := strings.CutPrefix(name, top+"/")
 		if !isBelow || err != nil {
 			return err
-		} else if rules.why(name, e.IsDir()) == "" || leadsToIncluded(e, w.Include) {
+		} else if rules.why(name, e.IsDir()) == "" || rules.leadsToIncluded(e) {
 			files = append(files, File{Name: below, Source: name})
 			return nil
 		}

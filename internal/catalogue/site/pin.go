@@ -41,6 +41,8 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 	files := slices.Concat(p.FilesOf(r), p.byPath[layout.Repro+r.Project+"/"])
 	if r.Layer > 1 && err == nil {
 		files, _, err = ImageFiles(p.Workspace, r)
+		pages := []string{layout.Page, layout.PageSource, layout.JapanesePage} // they only show the snapshot
+		files = slices.DeleteFunc(files, func(f File) bool { return slices.Contains(pages, f.Name) })
 	}
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ func TestPin(t *testing.T) {
 	w := sample.Open(t, files{
 		abacus + "/a.js": "install('lark==1.3.1') // as lark==1.3.1.\nskylark==9", abacus + "/README.md": "# lark==0.1", abacus + "/a.wasm": "\x00lark==0.2",
 		"src/layer1_wasm/_shared/loader.js": `VERSION = "0.29.3"; other==1; other==2`,
-		comma + "/.nvmrc":                   "node:26-slim", comma + "/.env": "node:1-slim", comma + "/verdict.json": "node:2-slim",
+		comma + "/.nvmrc":                   "node:26-slim", comma + "/.env": "node:1-slim", comma + "/verdict.json": "node:2-slim", comma + "/index.html": "node:3-slim",
 	})
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)

@@ -29,16 +29,19 @@ var (
 
 // isProduct reports whether a build makes the file or directory with the given base name.
 func isProduct(name string, isDir bool) bool {
-	return slices.Contains(productDirs, name) || // it may be a link to one
-		!isDir && (name == layout.Snapshot || slices.Contains(productExtensions, path.Ext(name)))
+	if isDir {
+		return slices.Contains(productDirs, name)
+	}
+	return name == layout.Snapshot || slices.Contains(productExtensions, path.Ext(name))
 }
 
 // A privacy says why files of a tree stay private. It is safe for concurrent use.
 type privacy struct {
-	fsys    fs.FS
-	root    string // from the top of the checkout
-	include *gitignore.Matcher
-	byName  func(name string) string // says why a path is private whatever Git does, or gives ""
+	fsys     fs.FS
+	root     string // from the top of the checkout
+	patterns string // of include, a line each
+	include  *gitignore.Matcher
+	byName   func(name string) string // says why a path is private whatever Git does, or gives ""
 
 	mu   sync.Mutex
 	dirs map[string]*directory
@@ -64,8 +67,8 @@ type ignoreFile struct {
 
 func newPrivacy(w *settings.Workspace, byName func(string) string) *privacy {
 	// Given a directory, the library would start git, and read the user's own settings.
-	p := &privacy{fsys: w.FS, include: gitignore.New(""), byName: byName}
-	p.include.AddPatterns([]byte(strings.Join(w.Include, "\n")), "")
+	p := &privacy{fsys: w.FS, include: gitignore.New(""), byName: byName, patterns: strings.Join(w.Include, "\n")}
+	p.include.AddPatterns([]byte(p.patterns), "")
 	for _, fault := range p.include.Errors() {
 		p.log.OK(fmt.Errorf("%s: in include, %w", layout.Settings, fault))
 	}
@@ -79,7 +82,7 @@ func newPrivacy(w *settings.Workspace, byName func(string) string) *privacy {
 		}
 	}
 	if p.root != "." {
-		root.why = p.whyIgnored(root, ".", true)
+		root.why = whyIgnored(p.match(root, ".", true))
 	}
 	p.dirs = map[string]*directory{".": root}
 	return p
@@ -130,29 +133,44 @@ func (p *privacy) load(dir string) *directory {
 }
 
 func (p *privacy) judge(parent *directory, name string, isDir bool) string {
-	base := path.Base(name)
-	if p.include.MatchPath(name, isDir) && base != ".git" {
+	base, whyByName := path.Base(name), p.byName(name)
+	// To include a directory is not to include its .env.
+	isNamed := whyByName == "" || p.include.MatchPath(base, isDir) || strings.Contains(p.patterns, base)
+	if p.include.MatchPath(name, isDir) && isNamed && base != ".git" {
 		return ""
-	} else if why := cmp.Or(parent.why, p.byName(name)); why != "" || isProduct(base, isDir) {
+	} else if why := cmp.Or(parent.why, whyByName); why != "" || isProduct(base, isDir) {
 		return why
 	}
-	return p.whyIgnored(cmp.Or(parent.own, parent), base, isDir)
+	m := p.match(parent, base, isDir)
+	if parent.own != nil && (!m.Ignored || strings.Trim(path.Base(m.Pattern), "*") == "" || p.match(parent, ".", true).Ignored) {
+		m = p.match(parent.own, base, isDir) // no rule singles it out among the products
+	}
+	return whyIgnored(m)
 }
 
-// whyIgnored names the line by which Git ignores an entry of d, or returns "".
-func (p *privacy) whyIgnored(d *directory, entry string, isDir bool) string {
+// match returns what Git makes of an entry of d.
+func (p *privacy) match(d *directory, entry string, isDir bool) gitignore.MatchResult {
 	name := path.Join(p.root, d.path, entry)
 	if isDir {
 		name += "/"
 	}
-	if m := d.ignored.MatchDetail(name); m.Ignored {
-		return fmt.Sprintf("%s:%d ignores %s", m.Source, m.Line, finding.Quote(m.Pattern))
+	return d.ignored.MatchDetail(name)
+}
+
+func whyIgnored(m gitignore.MatchResult) string {
+	if !m.Ignored {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("%s:%d ignores %s", m.Source, m.Line, finding.Quote(m.Pattern))
 }
 
 // IncludeCure says how to bring in the file at a path from the root.
 func IncludeCure(name string) string {
 	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
 	return fmt.Sprintf("if it may be public, add include = [%q] to %s", pattern, layout.Settings)
+}
+
+// leadsToIncluded reports whether a pattern names a directory on its way to a file, so that it must be entered.
+func (p *privacy) leadsToIncluded(e fs.DirEntry) bool {
+	return e.IsDir() && strings.Contains(strings.ReplaceAll("\n"+p.patterns, "\n", "\n/"), "/"+e.Name()+"/")
 }

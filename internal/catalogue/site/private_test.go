@@ -35,7 +35,7 @@ func published(t *testing.T, w *settings.Workspace) map[string]bool {
 }
 
 func TestWhatStaysPrivate(t *testing.T) {
-	const ignored = "*.key\n*.tfstate\n*.log\n*~\n*.data\nvenv/\n*.js\n*.wasm\nwheels/\ndist/\npkg/\nfixtures/\nverdict.json\n_formicarium/\n"
+	const ignored = "*.key\n*.tfstate\n*.log\n*~\n*.data\nvenv/\n*.js\n*.wasm\nwheels/\ndist/\npkg/\nfixtures/\nverdict.json\n_formicarium/\n**/guests/token.txt\n**/sub/guests/*\n**/deep/wheels\n"
 	// Each file says whether it is on the site, and whether it is in an image.
 	const both, neither, imageOnly = "true true", "false false", "false true"
 	want := map[string]string{
@@ -44,9 +44,10 @@ func TestWhatStaysPrivate(t *testing.T) {
 		"a.js": both, "sub/a.wasm": both, "wheels/manifest.json": both, "dist/deep/a.png": both, "sub/dist/a.txt": both,
 		"dist/a.key": neither, "dist/venv/a.txt": neither, "dist/.gitignore": imageOnly,
 		"a.data": both, "fixture/.prettierrc": both, "fixtures/a.txt": both, "fixtures/b.txt": neither,
+		"guests/a.elf": both, "guests/token.txt": neither, "sub/guests/a.elf": both, "deep/wheels": neither, "assets/a.key": both, "assets/.env": neither,
 		".npmrc": imageOnly, "target/a": imageOnly, "node_modules/a": imageOnly, "sub/own.txt": neither, "sub/wanted.log": both,
 	}
-	tree := files{".gitignore": ignored, "genindex.toml": `include = ["*.data", ".prettierrc", "**/fixtures/a.txt"]`}
+	tree := files{".gitignore": ignored, "genindex.toml": `include = ["*.data", ".prettierrc", "**/fixtures/a.txt", "assets/"]`}
 	for name := range want {
 		tree[comma+"/"+name] = ""
 	}

@@ -1,10 +1,8 @@
 package site
 
 import (
-	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -18,8 +16,7 @@ const maxFiles = 100_000
 // A walk lists what is in and below one directory of a tree.
 type walk struct {
 	*privacy
-	patterns []string // of include
-	log      *finding.Log
+	log *finding.Log
 
 	files   []File
 	leftOut []finding.Finding
@@ -28,7 +25,7 @@ type walk struct {
 
 // list returns the files in and below dir that are published, and logs what cannot be.
 func (p *Plan) list(dir *tree.Dir, log *finding.Log) ([]File, []finding.Finding) {
-	w := walk{privacy: p.privacy, patterns: p.Include, log: log}
+	w := walk{privacy: p.privacy, log: log}
 	if dir.Real == dir.Path || w.mayFollow(dir.Path, dir.Real, true) {
 		w.visit(dir, "", nil)
 	}
@@ -48,7 +45,7 @@ func (w *walk) visit(dir *tree.Dir, prefix string, above []string) {
 		if why == "" && dir.Real != dir.Path { // Git knows it by its other path
 			why = w.why(path.Join(dir.Real, name), e.IsDir())
 		}
-		if why != "" && !leadsToIncluded(e, w.patterns) {
+		if why != "" && !w.leadsToIncluded(e) {
 			w.leftOut = append(w.leftOut, at.Notef(finding.LeftOut, "left out, since %s", why))
 			continue
 		}
@@ -73,12 +70,6 @@ func (w *walk) visit(dir *tree.Dir, prefix string, above []string) {
 			}
 		}
 	}
-}
-
-// leadsToIncluded reports whether a pattern names a directory on its way to a file, so that it must be entered.
-func leadsToIncluded(e fs.DirEntry, patterns []string) bool {
-	isNamedBy := func(pattern string) bool { return strings.Contains("/"+pattern, "/"+e.Name()+"/") }
-	return e.IsDir() && slices.ContainsFunc(patterns, isNamedBy)
 }
 
 // mayFollow reports whether what a link leads to may be published, and logs an error if not.

@@ -7,17 +7,16 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/slug"
 )
 
@@ -29,10 +28,8 @@ type bug struct {
 }
 
 // forgePath matches owner/repo and a number. GitLab has groups above the owner, and a dash before its tabs.
-var forgePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:/([\w.-]+/[\w.-]+)|.*/([\w.-]+/[\w.-]+)/-)` +
-		`/(?:issues|pulls?|pull-requests|discussions|merge_requests|work_items)/(\d+)\b`)
-})
+var forgePath = document.LazyRegexp(`^(?:/([\w.-]+/[\w.-]+)|.*/([\w.-]+/[\w.-]+)/-)` +
+	`/(?:issues|pulls?|pull-requests|discussions|merge_requests|work_items)/(\d+)\b`)
 
 func parseBug(arg string) (bug, error) {
 	arg = strings.Trim(arg, " \t\r\n<>")
@@ -52,7 +49,7 @@ func parseBug(arg string) (bug, error) {
 			finding.Quote(address.Public(arg)))
 	}
 	m := forgePath().FindStringSubmatch(u.Path)
-	if m == nil {
+	if m == nil || strings.HasPrefix(u.Path, "/orgs/") || strings.HasPrefix(u.Path, "/groups/") { // those have no repository
 		return bug{Issue: address.Issue{Number: address.IssueInURL(link)}, url: link}, nil
 	}
 	return bug{Issue: address.Issue{Repo: m[1] + m[2], Number: m[3]}, url: u.Scheme + "://" + u.Host + m[0]}, nil

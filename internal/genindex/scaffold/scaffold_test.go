@@ -79,6 +79,7 @@ func TestNewRefusesAndLeavesNothing(t *testing.T) {
 		`"https://example.com/o/r`:  {Issue: "https://me:secret@example.com/o/r/issues/1", Layer: 2},
 		"pass --slug project-9":     {Issue: "https://bugs.example.com/issues/9", Layer: 2},
 		"pass --slug project-12000": {Issue: "https://bugs.example.org/p/v8/issues/detail?id=12000", Layer: 2},
+		"pass --slug project-77":    {Issue: "https://github.com/orgs/community/discussions/77", Layer: 2},
 		"pass --slug project-7":     {Issue: "o/2048#7", Layer: 2},
 		"is dart-lang/sdk here":     {Issue: "dotnet/sdk#300", Layer: 2},
 		"is not a web URL":          {Issue: "ftp://example.com/1", Slug: "a-1", Layer: 2},

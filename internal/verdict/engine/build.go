@@ -45,7 +45,7 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		err = b.copyTo(dir)
 	}
 	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
-	if adapted := e.adapt(filepath.Join(dir, file), b.IsTrial()); adapted != nil && err == nil {
+	if adapted := e.adapt(b.Context); adapted != nil && err == nil {
 		file = filepath.Join(scratch, "Dockerfile")
 		err = os.WriteFile(file, adapted, 0o666)
 	}
@@ -84,13 +84,19 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 }
 
 // adapt returns what to build in place of a Dockerfile, or nil.
-func (e Engine) adapt(file string, isTrial bool) []byte {
-	text, _ := tree.ReadPath(file, document.MaxSource) // the build says why it cannot be read
+func (e Engine) adapt(c Context) []byte {
+	text := c.Edits[filepath.Base(c.Dockerfile)]
+	if text == nil {
+		text, _ = tree.ReadPath(c.Dockerfile, document.MaxSource) // the build says why it cannot be read
+	}
 	changes := dockerfile.Changes{SpellOutShell: e.podmanServer}
-	if isTrial {
+	if c.IsTrial() {
 		changes.Label = ownLabel()
 	}
-	return changes.Apply(text)
+	if adapted := changes.Apply(text); adapted != nil || !c.IsTrial() {
+		return adapted
+	}
+	return text
 }
 
 // buildOptions returns those in which the engines differ.

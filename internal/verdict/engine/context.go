@@ -55,7 +55,11 @@ func (c Context) copyTo(dir string) error {
 			target, err := from.ReadLink(name)
 			return cmp.Or(err, os.Symlink(target, filepath.Join(dir, name)))
 		}
-		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), c.Edits[name])
+		edited := c.Edits[name]
+		if c.steersBuild(name) { // or an edit that never runs would change the image, by way of COPY
+			edited = nil
+		}
+		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), edited)
 	})
 }
 

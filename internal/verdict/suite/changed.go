@@ -34,8 +34,8 @@ func (s *Suite) findChanges() (changes, error) {
 	base, err := s.git("merge-base", "--end-of-options", s.ChangedSince, "HEAD")
 	if err != nil {
 		return nil, finding.Failure{
-			Cause: "the checkout has no merge base of HEAD and " + finding.Quote(s.ChangedSince),
-			Cure:  `fetch that ref and the whole history, as actions/checkout does with "fetch-depth: 0"`,
+			Cause: finding.Quote(s.ChangedSince) + " is unknown here, or has no merge base with HEAD",
+			Cure:  `check the name, and fetch the whole history, as actions/checkout does with "fetch-depth: 0"`,
 		}
 	}
 	edited, editedErr := s.git("diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
@@ -53,7 +53,7 @@ func (c changes) touch(name string) bool {
 // hasChanged reports whether --changed-since takes a recipe for changed. Without that, all are.
 func (s *Suite) hasChanged(r *recipe.Recipe) bool {
 	own := s.changes
-	if r.Layer == 2 { // its snapshot is what a run writes
+	if s.Publish != nil { // the snapshot is what it writes
 		own = slices.DeleteFunc(slices.Clone(own), func(name string) bool { return name == r.Files.Join(layout.Snapshot) })
 	}
 	if s.ChangedSince == "" || own.touch(r.Dir) || own.touch(r.Files.Real) {
@@ -76,7 +76,7 @@ func (s *Suite) layerHasChanged(number int) bool {
 		wasRecipe := layout.MayBeRecipe(entry) && slices.ContainsFunc([]string{layout.Metadata, layout.Readme}, func(own string) bool {
 			return slices.Contains(s.changes, path.Join(l.Real, entry, own))
 		})
-		return s.plan.BySlug[entry] == nil && !wasRecipe && !layout.Excluded(entry, s.plan.Exclude)
+		return s.plan.BySlug[entry] == nil && !wasRecipe
 	})
 }
 

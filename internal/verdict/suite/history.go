@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -69,6 +70,9 @@ func (s *Suite) History(ctx context.Context, with Runner, q Question) (History, 
 		result := (&run{Suite: s, runner: with}).runWithRetries(ctx, next)
 		if result.Status == Skipped {
 			result.Cause = result.Message
+		} else if result.Unconfirmed { // it may be no fix, so it can bound nothing
+			result.Failure = finding.FailureOf(errors.New("unconfirmed: " + result.After.Doubt))
+			result.After.Verdict = ""
 		}
 		mu.Lock()
 		defer mu.Unlock()

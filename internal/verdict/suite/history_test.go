@@ -27,12 +27,15 @@ func historyOf(ctx context.Context, t *testing.T, dir string, all bool, with fak
 	return h
 }
 
-// byRelease gives each release the verdict of its letter: x has the bug, o has not, and any other gives none.
+// byRelease gives each release the verdict of its letter: x has the bug, o has not, ? is unconfirmed, and any other gives none.
 func byRelease(letters string) fakeRunner {
 	return func(given runner.Target) runner.Outcome {
 		pin := string(given.Edits["pin.js"])
 		if verdict := map[byte]contract.Verdict{'x': contract.Reproduced, 'o': contract.Unreproduced}[letters[pin[4]-'1']]; verdict != "" {
 			return runner.Outcome{Verdict: verdict, ImageID: pin}
+		}
+		if letters[pin[4]-'1'] == '?' {
+			return runner.Outcome{Verdict: contract.Unreproduced, ImageID: pin, Doubt: "a.key stayed out"}
 		}
 		return runner.Outcome{Err: errors.New("it does not install")}
 	}
@@ -49,6 +52,8 @@ func TestHistory(t *testing.T) {
 		{"xxoox", true, "[{2 3 false true} {4 5 true true}] <nil>"},
 		{"xx.oo", false, "[{2 4 false false}] <nil>"},
 		{"xxoo.", false, "[{2 3 false true}] the newest release has no verdict: it does not install"},
+		{"xx??o", false, "[{2 5 false false}] <nil>"},
+		{"xx???", false, "[] the newest release has no verdict: unconfirmed: a.key stayed out"},
 		{"xoxxx", false, "[] the pinned version, 2, does not reproduce"},
 		{"x.xxx", false, "[] it does not install"},
 	} {

@@ -3,7 +3,6 @@ package versions
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,7 +45,7 @@ func (s Source) Releases(ctx context.Context, pinned string) ([]string, error) {
 		listed, err = fromNPM(ctx, name)
 		rules = semver.NPM
 	case "pypi":
-		listed, err = fromPyPI(ctx, name)
+		listed, err = fromPyPI(ctx, name, pinned)
 	case "image": // PyPI's rules sort numbers and dots as numbers
 		listed, err = fromRegistry(ctx, name, s.Pin, pinned)
 	default:
@@ -72,17 +71,15 @@ func checkList(list []string, pinned string) error {
 }
 
 func sortStable(listed []string, pinned string, rules semver.System) ([]string, error) {
-	if _, err := rules.Parse(pinned); err != nil {
-		return nil, fmt.Errorf("the pin matches %s, which is no version there; make it match one whole", pinned)
+	isPinned := func(version string) bool { return rules.Compare(version, pinned) == 0 }
+	if _, err := rules.Parse(pinned); err != nil || !slices.ContainsFunc(listed, isPinned) {
+		return nil, fmt.Errorf("the source does not list the pinned version, %s; check its name, and the pin", pinned)
 	}
 	stable := slices.DeleteFunc(listed, func(version string) bool {
 		v, err := rules.Parse(version)
 		// The library does not take PyPI's development releases for pre-releases.
 		return err != nil || !safeVersion.MatchString(version) || v.IsPrerelease() || strings.Contains(v.Canon(false), "dev")
 	})
-	if len(stable) == 0 {
-		return nil, errors.New("there is no stable release that fits; check the name and the pin")
-	}
 	// The pinned version keeps its own spelling, as 1.0 does beside 1.0.0.
 	all := append([]string{pinned}, stable...)
 	slices.SortStableFunc(all, rules.Compare)

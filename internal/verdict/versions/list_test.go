@@ -42,6 +42,8 @@ func TestPyPI(t *testing.T) {
 	t.Setenv("PIP_INDEX_URL", "http://me:secret@"+host+"/simple/")
 	testkit.Equal(t, "2.6 2.7 2.9.0 2.9.0.post0 2.10", releases(t, Source{From: "pypi:Date_Util"}, "2.9.0.post0"))
 	testkit.Equal(t, "2.6 2.7 2.8 2.9.0 2.9.0.post0 2.10", releases(t, Source{From: "pypi:date.util"}, "2.8"))
+	testkit.Contains(t, releases(t, Source{From: "pypi:date-util"}, "9.0"), "does not list the pinned version")
+	testkit.Contains(t, releases(t, Source{From: "pypi:date-util"}, "x"), "does not list the pinned version")
 	testkit.Contains(t, releases(t, Source{From: "pypi:html"}, "1"), "does not answer in JSON")
 	testkit.Contains(t, releases(t, Source{From: "pypi:none"}, "1"), "http://"+host+"/simple/none/: status 404")
 }

@@ -53,7 +53,7 @@ var (
 )
 
 // fromPyPI reads the JSON form of a simple index, as PEP 691 and PEP 700 have it.
-func fromPyPI(ctx context.Context, name string) ([]string, error) {
+func fromPyPI(ctx context.Context, name, pinned string) ([]string, error) {
 	index := strings.TrimSuffix(cmp.Or(os.Getenv("PIP_INDEX_URL"), "https://pypi.org/simple"), "/")
 	project := url.PathEscape(nameSeparators.ReplaceAllString(strings.ToLower(name), "-"))
 	data, err := target.Download(ctx, index+"/"+project+"/", maxList, "application/vnd.pypi.simple.v1+json")
@@ -73,13 +73,13 @@ func fromPyPI(ctx context.Context, name string) ([]string, error) {
 	var kept, yanked []string
 	for _, f := range page.Files {
 		m := versionInFile.FindStringSubmatch(f.Name)
-		if isYanked := f.Yanked.Kind() == 't' || f.Yanked.Kind() == '"'; m != nil && isYanked {
+		if isYanked := f.Yanked.Kind() == 't' || f.Yanked.Kind() == '"'; m != nil && isYanked && semver.PyPI.Compare(m[1]+m[2], pinned) != 0 {
 			yanked = append(yanked, m[1]+m[2])
 		} else if m != nil {
 			kept = append(kept, m[1]+m[2])
 		}
 	}
-	// A release is yanked if all its files are.
+	// A release is yanked if all its files are. The pinned one can still be installed.
 	return append(slices.DeleteFunc(page.Versions, func(version string) bool {
 		return slices.ContainsFunc(yanked, func(other string) bool { return semver.PyPI.Compare(version, other) == 0 })
 	}), kept...), nil
