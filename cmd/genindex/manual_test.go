@@ -27,12 +27,12 @@ func matches(pattern, text string) []string {
 
 func TestManualListsEveryCode(t *testing.T) {
 	declared := matches(`Code = "(.+)"`, testkit.Read(t, testkit.Repo("internal/finding/code.go")))
-	listed := func(adjustable string) []string {
-		return matches("(?m)^\\| `([a-z-]+)` \\|[^|]+\\|[^|]+\\| "+adjustable+" \\|$", testkit.Read(t, testkit.Repo("docs/findings.md")))
-	}
+	// An item of a list starts with its codes, and the fatal ones are in bold.
+	heads := matches("(?m)^- ([^:]+):", testkit.Read(t, testkit.Repo("docs/findings.md")))
+	listed := strings.Join(heads, " ")
 	testkit.Contains(t, strings.Join(declared, " "), "wrong-type")
-	testkit.Equal(t, declared, listed("(?:Yes|No)"))
-	testkit.Equal(t, matches(`([a-z-]+)`, fmt.Sprint(finding.Adjustable)), listed("Yes"))
+	testkit.Equal(t, declared, matches("`([a-z-]+)`", listed))
+	testkit.Equal(t, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal)), matches("\\*\\*`([a-z-]+)`", listed))
 	testkit.Equal(t, declared, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal, finding.Adjustable)))
 }
 
