@@ -106,7 +106,8 @@ func build(tree *recipe.Tree, loadSchema func() (*schema.Schema, error), opts Op
 	var encoding sync.WaitGroup
 	encoding.Go(func() {
 		result.Recipes = index.Encode()
-		result.Projects = members{document.Str("index", contract.Version), document.List("projects", projects)}.object().Encode()
+		result.Projects = members{document.Str("index", contract.Version),
+			document.List("projects", projects)}.object().Encode()
 	})
 	log := finding.Log{Findings: slices.Concat(tree.Findings, tree.Overlay.Findings), Err: tree.Overlay.Err}
 	if s, err := loadSchema(); log.OK(err) {

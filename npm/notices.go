@@ -29,7 +29,8 @@ func writeNotices(path string) error {
 func notices(of ...platform) ([]byte, error) {
 	dirs := map[string]string{} // by the name and version of what is in them
 	for _, p := range of {
-		const format = "{{if .Standard}}The Go standard library\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}"
+		const format = "{{if .Standard}}The Go standard library\t{{.Root}}{{else if not " +
+			".Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}"
 		out, err := p.run("list", "-deps", "-f", format)
 		if err != nil {
 			return nil, err

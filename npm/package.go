@@ -42,7 +42,8 @@ type pkg struct {
 	OptionalDependencies map[string]string `json:"optionalDependencies,omitempty"`
 	OS                   []string          `json:"os,omitempty"`
 	CPU                  []string          `json:"cpu,omitempty"`
-	PreferUnplugged      bool              `json:"preferUnplugged,omitzero"` // Yarn cannot run a binary from its zip files
+	// Yarn cannot run a binary from its zip files.
+	PreferUnplugged bool `json:"preferUnplugged,omitzero"`
 
 	files []file
 }
@@ -61,11 +62,13 @@ func newPackage(name, version, description string) pkg {
 
 func mainPackage(version string) pkg {
 	p := newPackage(mainName, version, "Build and check the index of a Vivarium catalogue, and run its reproductions")
-	p.Bin, p.OptionalDependencies, p.Engines = map[string]string{}, map[string]string{}, map[string]string{"node": ">=20"}
+	p.Bin, p.OptionalDependencies, p.Engines = map[string]string{}, map[string]string{},
+		map[string]string{"node": ">=20"}
 	p.files = []file{{name: "README.md", data: mainReadme}, {name: "launch.js", data: launcher}}
 	for _, name := range commands {
 		p.Bin[name] = "bin/" + name + ".js"
-		p.files = append(p.files, file{name: p.Bin[name], data: fmt.Appendf(nil, "#!/usr/bin/env node\nrequire(\"../launch.js\")(%q);\n", name), runs: true})
+		p.files = append(p.files, file{name: p.Bin[name], data: fmt.Appendf(nil,
+			"#!/usr/bin/env node\nrequire(\"../launch.js\")(%q);\n", name), runs: true})
 	}
 	for _, platform := range platforms {
 		p.OptionalDependencies[platform.name()] = version
@@ -84,7 +87,8 @@ func (p pkg) write(dir string) error {
 	archive := tar.NewWriter(zipped)
 	for _, f := range slices.Concat([]file{{name: "package.json", data: append(manifest, '\n')}}, p.files) {
 		// Any fixed time gives the same bytes on every build. This one is npm's own.
-		header := tar.Header{Name: "package/" + f.name, Size: int64(len(f.data)), Mode: 0o644, ModTime: time.Date(1985, 10, 26, 8, 15, 0, 0, time.UTC)}
+		header := tar.Header{Name: "package/" + f.name, Size: int64(len(f.data)), Mode: 0o644,
+			ModTime: time.Date(1985, 10, 26, 8, 15, 0, 0, time.UTC)}
 		if f.runs {
 			header.Mode = 0o755
 		}

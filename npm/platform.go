@@ -18,7 +18,9 @@ var commands = []string{"genindex", "verdict"}
 type platform struct{ goos, goarch string }
 
 var platforms = []platform{
-	{"darwin", "arm64"}, {"darwin", "amd64"}, {"linux", "arm64"}, {"linux", "amd64"}, {"windows", "arm64"}, {"windows", "amd64"},
+	{"darwin", "arm64"}, {"darwin", "amd64"},
+	{"linux", "arm64"}, {"linux", "amd64"},
+	{"windows", "arm64"}, {"windows", "amd64"},
 }
 
 // os and cpu are Node's names.
@@ -34,7 +36,8 @@ func (p platform) run(args ...string) ([]byte, error) {
 		args = append(args, module+"/cmd/"+name)
 	}
 	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), "GOOS="+p.goos, "GOARCH="+p.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOWORK=off", "GOFLAGS=-mod=readonly")
+	cmd.Env = append(os.Environ(), "GOOS="+p.goos, "GOARCH="+p.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
+		"GOWORK=off", "GOFLAGS=-mod=readonly")
 	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }
@@ -49,7 +52,8 @@ func (p platform) build(version string) (pkg, error) {
 		return pkg{}, err
 	}
 	defer os.RemoveAll(dir)
-	if _, err := p.run("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X "+module+"/internal/cli.version="+version, "-o", dir); err != nil {
+	if _, err := p.run("build", "-trimpath", "-buildvcs=false",
+		"-ldflags=-s -w -X "+module+"/internal/cli.version="+version, "-o", dir); err != nil {
 		return pkg{}, err
 	}
 	licences, err := notices(p)

@@ -15,11 +15,13 @@ import (
 // readGuests holds a recipe to the rules for guests, and decides whether it is still pending.
 func (r *reader) readGuests(o document.Fields) {
 	if !r.HasGuests() {
-		o.Errorf(o.Object.Get("guests"), finding.BadValue, `"guests" needs "expected_runtime": "formicarium"; set that, or remove them`)
+		o.Errorf(o.Object.Get("guests"), finding.BadValue,
+			`"guests" needs "expected_runtime": "formicarium"; set that, or remove them`)
 		return
 	}
 	if v := o.Object.Get("fix_candidate"); !document.Absent(v) {
-		o.Errorf(v, finding.BadValue, `a recipe with guests has no "fix_candidate"; give it a guest with the role "fix"`)
+		o.Errorf(v, finding.BadValue,
+			`a recipe with guests has no "fix_candidate"; give it a guest with the role "fix"`)
 	}
 	o.Require("guests", `[{"role": "baseline", …}]`)
 	guests := o.Get("guests", document.Array)

@@ -13,8 +13,8 @@ import (
 
 // metadataKeys are all that recipe.json may have. The last five are for other tools, and stay out of the index.
 var metadataKeys = []string{
-	"schema_version", "title", "language", "tags", "symptom", "severity", "expected_verdict", "expected_runtime", "path_a",
-	"$schema", "upstream", "upstream_pr", "fix_candidate", "guests",
+	"schema_version", "title", "language", "tags", "symptom", "severity", "expected_verdict",
+	"expected_runtime", "path_a", "$schema", "upstream", "upstream_pr", "fix_candidate", "guests",
 }
 
 // readMetadata reads recipe.json.

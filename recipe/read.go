@@ -69,7 +69,8 @@ func (r *reader) readSlug(overrides map[string]string) {
 	tooLarge := errors.Is(err, slug.ErrIssueTooLarge)
 	switch {
 	case tooLarge && !r.Files.Has(layout.Preview): // a preview's issue is not its slug's
-		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge, "%v; rename the directory, or give it an override", err))
+		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge,
+			"%v; rename the directory, or give it an override", err))
 	case err != nil && !tooLarge:
 		r.log.Add(finding.At(r.Dir).Errorf(finding.BadSlug, "%v", err))
 	}

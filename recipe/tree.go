@@ -62,7 +62,8 @@ type takenNames map[string]*Recipe
 func (taken takenNames) claim(r *reader) []Finding {
 	at := finding.At(r.Dir)
 	if first := taken[r.Slug]; first != nil {
-		r.log.Add(at.Errorf(finding.DuplicateSlug, "the slug %q is taken by %s; rename one of the two", r.Slug, first.Dir))
+		r.log.Add(at.Errorf(finding.DuplicateSlug,
+			"the slug %q is taken by %s; rename one of the two", r.Slug, first.Dir))
 		return nil
 	}
 	taken[r.Slug] = r.Recipe

@@ -26,13 +26,18 @@ func (t *Tree) candidates(opts Options) (all []reader) {
 		all = slices.Grow(all, len(l.Entries))
 		for _, e := range l.Entries {
 			name := e.Name()
-			if layout.MayBeRecipe(name) && !layout.Excluded(name, opts.Exclude) && (opts.Only == nil || opts.Only(name)) {
-				all = append(all, reader{tree: t, Recipe: &Recipe{Slug: name, Dir: l.Join(name), Layer: l.Number, Files: &Files{Layer: l}}})
+			if layout.MayBeRecipe(name) && !layout.Excluded(name, opts.Exclude) &&
+				(opts.Only == nil || opts.Only(name)) {
+				all = append(all, reader{
+					tree: t, Recipe: &Recipe{Slug: name, Dir: l.Join(name), Layer: l.Number, Files: &Files{Layer: l}},
+				})
 			}
 		}
 	}
 	// Several directories may share a number.
-	slices.SortStableFunc(all, func(a, b reader) int { return cmp.Or(a.Layer-b.Layer, strings.Compare(a.Slug, b.Slug)) })
+	slices.SortStableFunc(all, func(a, b reader) int {
+		return cmp.Or(a.Layer-b.Layer, strings.Compare(a.Slug, b.Slug))
+	})
 	return all
 }
 
@@ -64,11 +69,13 @@ func findLayers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		case n == "1" || n == "2" || n == "3":
 			layers = append(layers, &Layer{dir, int(n[0] - '0')})
 		case layout.IsNumber(n) && !holdsRecipe(fsys, dir, exclude):
-			log.Add(at.Warnf(finding.BadLayer, "skipped: there is no layer %s, and it holds no recipe; remove it if it is a leftover", n))
+			log.Add(at.Warnf(finding.BadLayer,
+				"skipped: there is no layer %s, and it holds no recipe; remove it if it is a leftover", n))
 		case layout.IsNumber(n):
 			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s; use 1, 2 or 3, or exclude the directory", n))
 		default:
-			log.Add(at.Warnf(finding.BadLayer, "skipped: the name has no layer number; use 1, 2 or 3, or exclude the directory"))
+			log.Add(at.Warnf(finding.BadLayer,
+				"skipped: the name has no layer number; use 1, 2 or 3, or exclude the directory"))
 		}
 	}
 	if !isTree {

@@ -61,7 +61,8 @@ func Parse(name string, overrides map[string]string) (Slug, error) {
 func Check(name string) error {
 	for word := range strings.SplitSeq(name, "-") {
 		if word == "" || strings.ContainsFunc(word, isForeign) {
-			return fmt.Errorf("%q is not a slug: use lower-case letters, digits and single dashes, as in %q", name, suggest(name))
+			return fmt.Errorf("%q is not a slug: use lower-case letters, digits and single dashes, as in %q", name,
+				suggest(name))
 		}
 	}
 	return nil

@@ -25,9 +25,12 @@ Nothing is written.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			f.escapeOutput = cli.IsShown(cmd.OutOrStdout())
 			return f.run(cmd, generateAnd(func(w *settings.Workspace, built *index.Result) (finding.Result, error) {
-				given := cli.Given(cmd, "root", "out", "repo", "pages-url", "source-url", "exclude", "override", "strict")
-				fix := slices.DeleteFunc(given, func(word string) bool { return word == "--strict" }) // that only checks
-				return output.Check(w, built, strings.Join(append([]string{cmd.Root().Name()}, fix...), " "), f.format == cli.Text)
+				given := cli.Given(cmd,
+					"root", "out", "repo", "pages-url", "source-url", "exclude", "override", "strict")
+				// The command that mends the files must not stop at a warning.
+				given = slices.DeleteFunc(given, func(word string) bool { return word == "--strict" })
+				fix := strings.Join(append([]string{cmd.Root().Name()}, given...), " ")
+				return output.Check(w, built, fix, f.format == cli.Text)
 			}))
 		},
 	}

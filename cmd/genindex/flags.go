@@ -21,7 +21,8 @@ type flags struct {
 func (f *flags) declareCommon(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringVar(&f.Root, "root", "", "the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
-	set.StringArrayVar(&f.Exclude, "exclude", nil, "skip recipe and layer directories whose name fits `GLOB`; repeatable")
+	set.StringArrayVar(&f.Exclude, "exclude", nil,
+		"skip recipe and layer directories whose name fits `GLOB`; repeatable")
 	set.BoolVar(&f.strict, "strict", false, "fail on a warning as on an error")
 	set.BoolVar(&f.quiet, "quiet", false, "hide the summary and notes")
 	f.format = cli.Text
@@ -33,7 +34,8 @@ func (f *flags) declareBuild(cmd *cobra.Command) {
 	f.declareCommon(cmd)
 	set := cmd.Flags()
 	set.StringVar(&f.Out, "out", "", "the `DIR` of both files (default: "+layout.API+" under the root)")
-	set.StringVar(&f.Repo, "repo", "", "the repository that URLs name, as `OWNER/NAME` (default: "+address.DefaultRepo+")")
+	set.StringVar(&f.Repo, "repo", "",
+		"the repository that URLs name, as `OWNER/NAME` (default: "+address.DefaultRepo+")")
 	set.StringVar(&f.PagesURL, "pages-url", "", "the site's base `URL` (default: the repository's GitHub Pages)")
 	set.StringVar(&f.SourceURL, "source-url", "", "the sources' base `URL` (default: the repository's main branch)")
 	set.StringArrayVar(&f.Overrides, "override", nil, "file a recipe under a project, as `SLUG=PROJECT`; repeatable")

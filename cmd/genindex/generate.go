@@ -28,7 +28,8 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 		Args: cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if stdout && f.format != cli.Text {
-				return errors.New("--stdout and --format " + string(f.format) + " both print on standard output; choose one")
+				return errors.New("--stdout and --format " + string(f.format) +
+					" both print on standard output; choose one")
 			}
 			if !stdout {
 				return f.run(cmd, generateAnd(output.Write))
@@ -39,7 +40,8 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 	}
 	f.declareBuild(cmd)
 	cmd.Flags().BoolVar(&stdout, "stdout", false, "print recipes.json and write nothing")
-	cmd.AddCommand(newNewCommand(), newCheckCommand(), newValidateCommand(), newLintCommand(), newStageCommand(), newDiffCommand())
+	cmd.AddCommand(newNewCommand(), newCheckCommand(), newValidateCommand(), newLintCommand(), newStageCommand(),
+		newDiffCommand())
 	return cmd
 }
 

@@ -36,7 +36,9 @@ func (f *flags) run(cmd *cobra.Command, do work) error {
 		}
 	}
 	if f.quiet {
-		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
+		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
+			return f.Severity == finding.Note
+		})
 	}
 	if err := cli.NewPrinter(cmd, f.format, w.Root, w.WorkDir).Print(result.Findings); err != nil {
 		return err

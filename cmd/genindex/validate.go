@@ -30,6 +30,7 @@ no tree.`,
 		},
 	}
 	f.declareCommon(cmd)
-	cli.Choice(cmd, &kindName, "kind", "the kind of standard input, or of a file with another name", slices.Sorted(maps.Keys(kinds))...)
+	cli.Choice(cmd, &kindName, "kind",
+		"the kind of standard input, or of a file with another name", slices.Sorted(maps.Keys(kinds))...)
 	return cmd
 }

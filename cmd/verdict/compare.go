@@ -35,11 +35,14 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	set := cmd.Flags()
 	set.Var(once{&q.Slug}, "slug", "the recipe `SLUG`")
 	set.StringVar(&q.BranchSource, "branch-source", "", "build or serve `DIR` in place of the recipe's directory")
-	set.BoolVar(&q.FixCandidate, "fix-candidate", false, "take the branch's verdict from result.fix_candidate of a layer 1 page")
+	set.BoolVar(&q.FixCandidate, "fix-candidate", false,
+		"take the branch's verdict from result.fix_candidate of a layer 1 page")
 	set.StringVar(&q.BranchImage, "branch-image", "", "the layer 2 image `REF` built from the branch")
 	set.StringVar(&q.Dir, "out", "", "the `DIR` for "+compare.BranchFile+" and "+compare.OriginalFile)
 	set.StringVar(&q.OriginalImage, "original-image", "", "run the image `REF` for the original verdict")
-	set.StringVar(&q.Original, "original", "", "take the original snapshot from `FILE|URL` (default: run the tree's recipe; for --branch-image, the entry's verdict_url)")
+	set.StringVar(&q.Original, "original", "",
+		"take the original snapshot from `FILE|URL` "+
+			"(default: run the tree's recipe; for --branch-image, the entry's verdict_url)")
 	set.BoolVar(&q.Record, "record", false, "write a pair that proves a fix into the recipe's roundtrip.json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		q.Finder = f.finder()

@@ -25,7 +25,8 @@ type flags struct {
 // declareRun declares the flags of every command.
 func (f *flags) declareRun(cmd *cobra.Command) {
 	f.Progress = func(line string) { cli.Say(cmd, "%s", line) }
-	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute, "the time for each build, and for each run with its pull")
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute,
+		"the time for each build, and for each run with its pull")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if f.Timeout <= 0 {
 			return errors.New("--timeout must be more than zero")
@@ -37,11 +38,13 @@ func (f *flags) declareRun(cmd *cobra.Command) {
 }
 
 func (f *flags) declareExpect(cmd *cobra.Command, byDefault string) {
-	cli.Choice(cmd, &f.expect, "expect", "the verdict that exits 0 (default: "+byDefault+")", contract.Reproduced, contract.Unreproduced, contract.Any)
+	cli.Choice(cmd, &f.expect, "expect",
+		"the verdict that exits 0 (default: "+byDefault+")", contract.Reproduced, contract.Unreproduced, contract.Any)
 }
 
 func (f *flags) declareIndex(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.index, "index", "", "where slugs are looked up, a `FILE|URL` (default: the tree's index, else the public one)")
+	cmd.Flags().StringVar(&f.index, "index", "",
+		"where slugs are looked up, a `FILE|URL` (default: the tree's index, else the public one)")
 }
 
 func (f *flags) declareConfirm(cmd *cobra.Command) {
@@ -51,13 +54,17 @@ func (f *flags) declareConfirm(cmd *cobra.Command) {
 func (f *flags) declareEngine(cmd *cobra.Command) {
 	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
 	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
-	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil, "pass `ARG` to the engine's create command; repeatable")
+	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil,
+		"pass `ARG` to the engine's create command; repeatable")
 	f.Fixed = engine.ExitCodes{1}
-	cmd.Flags().Var(&exitCodes{codes: &f.Fixed}, "unreproduced-exit", "the exit `CODES` that mean a fix, such as 1,3; any other but 0 is then no verdict")
+	cmd.Flags().Var(&exitCodes{codes: &f.Fixed}, "unreproduced-exit",
+		"the exit `CODES` that mean a fix, such as 1,3; any other but 0 is then no verdict")
 }
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Browser, "browser", "", "the `BROWSER`: firefox, webkit, or the path of Chrome, Chromium or Edge (default: the one of these three that is installed)")
+	cmd.Flags().StringVar(&f.Browser, "browser", "",
+		"the `BROWSER`: firefox, webkit, or the path of Chrome, Chromium or Edge "+
+			"(default: the one of these three that is installed)")
 	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil,
 		"let pass a failed request or a page's error that fits `PATTERN`, where * is any text; repeatable")
 }

@@ -40,10 +40,12 @@ Exit codes: 0 the verdict is the expected one; 1 it is not, or a page breaks the
 contract; 2 no verdict. A failure to run is never a verdict.`,
 		Args: cli.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New(`name a command: run, versions, serve, publish, capture, compare or page; see "verdict --help"`)
+			return errors.New(
+				`name a command: run, versions, serve, publish, capture, compare or page; see "verdict --help"`)
 		},
 	}
-	root.AddCommand(newRunCommand(), newVersionsCommand(), newServeCommand(), newPublishCommand(), newCaptureCommand(), newCompareCommand(), newPageCommand())
+	root.AddCommand(newRunCommand(), newVersionsCommand(), newServeCommand(), newPublishCommand(), newCaptureCommand(),
+		newCompareCommand(), newPageCommand())
 	root.SetContext(untilInterrupt())
 	os.Exit(cli.Execute(root))
 }

@@ -20,7 +20,8 @@ Exit codes: 0 if every recipe was published, with either verdict; else 2.`,
 	declareSuite(cmd).opts.Publish = &publish
 	set := cmd.Flags()
 	set.StringArrayVar(&publish.Tags, "tag", nil, "push as `TAG`; repeatable, and the snapshot names the first")
-	set.StringVar(&publish.Prefix, "image-prefix", "", "the `TEXT` before the slug in an image's name (default: image_prefix, else ghcr.io/OWNER/NAME-)")
+	set.StringVar(&publish.Prefix, "image-prefix", "",
+		"the `TEXT` before the slug in an image's name (default: image_prefix, else ghcr.io/OWNER/NAME-)")
 	set.StringArrayVar(&publish.Labels, "label", nil, "give each image the label `KEY=VALUE` too; repeatable")
 	set.BoolVar(&publish.NoPush, "no-push", false, "push nothing, and record the local image's ID")
 	return cmd

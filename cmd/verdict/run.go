@@ -17,13 +17,17 @@ verdict, or none was chosen; else 0.`,
 	f := declareSuite(cmd)
 	f.declareBrowser(cmd)
 	set := cmd.Flags()
-	set.BoolVar(&f.opts.AllPages, "all-pages", false, "also open the pages of layers 2 and 3, and the translations; fail a page that gets a 404")
+	set.BoolVar(&f.opts.AllPages, "all-pages", false,
+		"also open the pages of layers 2 and 3, and the translations; fail a page that gets a 404")
 	set.StringArrayVar(&f.opts.Pages, "page", nil, "also open the page in `DIR`, which is no recipe; repeatable")
 	set.BoolVar(&f.opts.Build, "build", false, "also build layer 3's Dockerfile, without replaying it")
 	set.BoolVar(&f.opts.Replay, "replay", false, "build and run layer 3 too; needs --engine-arg")
-	set.BoolVar(&f.opts.Latest, "latest", false, "run each recipe that has a pin in genindex.toml on its newest release")
+	set.BoolVar(&f.opts.Latest, "latest", false,
+		"run each recipe that has a pin in genindex.toml on its newest release")
 	set.BoolVar(&f.opts.Drift, "drift", false, "also compare each layer 2 verdict with its published snapshot")
-	set.StringVar(&f.place.PagesURL, "pages-url", "", "the site's base `URL`, for its path and for --drift (default: the tree's own)")
-	set.BoolVar(&f.opts.WriteSnapshots, "write-snapshots", false, "write verdict.json into each recipe that a container ran")
+	set.StringVar(&f.place.PagesURL, "pages-url", "",
+		"the site's base `URL`, for its path and for --drift (default: the tree's own)")
+	set.BoolVar(&f.opts.WriteSnapshots, "write-snapshots", false,
+		"write verdict.json into each recipe that a container ran")
 	return cmd
 }

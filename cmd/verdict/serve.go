@@ -23,7 +23,8 @@ Every change to the tree shows on the next reload.`,
 	var place settings.Flags
 	declareRoot(cmd, &place)
 	port := cmd.Flags().Uint16("port", 8000, "listen on `PORT`; 0 for any that is free")
-	cmd.Flags().StringVar(&place.PagesURL, "pages-url", "", "the site's base `URL`, for its path (default: the tree's own)")
+	cmd.Flags().StringVar(&place.PagesURL, "pages-url", "",
+		"the site's base `URL`, for its path (default: the tree's own)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		server, url, err := serve.Live{
 			Open: func() (*settings.Workspace, error) { return settings.Open(place, os.Getenv) },

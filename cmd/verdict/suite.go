@@ -41,13 +41,15 @@ func declareSuite(cmd *cobra.Command) *suiteFlags {
 	set := cmd.Flags()
 	set.IntSliceVar(&f.opts.Layers, "layer", nil, "run only layer `N`; repeatable")
 	set.Var(shard{&f.opts.Shard}, "shard", "run only part `I/N` of the recipes")
-	set.StringVar(&f.opts.ChangedSince, "changed-since", "", "build only the recipes that differ from the merge base with `REF`")
+	set.StringVar(&f.opts.ChangedSince, "changed-since", "",
+		"build only the recipes that differ from the merge base with `REF`")
 	cmd.RunE = f.run
 	return f
 }
 
 func declareRoot(cmd *cobra.Command, place *settings.Flags) {
-	cmd.Flags().StringVar(&place.Root, "root", "", "the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
+	cmd.Flags().StringVar(&place.Root, "root", "",
+		"the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
 }
 
 // choose reads the tree, and picks the recipes that the arguments name.

@@ -48,7 +48,8 @@ Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`
 		if err != nil {
 			return err
 		}
-		words := slices.Concat([]string{cmd.CommandPath(), history.Slug}, cli.Given(cmd, "pin", "from", "list", "all", "browser", "confirm"))
+		words := slices.Concat([]string{cmd.CommandPath(), history.Slug},
+			cli.Given(cmd, "pin", "from", "list", "all", "browser", "confirm"))
 		return printAnswer(cmd, render.Answer{History: history, Command: strings.Join(words, " ")}, f.opts.Out)
 	}
 	return cmd

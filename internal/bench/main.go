@@ -52,13 +52,14 @@ func main() {
 	name := flag.String("suite", "generate", "what to measure: "+strings.Join(slices.Sorted(maps.Keys(suites)), ", "))
 	sizes := flag.String("sizes", "", "the numbers of recipes in the trees to make (default: the suite's own)")
 	flag.StringVar(&b.tree, "tree", "", "also time generating a copy of the tree in `DIR`")
-	flag.Func("peer", "also time `COMMAND`, split at spaces and run in each tree's root; repeatable", func(s string) error {
-		if strings.TrimSpace(s) == "" {
-			return errors.New("empty command")
-		}
-		b.peers = append(b.peers, command{name: s, args: strings.Fields(s)})
-		return nil
-	})
+	flag.Func("peer",
+		"also time `COMMAND`, split at spaces and run in each tree's root; repeatable", func(s string) error {
+			if strings.TrimSpace(s) == "" {
+				return errors.New("empty command")
+			}
+			b.peers = append(b.peers, command{name: s, args: strings.Fields(s)})
+			return nil
+		})
 	flag.Parse()
 	s, ok := suites[*name]
 	if !ok {

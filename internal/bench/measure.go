@@ -103,7 +103,7 @@ func (c command) run(root string) (time.Duration, int64, error) {
 		return 0, 0, cmp.Or(err, errors.New("it did not fail"))
 	}
 	took := time.Since(start)
-	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it is int32 on some systems
+	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // int32 on some systems
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}

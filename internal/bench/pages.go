@@ -27,8 +27,10 @@ func (b *bench) pages(root string, size int) error {
 }
 
 const (
-	pyodideStart = `await new Promise((done) => { new Worker("./worker.js", { type: "module" }).onmessage = done; });` + "\n"
-	pyodideWork  = `import { loadPyodide } from "%s/pyodide.mjs"; postMessage((await loadPyodide()).runPython("round(2.5)"));`
+	pyodideStart = `await new Promise((done) => { new Worker("./worker.js", { type: "module" }).onmessage = done; });` +
+		"\n"
+	pyodideWork = `import { loadPyodide } from "%s/pyodide.mjs"; ` +
+		`postMessage((await loadPyodide()).runPython("round(2.5)"));`
 )
 
 // pyodide times pages that start Python in a worker, with the runtime on another origin.
@@ -78,7 +80,8 @@ func (b *bench) measurePages(root string, size int, worker string, rounds int, s
 		urls[i] = server.URL + "/" + urls[i] + "/"
 	}
 	commands := append([]command{
-		{name: "Playwright", args: append([]string{"node", "-e", playwrightScript, shell, strconv.Itoa(runtime.GOMAXPROCS(0))}, urls...)},
+		{name: "Playwright", args: append([]string{"node", "-e", playwrightScript, shell,
+			strconv.Itoa(runtime.GOMAXPROCS(0))}, urls...)},
 		b.own("verdict run"),
 	}, b.peers...)
 	for i := range commands {

@@ -40,7 +40,8 @@ func (b *bench) serve(root string, size int) error {
 	var times []time.Duration
 	for edit := range 51 {
 		want := fmt.Sprint("edit ", edit)
-		if err := os.WriteFile(filepath.Join(root, "src/layer1_wasm/project0-0/index.html"), []byte(want), 0o666); err != nil {
+		edited := filepath.Join(root, "src/layer1_wasm/project0-0/index.html")
+		if err := os.WriteFile(edited, []byte(want), 0o666); err != nil {
 			return err
 		}
 		start := time.Now()
@@ -55,6 +56,7 @@ func (b *bench) serve(root string, size int) error {
 		}
 		times = append(times, time.Since(start))
 	}
-	fmt.Printf("| %d | an edited page from verdict serve, at worst %v | %.1f ms | | |\n", size, slices.Max(times).Round(time.Millisecond), median(times))
+	fmt.Printf("| %d | an edited page from verdict serve, at worst %v | %.1f ms | | |\n", size,
+		slices.Max(times).Round(time.Millisecond), median(times))
 	return nil
 }

@@ -36,7 +36,9 @@ func (b *bench) rejected(root string, size int) error {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{Path: filepath.Join(root, schema.Index.SchemaPath()), Data: own}))
+	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{
+		Path: filepath.Join(root, schema.Index.SchemaPath()), Data: own,
+	}))
 	if err != nil {
 		return err
 	}
@@ -61,7 +63,8 @@ func (b *bench) stage(root string, size int) error {
 	fresh := func(c command) command {
 		c.before = func(root string) error {
 			copies++
-			_ = os.Rename(filepath.Join(root, "site"), filepath.Join(root, fmt.Sprint("site", copies))) // there is none at first
+			// There is none at first.
+			_ = os.Rename(filepath.Join(root, "site"), filepath.Join(root, fmt.Sprint("site", copies)))
 			syscall.Sync()
 			return nil
 		}
@@ -69,5 +72,6 @@ func (b *bench) stage(root string, size int) error {
 	}
 	again := b.own("genindex stage site")
 	again.name += ", all current"
-	return measure(root, 5, fresh(command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}), fresh(b.own("genindex stage site")), again)
+	return measure(root, 5, fresh(command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}),
+		fresh(b.own("genindex stage site")), again)
 }

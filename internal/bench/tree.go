@@ -38,8 +38,10 @@ const roundtrip = `{
 }
 `
 
-const section = "## What happens\n\nThe `parse` function drops a *trailing* element, as [the report](https://example.com/report) says.\n" +
-	"It has done so since the rewrite, and no test covers the case.\n\n- one input\n- another input\n\n```python\n# a comment\nparse(\"a, b\")\n```\n\n"
+const section = "## What happens\n\nThe `parse` function drops a *trailing* element, as [the " +
+	"report](https://example.com/report) says.\n" +
+	"It has done so since the rewrite, and no test covers the case.\n\n- one input\n- another input\n\n```python\n# " +
+	"a comment\nparse(\"a, b\")\n```\n\n"
 
 // A shape says how a tree differs from the usual one.
 type shape struct {
@@ -85,7 +87,9 @@ func makeTree(root string, n int, s shape) error {
 	}
 	rows := make([]string, projects)
 	for i := range rows {
-		rows[i] = fmt.Sprintf(`"project%[1]d": {"display_name": "Project %[1]d", "tagline": "A library that parses things.", "homepage": "https://example.com/%[1]d/"}`, i)
+		rows[i] = fmt.Sprintf(
+			`"project%[1]d": {"display_name": "Project %[1]d", "tagline": `+
+				`"A library that parses things.", "homepage": "https://example.com/%[1]d/"}`, i)
 	}
 	write(filepath.Join(root, layout.Overlay), `{"projects": {`+strings.Join(rows, ",\n")+"}}\n")
 	return err
@@ -100,7 +104,8 @@ const page = `<!doctype html>
 `
 
 const script = `const now = new Date();
-globalThis.__VIVARIUM_VERDICT__ = document.getElementById("verdict").dataset.verdict = 0.1 + 0.2 !== 0.3 ? "reproduced" : "unreproduced";
+globalThis.__VIVARIUM_VERDICT__ = document.getElementById("verdict").dataset.verdict =
+  0.1 + 0.2 !== 0.3 ? "reproduced" : "unreproduced";
 globalThis.__VIVARIUM_RESULT__ = {
   contract: "v1", bug: { project: %q, issue: %d, upstream_url: "https://example.com/" }, result: {},
   runtime: { name: "pyodide", version: "1", extras: {} }, timing: { started_at: now, finished_at: now, duration_ms: 0 },
@@ -118,10 +123,12 @@ func runnable(layer byte, project string, issue int) map[string]string {
 		"repro.js":  fmt.Sprintf(script, project, issue),
 	}
 	if layer >= '2' {
-		files[layout.Dockerfile], files["repro.sh"] = "FROM alpine:3.19\nCOPY repro.sh /\nCMD [\"sh\", \"/repro.sh\"]\n", strings.Repeat("echo a step\n", 60)
+		files[layout.Dockerfile] = "FROM alpine:3.19\nCOPY repro.sh /\nCMD [\"sh\", \"/repro.sh\"]\n"
+		files["repro.sh"] = strings.Repeat("echo a step\n", 60)
 	}
 	if layer == '3' {
-		files[layout.Trace], files[layout.Snapshot] = "https://example.com/trace\n", fmt.Sprintf(snapshot, project, issue)
+		files[layout.Trace] = "https://example.com/trace\n"
+		files[layout.Snapshot] = fmt.Sprintf(snapshot, project, issue)
 	}
 	return files
 }

@@ -18,7 +18,8 @@ func (c *Catalogue) CheckSnapshot(slug string, f *document.File) []finding.Findi
 	verdict := contract.Verdict(claim.Text)
 	if verdict.Valid() && exitCode.Text != "" && (exitCode.Text == "0") != (verdict == contract.Reproduced) {
 		findings = append(findings, claim.At.Errorf(finding.SnapshotMismatch,
-			`the verdict is %q with exit code %s, but 0 and only 0 means "reproduced"; capture it again`, verdict, exitCode.Text))
+			`the verdict is %q with exit code %s, but 0 and only 0 means "reproduced"; capture it again`, verdict,
+			exitCode.Text))
 	}
 	if owner := c.OwnerOf(image.Text); owner != "" && owner != slug {
 		findings = append(findings, image.At.Errorf(finding.SnapshotMismatch,

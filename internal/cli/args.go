@@ -55,7 +55,8 @@ func Choice[T ~string](cmd *cobra.Command, value *T, name, usage string, choices
 		c.words = append(c.words, string(word))
 	}
 	cmd.Flags().Var(c, name, usage)
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	// This fails only if there is no such flag.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 type choice[T ~string] struct {

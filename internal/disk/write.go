@@ -45,7 +45,9 @@ func Write(files ...File) error {
 			return f.wrap(cmp.Or(mkdirErr, err))
 		}
 		defer dir.Close()
-		r := &replacement{dir: dir, name: filepath.Base(f.Path), mode: 0o666, keepsMode: true, content: bytes.NewReader(f.Data)}
+		r := &replacement{
+			dir: dir, name: filepath.Base(f.Path), mode: 0o666, keepsMode: true, content: bytes.NewReader(f.Data),
+		}
 		defer r.discard()
 		if err := r.stage(); err != nil {
 			return f.wrap(err)

@@ -97,15 +97,17 @@ const (
 var (
 	// Fatal codes can be errors that stop a command, which no setting may lower.
 	Fatal = []Code{
-		BadLink, NotAFile, TooLarge, TooDeep, InvalidText, InvalidJSON, InvalidTOML, DuplicateKey, BadNumber, BadVersion, MissingKey,
-		WrongType, BadValue, BadLayer, BadSlug, IssueTooLarge, DuplicateSlug, DuplicatePage, SlugMismatch, MergeConflict, NoDomain,
-		PreviewLayer, BadSchema, SchemaOutdated, SchemaRejects, OldVerdict, Stale, BadRedirect,
+		BadLink, NotAFile, TooLarge, TooDeep, InvalidText, InvalidJSON, InvalidTOML, DuplicateKey, BadNumber,
+		BadVersion, MissingKey, WrongType, BadValue, BadLayer, BadSlug, IssueTooLarge, DuplicateSlug, DuplicatePage,
+		SlugMismatch, MergeConflict, NoDomain, PreviewLayer, BadSchema, SchemaOutdated, SchemaRejects, OldVerdict,
+		Stale, BadRedirect,
 	}
 	// Adjustable codes take any severity.
 	Adjustable = []Code{
-		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle, NoMetadata, NoOverlay,
-		Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue, DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand,
-		RoundtripMismatch, NoProjectRow, UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
+		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle,
+		NoMetadata, NoOverlay, Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue,
+		DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand, RoundtripMismatch, NoProjectRow,
+		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
 		LFSPointer, LeftOut, UnusedPin,
 	}
 )

@@ -84,7 +84,9 @@ func (p Place) Notef(code Code, format string, args ...any) Finding {
 }
 
 func (p Place) finding(severity Severity, code Code, message string) Finding {
-	return Finding{Path: p.Path, Line: p.Line, Column: p.Column, Severity: severity, Code: string(code), Message: message}
+	return Finding{
+		Path: p.Path, Line: p.Line, Column: p.Column, Severity: severity, Code: string(code), Message: message,
+	}
 }
 
 // MaxShown is how many findings of one code are kept for one file.

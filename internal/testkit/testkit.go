@@ -25,7 +25,8 @@ import (
 func Skip(t testing.TB, format string, args ...any) {
 	t.Helper()
 	isExcused := func(name string) bool { return strings.Contains(fmt.Sprintf(format, args...), name) }
-	if os.Getenv("GENINDEX_NO_SKIP") != "" && !slices.ContainsFunc(strings.Fields(os.Getenv("GENINDEX_MAY_LACK")), isExcused) {
+	if os.Getenv("GENINDEX_NO_SKIP") != "" &&
+		!slices.ContainsFunc(strings.Fields(os.Getenv("GENINDEX_MAY_LACK")), isExcused) {
 		t.Fatalf("GENINDEX_NO_SKIP is set, and "+format, args...)
 	}
 	t.Skipf(format, args...)

@@ -25,7 +25,8 @@ type Flags struct {
 
 // settings checks the flags, and takes their paths from workDir.
 func (f Flags) settings(workDir string) (Settings, error) {
-	s := Settings{Repo: f.Repo, PagesURL: f.PagesURL, SourceURL: f.SourceURL, Exclude: f.Exclude, Strict: f.Strict, Overrides: map[string]string{}}
+	s := Settings{Repo: f.Repo, PagesURL: f.PagesURL, SourceURL: f.SourceURL, Exclude: f.Exclude, Strict: f.Strict,
+		Overrides: map[string]string{}}
 	if f.Out != "" {
 		s.Out = disk.Abs(workDir, f.Out)
 	}

@@ -37,7 +37,8 @@ func readPolicy(o document.Fields) Policy {
 	for v := range o.Members("severity") {
 		severity := finding.Severity(v.Text)
 		if !slices.Contains([]finding.Severity{finding.Error, finding.Warning, finding.Note, off}, severity) {
-			o.Errorf(v, finding.BadValue, `the severity of %s must be "error", "warning", "note" or "off", found %s`, finding.Quote(v.Key), v.Describe())
+			o.Errorf(v, finding.BadValue, `the severity of %s must be "error", "warning", "note" or "off", found %s`,
+				finding.Quote(v.Key), v.Describe())
 		}
 		p.severity[codes.check(o.File.AtKey(v), v.Key, severity != finding.Error)] = severity
 	}

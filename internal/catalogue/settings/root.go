@@ -39,7 +39,8 @@ func IsRoot(dir string) bool {
 		return true
 	}
 	for above := range disk.Upward(filepath.Dir(dir)) {
-		if n, ok := layout.Layer(filepath.Base(above)); ok && layout.IsNumber(n) && filepath.Base(filepath.Dir(above)) == layout.Source {
+		if n, ok := layout.Layer(filepath.Base(above)); ok && layout.IsNumber(n) &&
+			filepath.Base(filepath.Dir(above)) == layout.Source {
 			return false
 		}
 	}

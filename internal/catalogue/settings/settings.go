@@ -83,14 +83,16 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 		return Settings{}
 	}
 	o, _ := f.Fields(log) // TOML's top level is always a table
-	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides", "severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include", "versions"})
+	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides",
+		"severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include", "versions"})
 	s := Settings{
 		Out:       o.String("out"),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
 		PagesURL:  o.StringThat("pages_url", address.IsBase, address.BaseForm),
 		SourceURL: o.StringThat("source_url", address.IsBase, address.BaseForm),
 		Exclude:   o.Strings("exclude"),
-		FileOnly:  FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired"), ImagePrefix: o.String("image_prefix"), Include: o.Strings("include")},
+		FileOnly: FileOnly{Policy: readPolicy(o), Retired: o.Strings("retired"), ImagePrefix: o.String("image_prefix"),
+			Include: o.Strings("include")},
 	}
 	s.readOverrides(o)
 	s.AllowFailed, s.Versions = map[string][]string{}, map[string]Versions{}
@@ -103,7 +105,8 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 	}
 	for v := range o.Members("redirects") {
 		if v.Kind != document.String {
-			o.Errorf(v, finding.WrongType, "the slug for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
+			o.Errorf(v, finding.WrongType,
+				"the slug for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
 		}
 		s.Redirects = append(s.Redirects, Redirect{From: v.Key, Slug: v.Text, At: f.AtKey(v)})
 	}
@@ -123,7 +126,8 @@ func (s *Settings) readOverrides(o document.Fields) {
 	for v := range o.Members("overrides") {
 		checkSlugKey(o, v)
 		if v.Kind != document.String {
-			o.Errorf(v, finding.WrongType, "the project for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
+			o.Errorf(v, finding.WrongType,
+				"the project for %s must be a string, found %s", finding.Quote(v.Key), v.DescribeType())
 		} else if err := slug.Check(v.Text); err != nil {
 			o.Errorf(v, finding.BadSlug, "%v", err)
 		}

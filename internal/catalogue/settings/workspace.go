@@ -81,13 +81,16 @@ func (w *Workspace) NeedTree() error {
 	for dir := range disk.Upward(w.WorkDir) {
 		if disk.Exists(dir, layout.Manifest) {
 			manifest := w.Show(filepath.Join(dir, layout.Manifest))
-			cure = fmt.Sprintf(`a project with a manifest needs none: use "genindex validate" and "verdict capture --manifest %s", as docs/your-project.md of genindex shows`, manifest)
+			cure = fmt.Sprintf(
+				`a project with a manifest needs none: use "genindex validate" and "verdict capture --manifest %s", `+
+					`as docs/your-project.md of genindex shows`, manifest)
 			break
 		} else if disk.Exists(dir, ".git") {
 			break
 		}
 	}
-	return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has src/layer<N>_*; %s", w.WorkDir, cure)
+	return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has "+
+		"src/layer<N>_*; %s", w.WorkDir, cure)
 }
 
 // RootIsGiven reports whether a flag has named the tree.
@@ -109,7 +112,9 @@ func (w *Workspace) GitHubRepo() (string, error) {
 	owner, name, _ := strings.Cut(cmp.Or(envRepo, address.DefaultRepo), "/")
 	repo := cmp.Or(envOwner, owner) + "/" + name
 	if !address.IsRepo(repo) {
-		return "", fmt.Errorf("GITHUB_REPOSITORY=%q and GITHUB_REPOSITORY_OWNER=%q do not give an OWNER/NAME; mend them, or pass --repo", envRepo, envOwner)
+		return "", fmt.Errorf(
+			"GITHUB_REPOSITORY=%q and GITHUB_REPOSITORY_OWNER=%q do not give an OWNER/NAME; mend them, or pass --repo",
+			envRepo, envOwner)
 	}
 	return repo, nil
 }

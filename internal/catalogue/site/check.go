@@ -43,7 +43,8 @@ func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
 	}
 	const noSnapshot = "no %s stands behind its verdict_url; make one with %s"
 	if r.Layer == 3 {
-		log.Add(at.Warnf(finding.DeadURL, noSnapshot, layout.Snapshot, `"verdict run --replay --write-snapshots", and commit it`))
+		log.Add(at.Warnf(finding.DeadURL, noSnapshot, layout.Snapshot,
+			`"verdict run --replay --write-snapshots", and commit it`))
 	} else if isBuilt {
 		log.Add(at.Warnf(finding.DeadURL, noSnapshot, layout.Snapshot, `"verdict publish" before staging`))
 	}
@@ -89,7 +90,8 @@ func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen 
 			why, isDead = missing.Failure, c.builtSiteHas != nil || !missing.MayBeBuilt
 		}
 		if isDead {
-			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %v", finding.Quote(ref.Written), why).About(r.Slug))
+			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %v", finding.Quote(ref.Written),
+				why).About(r.Slug))
 		} else if f, ok := c.Lookup(name); ok && ref.IsModule && !seen[name] {
 			seen[name] = true
 			c.follow(r, webpage.Resolve(c.importsOf(f, log), ref.URL), seen, log)

@@ -63,7 +63,8 @@ func (p *Plan) sourceOf(name string) (source string) {
 // ExplainOffSite says why a URL's path that names a recipe's file, but lacks the site's own path, finds nothing.
 func (p *Plan) ExplainOffSite(requested string) (finding.Failure, bool) {
 	top := p.URLs.Top().Path
-	return finding.Failure{Cause: requested + " is not on the site, which is under " + top, Cure: "make the reference relative"},
+	cause := requested + " is not on the site, which is under " + top
+	return finding.Failure{Cause: cause, Cure: "make the reference relative"},
 		!strings.HasPrefix(requested, top) && layout.IsOfRecipes(strings.TrimPrefix(requested, "/"))
 }
 

@@ -58,15 +58,19 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 		for _, m := range pattern.FindAllSubmatchIndex(file.Text(), -1) {
 			pin.Version, pin.texts[f.Source] = string(file.Text()[m[4]:m[5]]), file.Text()
 			found[pin.Version] = true
-			pin.Lines = append(pin.Lines, fmt.Sprintf("%s:%d: %s", f.Source, file.AtOffset(m[0]).Line, lineAround(file.Text(), m[0])))
+			pin.Lines = append(pin.Lines,
+				fmt.Sprintf("%s:%d: %s", f.Source, file.AtOffset(m[0]).Line, lineAround(file.Text(), m[0])))
 		}
 	}
 	switch {
 	case len(found) == 0:
-		return nil, fmt.Errorf("the pin %s matches nothing in %s; write it as the recipe has it", finding.Quote(text), r.Dir)
+		return nil,
+			fmt.Errorf("the pin %s matches nothing in %s; write it as the recipe has it", finding.Quote(text), r.Dir)
 	case len(found) > 1:
 		cause := "the pin matches " + finding.Join(slices.Sorted(maps.Keys(found)), "and")
-		return nil, finding.Failure{Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines}
+		return nil, finding.Failure{
+			Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines,
+		}
 	}
 	return pin, nil
 }

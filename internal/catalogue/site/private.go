@@ -98,7 +98,9 @@ func (p *privacy) readIgnoreFile(d *directory, fsys fs.FS, dir, fromRoot string)
 		d.why = "a .gitignore cannot be read"
 	}
 	scope := strings.TrimPrefix(path.Join("/", p.root, fromRoot), "/")
-	d.ignoreFiles = append(slices.Clip(d.ignoreFiles), ignoreFile{scope, path.Join(fromRoot, name), document.Text(data)})
+	d.ignoreFiles = append(slices.Clip(d.ignoreFiles), ignoreFile{
+		scope, path.Join(fromRoot, name), document.Text(data),
+	})
 	d.ignored = gitignore.New("")
 	for _, f := range d.ignoreFiles {
 		d.ignored.AddPatternsWithSource(f.content, f.dir, f.name)
@@ -142,7 +144,8 @@ func (p *privacy) judge(parent *directory, name string, isDir bool) string {
 		return why
 	}
 	m := p.match(parent, base, isDir)
-	if parent.own != nil && (!m.Ignored || strings.Trim(path.Base(m.Pattern), "*") == "" || p.match(parent, ".", true).Ignored) {
+	if parent.own != nil &&
+		(!m.Ignored || strings.Trim(path.Base(m.Pattern), "*") == "" || p.match(parent, ".", true).Ignored) {
 		m = p.match(parent.own, base, isDir) // no rule singles it out among the products
 	}
 	return whyIgnored(m)

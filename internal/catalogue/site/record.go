@@ -35,7 +35,8 @@ func readRecord(top string) (r record, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	} else if err == nil && (json.Unmarshal(document.Text(data), &r, anyBytes) != nil || r.Version != recordVersion) {
-		err = fmt.Errorf("%s is no record that this release can read; build the site afresh", filepath.Join(top, recordName))
+		err = fmt.Errorf(
+			"%s is no record that this release can read; build the site afresh", filepath.Join(top, recordName))
 	}
 	return r, err
 }
@@ -59,7 +60,8 @@ func (j *job) sumInSite(name string) string {
 	full := filepath.Join(j.top, name)
 	resolved, _ := filepath.EvalSymlinks(full) // a file that is gone gives ""
 	info, err := os.Lstat(full)
-	if err != nil || !info.Mode().IsRegular() || resolved != full || disk.RelSlash(j.top, full) != name || !layout.IsOfRecipes(name) {
+	if err != nil || !info.Mode().IsRegular() || resolved != full || disk.RelSlash(j.top, full) != name ||
+		!layout.IsOfRecipes(name) {
 		return ""
 	}
 	sum, _ := File{Source: name}.Sum(tree.Disk(j.top)) // what cannot be read is not ours

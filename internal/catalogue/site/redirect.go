@@ -41,8 +41,9 @@ func (p *Plan) addRedirects() {
 		case p.byPage[r.From] != nil:
 			fault = "is the live page of " + p.byPage[r.From].Slug + "; remove this redirect"
 		case r.To == nil:
-			fault = "leads nowhere: no recipe with a page has the slug " + finding.Quote(given.Slug) + "; " + suggester.Cure(
-				given.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)
+			fault = "leads nowhere: no recipe with a page has the slug " + finding.Quote(given.Slug) + "; " +
+				suggester.Cure(
+					given.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)
 		default:
 			p.addRedirect(r)
 			continue

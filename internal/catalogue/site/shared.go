@@ -50,7 +50,8 @@ func (p *Plan) addShared() {
 
 // shares reports whether an entry of a layer goes beside the recipes of a project that has a need.
 func (p *Plan) shares(n need, l *recipe.Layer, name string) bool {
-	isNeeded := strings.Contains(n.layers, l.Path+"/") || l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
+	isNeeded := strings.Contains(n.layers, l.Path+"/") ||
+		l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
 	return name[0] == '_' && isNeeded && !p.isSetAside(l.Join(name))
 }
 
@@ -106,7 +107,8 @@ func (s *shared) claim(f File, taken map[string]string) bool {
 	}
 	if winner != taken[f.Name] || !s.same(winner, f.Source) {
 		s.log.Add(finding.At(f.Source).Warnf(finding.SharedConflict,
-			"%s differs from %s, which is published in its place where a project needs both; make them the same, or rename one", f.Source, winner))
+			"%s differs from %s, which is published in its place where a project needs both; "+
+				"make them the same, or rename one", f.Source, winner))
 	}
 	return false
 }

@@ -79,7 +79,8 @@ func (j *job) chooseDirs() {
 				continue
 			}
 			j.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
-				"there is no %s, and the site has no %s, so that URL forwards to the English page; have the build make one",
+				"there is no %s, and the site has no %s, so that URL forwards to the English page; "+
+					"have the build make one",
 				layout.JapanesePage, dir.Path))
 		}
 		j.dirs = append(j.dirs, dir)
@@ -110,7 +111,8 @@ func (j *job) open(dir string) error {
 	}
 	inside := func(l *recipe.Layer) bool { return disk.Within(filepath.Join(j.Root, l.Real), target) }
 	if slices.ContainsFunc(j.Layers, inside) || layout.SlugOf(disk.RelSlash(j.Root, target)) != "" {
-		return fmt.Errorf("%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
+		return fmt.Errorf(
+			"%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
 	}
 	j.top = top
 	j.record, err = readRecord(top)

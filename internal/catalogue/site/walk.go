@@ -87,7 +87,8 @@ func (w *walk) mayFollow(link, source string, isDir bool) bool {
 func (p *Plan) whyNeverPublished(name string) string {
 	base, dir := path.Base(name), path.Dir(name)
 	isRecipeDir := layout.IsLayerDir(path.Dir(dir)) && layout.MayBeRecipe(path.Base(dir))
-	if base[0] == '.' || base == "node_modules" || isRecipeDir && (base == "target" || base == "out") || p.isSetAside(name) {
+	if base[0] == '.' || base == "node_modules" || isRecipeDir && (base == "target" || base == "out") ||
+		p.isSetAside(name) {
 		return "nothing called " + finding.Quote(base) + " is published there"
 	}
 	return ""

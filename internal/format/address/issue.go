@@ -18,7 +18,9 @@ func IssueInTitle(title string) Issue {
 }
 
 // issueInURL matches the forms of GitHub, GitLab, Redmine, Trac, Launchpad and Bugzilla, with a tab such as /files.
-var issueInURL = document.LazyRegexp(`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
+var issueInURL = document.LazyRegexp(
+	`(?:/(?:issues?|pull|discussions|merge_requests|work_items|ticket|\+?bugs?)/|[?&]id=)(\d+)(?:$|[?#&]|` +
+		`/[a-z-]*(?:/[0-9a-f.]{7,})?/?(?:$|[?#]))`)
 
 // IssueInURL returns the number of the issue that a URL is of, or "".
 func IssueInURL(link string) string {

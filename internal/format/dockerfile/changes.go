@@ -13,7 +13,8 @@ import (
 
 // Changes are made to a Dockerfile before it is built.
 type Changes struct {
-	// SpellOutShell gives each shell-form CMD and ENTRYPOINT that follows a SHELL the exec form that Docker makes of it.
+	// SpellOutShell gives each shell-form CMD and ENTRYPOINT that follows a SHELL the exec form that Docker
+	// makes of it.
 	SpellOutShell bool
 	Label         string // if not empty, the KEY=VALUE that each stage starts with
 }

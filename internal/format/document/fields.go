@@ -23,7 +23,8 @@ type Fields struct {
 // it logs so and returns false.
 func (f *File) Fields(log *finding.Log) (Fields, bool) {
 	if f.Root.Kind != Object {
-		log.Add(f.At(&f.Root).Errorf(finding.WrongType, "the file must hold an object, found %s", f.Root.DescribeType()))
+		log.Add(f.At(&f.Root).Errorf(finding.WrongType,
+			"the file must hold an object, found %s", f.Root.DescribeType()))
 		return Fields{}, false
 	}
 	return Fields{File: f, Object: &f.Root, Log: log}, true
@@ -133,7 +134,8 @@ func (o Fields) StringsOf(v *Value) []string {
 		item := &v.Items[i]
 		switch {
 		case item.Kind != String:
-			o.Errorf(item, finding.WrongType, "%q must be an array of strings, found %s in it", key, item.DescribeType())
+			o.Errorf(item, finding.WrongType,
+				"%q must be an array of strings, found %s in it", key, item.DescribeType())
 		case item.Text == "":
 			o.Errorf(item, finding.BadValue, "%q holds an empty string; remove it", key)
 		default:

@@ -26,7 +26,9 @@ var errTrailing = errors.New("more text follows the end of the document; remove 
 
 func parseJSON(path string, data []byte, maxDepth, maxValues int) (f *File, err error) {
 	f = TextFile(path, data)
-	p := jsonParser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(f.text)), file: f, maxDepth: maxDepth, maxValues: maxValues}
+	p := jsonParser{
+		Decoder: jsontext.NewDecoder(bytes.NewBuffer(f.text)), file: f, maxDepth: maxDepth, maxValues: maxValues,
+	}
 	f.Root, err = p.value()
 	if rest := bytes.TrimLeft(f.text[p.offset():], jsonSpace); err == nil && len(rest) > 0 {
 		err = &jsontext.SyntacticError{ByteOffset: int64(len(f.text) - len(rest)), Err: errTrailing}

@@ -23,11 +23,13 @@ func (f *File) explainJSON(err error) error {
 	}
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	if !ok { // io.EOF: the decoder's only other error on a buffer
-		return finding.At(f.Path).Errorf(finding.InvalidJSON, "the file is empty; write a JSON object in it, or remove it")
+		return finding.At(f.Path).Errorf(finding.InvalidJSON,
+			"the file is empty; write a JSON object in it, or remove it")
 	}
 	offset := min(int(syntax.ByteOffset), len(f.text))
 	if errors.Is(err, jsontext.ErrDuplicateName) {
-		return f.AtOffset(offset).Errorf(finding.DuplicateKey, "duplicate key %s; keep one of the two", finding.Quote(syntax.JSONPointer.LastToken()))
+		return f.AtOffset(offset).Errorf(finding.DuplicateKey,
+			"duplicate key %s; keep one of the two", finding.Quote(syntax.JSONPointer.LastToken()))
 	}
 	message := findSlip(f.text[offset:], jsonSlips)
 	switch {

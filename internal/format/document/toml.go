@@ -106,7 +106,8 @@ func (f *File) tomlKey(table *tomlNode, n *unstable.Node, way origin, ends ...or
 		}
 		if !allowed {
 			return nil, f.AtOffset(int(offset)).Errorf(finding.InvalidTOML,
-				"not valid TOML: %s is already defined on line %d; keep one of the two", finding.Quote(key), f.AtKey(&next.value).Line)
+				"not valid TOML: %s is already defined on line %d; keep one of the two", finding.Quote(key),
+				f.AtKey(&next.value).Line)
 		}
 		table = next
 	}

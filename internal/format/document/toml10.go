@@ -8,7 +8,8 @@ import (
 )
 
 // tomlToken matches what decides where a line may end in valid TOML: strings, comments, brackets and a last comma.
-var tomlToken = LazyRegexp(`(?s)"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|,[ \t]*}|[][{}\n]`)
+var tomlToken = LazyRegexp(
+	`(?s)"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|,[ \t]*}|[][{}\n]`)
 
 // ParseTOML10 is [ParseTOML] for a format that other tools read as TOML 1.0.
 func ParseTOML10(path string, data []byte) (*File, error) {
@@ -30,7 +31,8 @@ func ParseTOML10(path string, data []byte) (*File, error) {
 			cure = `write \e and \x as \u with four digits`
 		}
 		if cure != "" {
-			return nil, f.AtOffset(span[0]).Errorf(finding.InvalidTOML, "this is TOML 1.1, and the file must be 1.0; %s", cure)
+			return nil, f.AtOffset(span[0]).Errorf(finding.InvalidTOML,
+				"this is TOML 1.1, and the file must be 1.0; %s", cure)
 		}
 	}
 	return f, nil

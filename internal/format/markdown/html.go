@@ -54,7 +54,9 @@ func (s *search) html(block *ast.HTMLBlock) {
 			}
 		case kind == html.TextToken && swallows && within == 0 && s.swallowed.message == "":
 			if m := markdownH1().FindSubmatchIndex(raw); m != nil {
-				s.swallowed = mark{offset + m[2], "this heading is swallowed by the HTML block above it, so a later one is the title; put a blank line before it"}
+				s.swallowed = mark{offset + m[2],
+					"this heading is swallowed by the HTML block above it, so a later one is the title; " +
+						"put a blank line before it"}
 			}
 		case token.DataAtom == atom.Br && s.h1.open:
 			s.h1.text = append(s.h1.text, ' ')

@@ -43,7 +43,8 @@ func (w endRecorder) Parse(parent ast.Node, block text.Reader, pc parser.Context
 	end := len(s.source) - len(rest)
 	switch node.(type) {
 	case *ast.Image:
-		s.image(node.Pos(), end, html.UnescapeString(string(util.UnescapePunctuations([]byte(s.source[node.Pos()+len("!["):before.Start])))))
+		s.image(node.Pos(), end,
+			html.UnescapeString(string(util.UnescapePunctuations([]byte(s.source[node.Pos()+len("!["):before.Start])))))
 	case *ast.Link:
 		if s.holdsOnlyDropped(node.Pos()+len("["), before.Start) {
 			s.drop(node.Pos(), end)
@@ -72,7 +73,9 @@ type openTag struct {
 }
 
 func applyFilter(source string, definitions parser.Context) *filter {
-	s := &filter{Context: parser.NewContext(), definitions: definitions, source: source, dropped: make([]bool, len(source))}
+	s := &filter{
+		Context: parser.NewContext(), definitions: definitions, source: source, dropped: make([]bool, len(source)),
+	}
 	inlineParser().Parse(text.NewReader([]byte(source)), parser.WithContext(s))
 	return s
 }
@@ -117,7 +120,8 @@ func (s *filter) tag(start, end int) {
 
 // drop drops a stretch of the source, with any emphasis around it.
 func (s *filter) drop(start, end int) {
-	for start > 0 && end < len(s.source) && s.source[start-1] == s.source[end] && strings.IndexByte("*_", s.source[end]) >= 0 {
+	for start > 0 && end < len(s.source) && s.source[start-1] == s.source[end] &&
+		strings.IndexByte("*_", s.source[end]) >= 0 {
 		start, end = start-1, end+1
 	}
 	for i := start; i < end; i++ {

@@ -115,7 +115,9 @@ func (definitionGuard) Transform(p *ast.Paragraph, reader text.Reader, pc parser
 		}
 		// The window's edge may have cut the last definition, so start again from it.
 		start := last.Lines().At(0).Start
-		next := slices.IndexFunc(lines.Sliced(0, lines.Len()), func(line text.Segment) bool { return line.Stop > start })
+		next := slices.IndexFunc(lines.Sliced(0, lines.Len()), func(line text.Segment) bool {
+			return line.Stop > start
+		})
 		lines.SetSliced(next, lines.Len())
 	}
 	parser.LinkReferenceParagraphTransformer.Transform(p, reader, pc)

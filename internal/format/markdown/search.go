@@ -66,18 +66,22 @@ func (s *search) result(path string) (Title, error) {
 	case s.fault.message != "":
 		return Title{}, at(s.fault.offset).Errorf(s.faultCode, "%s", s.fault.message)
 	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
-		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text; save the file as UTF-8")
+		return Title{}, at(s.offset).Errorf(finding.InvalidText,
+			"the title holds bytes that are not valid text; save the file as UTF-8")
 	case s.title != "":
-		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)), SectionWarning: warn(s.earlier)}, nil
+		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)),
+			SectionWarning: warn(s.earlier)}, nil
 	}
 	if err := document.CheckNUL(path, s.text); err != nil {
 		return Title{}, err
 	}
 	if s.swallowed.message != "" {
 		return Title{}, at(s.swallowed.offset).Warnf(finding.NoTitle,
-			"this heading is swallowed by the HTML block above it, so the slug is the title; put a blank line before it")
+			"this heading is swallowed by the HTML block above it, so the slug is the title; "+
+				"put a blank line before it")
 	}
-	return Title{}, finding.At(path).Warnf(finding.NoTitle, "no level 1 heading with visible text, so the slug is the title; add a `# Title` line")
+	return Title{}, finding.At(path).Warnf(finding.NoTitle,
+		"no level 1 heading with visible text, so the slug is the title; add a `# Title` line")
 }
 
 // blocks goes through the top level of doc, up to the title or to the offset tooDeep.
@@ -114,7 +118,9 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 		return
 	}
 	if tooDeep >= 0 {
-		s.fail(tooDeep, finding.TooDeep, fmt.Sprintf("lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above", maxNesting))
+		s.fail(tooDeep, finding.TooDeep, fmt.Sprintf(
+			"lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above",
+			maxNesting))
 	}
 	s.findConflict(len(s.text))
 }
@@ -140,8 +146,10 @@ func (s *search) source(block ast.Node) string {
 func (s *search) takeSource(source string, offset int) {
 	title := clean(source)
 	if strings.Contains(title, "![") || strings.Contains(title, "<") {
-		if strings.Count(title, "[")+strings.Count(title, "]")+strings.Count(title, "<")+strings.Count(title, "`") > maxMarkup {
-			s.fail(offset, finding.TooLarge, fmt.Sprintf("this heading has more than the limit of %d brackets and backticks; shorten it", maxMarkup))
+		if strings.Count(title, "[")+strings.Count(title, "]")+strings.Count(title, "<")+
+			strings.Count(title, "`") > maxMarkup {
+			s.fail(offset, finding.TooLarge,
+				fmt.Sprintf("this heading has more than the limit of %d brackets and backticks; shorten it", maxMarkup))
 			s.take(title, offset)
 			return
 		}
@@ -164,7 +172,10 @@ func (s *search) take(title string, offset int) {
 }
 
 func (s *search) passHeading(offset int) {
-	s.earlier = cmp.Or(s.earlier, mark{offset, "this heading comes first, but it is not of level 1 or has no text, so a later one is the title; start with a `# Title` line"})
+	s.earlier = cmp.Or(s.earlier, mark{
+		offset, "this heading comes first, but it is not of level 1 or has no text, so a later one is the title; " +
+			"start with a `# Title` line",
+	})
 }
 
 // passCode skips a block in which conflict markers are ordinary text.
@@ -179,7 +190,8 @@ func (s *search) passCode(block ast.Node) {
 func (s *search) findConflict(end int) {
 	for line := range bytes.Lines(s.text[min(s.searched, end):end]) {
 		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
-			s.fail(s.searched, finding.MergeConflict, "this is a merge conflict marker, so there is no telling the title; finish the merge")
+			s.fail(s.searched, finding.MergeConflict,
+				"this is a merge conflict marker, so there is no telling the title; finish the merge")
 		}
 		s.searched += len(line)
 	}

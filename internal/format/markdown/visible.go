@@ -30,7 +30,8 @@ func Invisible(title string) bool {
 	return !strings.ContainsFunc(html.UnescapeString(trimSpacing(title, strings.CutPrefix)), func(r rune) bool {
 		// A NUL shows as U+FFFD, and is a sign of the wrong encoding.
 		return r == 0 || r != brailleBlank &&
-			!unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+			!unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Cf, unicode.Variation_Selector,
+				unicode.Other_Default_Ignorable_Code_Point)
 	})
 }
 

@@ -49,7 +49,8 @@ func (s *Schema) badPattern() (fault error) {
 		f := s.sources[id]
 		eachPattern(&f.Root, func(pattern *string, at *document.Value) {
 			if _, err := regexp.Compile(*pattern); err != nil && fault == nil {
-				fault = f.At(at).Errorf(finding.BadSchema, "this schema cannot be used: in the pattern %s, %s", finding.Quote(*pattern), explainPattern(*pattern, err))
+				fault = f.At(at).Errorf(finding.BadSchema, "this schema cannot be used: in the pattern %s, %s",
+					finding.Quote(*pattern), explainPattern(*pattern, err))
 			}
 		})
 	}

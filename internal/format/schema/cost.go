@@ -20,7 +20,8 @@ func (s *Schema) checkCost(rule *jsonschema.Schema, doc *document.Value) error {
 	doc.Walk(func(*document.Value) { values++ })
 	if values > maxValuesAtOnce {
 		return finding.At(s.Path).Errorf(finding.TooLarge,
-			"rules about the whole list can be applied to no more than the limit of %d values; remove them", maxValuesAtOnce)
+			"rules about the whole list can be applied to no more than the limit of %d values; remove them",
+			maxValuesAtOnce)
 	}
 	b := budget{steps: min(10_000+200*values, 1_000_000+10*values), anchors: s.anchors}
 	b.spend(rule, doc)
@@ -69,7 +70,8 @@ func (b *budget) spend(rule *jsonschema.Schema, v *document.Value) {
 }
 
 func (b *budget) spendOnMember(rule *jsonschema.Schema, object, member *document.Value) {
-	b.spend(cmp.Or(rule.Properties[member.Key], asSchema(rule.AdditionalProperties), rule.UnevaluatedProperties), member)
+	b.spend(cmp.Or(rule.Properties[member.Key], asSchema(rule.AdditionalProperties), rule.UnevaluatedProperties),
+		member)
 	b.spend(cmp.Or(rule.DependentSchemas[member.Key], asSchema(rule.Dependencies[member.Key])), object)
 	b.spend(rule.PropertyNames, &document.Value{})
 	for pattern, sub := range rule.PatternProperties {
@@ -88,7 +90,8 @@ func (b *budget) spendOnElement(rule *jsonschema.Schema, i int, element *documen
 	if i < len(tuple) {
 		b.spend(tuple[i], element)
 	} else {
-		b.spend(cmp.Or(rule.Items2020, asSchema(rule.Items), asSchema(rule.AdditionalItems), rule.UnevaluatedItems), element)
+		b.spend(cmp.Or(rule.Items2020, asSchema(rule.Items), asSchema(rule.AdditionalItems),
+			rule.UnevaluatedItems), element)
 	}
 	b.spend(rule.Contains, element)
 }

@@ -50,12 +50,14 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	case word == "const":
 		return mustBe(rule.Spell())
 	case word == "enum" && len(rule.Items) > maxChoices:
-		return mustBe(fmt.Sprintf("one of the %d values that the schema lists, such as %s", len(rule.Items), rule.Items[0].Spell()))
+		return mustBe(fmt.Sprintf("one of the %d values that the schema lists, such as %s", len(rule.Items),
+			rule.Items[0].Spell()))
 	case word == "enum":
 		return mustBe(finding.Join(each(rule, (*document.Value).Spell), "or"))
 	case rule.Kind == document.String && isDependency(e.KeywordLocation):
 		at := steps(e.KeywordLocation)
-		return missing(rule.Text, "%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
+		return missing(rule.Text,
+			"%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
 	case bounds[word] != "" && rule.Kind != document.Bool: // in draft 4, an exclusive bound is only a switch
 		return mustBe(fmt.Sprintf(bounds[word], rule.Text))
 	case word == "oneOf" && len(e.Causes) == 0:
@@ -88,7 +90,8 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 				reasons = append(reasons, strings.TrimSuffix(v.Message, "; add it"))
 			}
 		}
-		return one(finding.SchemaRejects, "%s fits none of the forms that the schema allows: %s", name, abridge(slices.Compact(reasons)))
+		return one(finding.SchemaRejects,
+			"%s fits none of the forms that the schema allows: %s", name, abridge(slices.Compact(reasons)))
 	}
 	return one(finding.SchemaRejects, "%s breaks the schema's %q: %s", name, word, e.Message)
 }
@@ -132,7 +135,9 @@ func (doc *instance) unknownKeys(object, value *document.Value, path []string) [
 	}
 	var all []Violation
 	for i, key := range value.Keys() {
-		if doc.finder.Find(properties, key) != nil || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(key) }) {
+		if doc.finder.Find(properties, key) != nil || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool {
+			return p.MatchString(key)
+		}) {
 			continue
 		}
 		all = append(all, Violation{
@@ -166,6 +171,10 @@ var formatNames = map[string]string{
 
 // bounds say what a keyword with one value wants.
 var bounds = map[string]string{
-	"minimum": "%s or more", "maximum": "%s or less", "exclusiveMinimum": "more than %s", "exclusiveMaximum": "less than %s",
-	"multipleOf": "a multiple of %s", "pattern": "of the form %s",
+	"minimum":          "%s or more",
+	"maximum":          "%s or less",
+	"exclusiveMinimum": "more than %s",
+	"exclusiveMaximum": "less than %s",
+	"multipleOf":       "a multiple of %s",
+	"pattern":          "of the form %s",
 }

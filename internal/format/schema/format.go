@@ -23,10 +23,11 @@ func ofStrings(ok func(string) bool) func(any) bool {
 
 // isISO8601 is wider than "date-time": Python's isoformat, for one, gives no zone.
 func isISO8601(s string) bool {
-	return slices.ContainsFunc([]string{"2006-01-02T15:04:05", "2006-01-02T15:04", "20060102T150405"}, func(local string) bool {
-		return slices.ContainsFunc([]string{"Z07:00", "Z0700", "Z07", ""}, func(zone string) bool {
-			_, err := time.Parse(local+zone, s)
-			return err == nil
+	return slices.ContainsFunc([]string{"2006-01-02T15:04:05", "2006-01-02T15:04", "20060102T150405"},
+		func(local string) bool {
+			return slices.ContainsFunc([]string{"Z07:00", "Z0700", "Z07", ""}, func(zone string) bool {
+				_, err := time.Parse(local+zone, s)
+				return err == nil
+			})
 		})
-	})
 }

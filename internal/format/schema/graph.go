@@ -23,7 +23,8 @@ func sameValueRules(rule *jsonschema.Schema, buffer []*jsonschema.Schema) []*jso
 func conditionalRules(rule *jsonschema.Schema) []*jsonschema.Schema {
 	tuple, _ := rule.Items.([]*jsonschema.Schema)
 	subs := slices.Concat(tuple, rule.PrefixItems, []*jsonschema.Schema{
-		rule.DynamicRef, rule.RecursiveRef, rule.PropertyNames, rule.UnevaluatedProperties, rule.UnevaluatedItems, rule.Contains,
+		rule.DynamicRef, rule.RecursiveRef, rule.PropertyNames, rule.UnevaluatedProperties, rule.UnevaluatedItems,
+		rule.Contains,
 		rule.Items2020, asSchema(rule.Items), asSchema(rule.AdditionalItems), asSchema(rule.AdditionalProperties),
 	})
 	subs = slices.AppendSeq(subs, maps.Values(rule.Properties))
@@ -35,7 +36,8 @@ func conditionalRules(rule *jsonschema.Schema) []*jsonschema.Schema {
 	return subs
 }
 
-var errCycle = errors.New("its references lead in a circle, so that checking a document would never end; let one of them state a rule")
+var errCycle = errors.New(
+	"its references lead in a circle, so that checking a document would never end; let one of them state a rule")
 
 // checkRules returns an error if a rule comes back to itself without going into the document. The library
 // notices only some such cycles, and none across files. It also mends "enum": [], which the library ignores.

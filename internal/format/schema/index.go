@@ -17,7 +17,8 @@ func OpenIndex(path string, data []byte) (*document.File, error) {
 	if o, ok := f.Fields(&log); ok {
 		o.Require("index", `"v1"`)
 		if v := o.Object.Get("index"); v != nil && v.Text != contract.Version {
-			o.Errorf(v, finding.BadVersion, "the index is of version %s, and only %q can be read", v.Describe(), contract.Version)
+			o.Errorf(v, finding.BadVersion,
+				"the index is of version %s, and only %q can be read", v.Describe(), contract.Version)
 		}
 		o.Require(Entries, "[]")
 		for entry := range o.Get(Entries, document.Array).All() {

@@ -31,10 +31,15 @@ var (
 	Recipe    = &Kind{Name: "recipe", Limit: document.MaxFile, file: layout.Metadata}
 	Roundtrip = &Kind{Name: "roundtrip", Limit: document.MaxFile, file: layout.Roundtrip}
 	Preview   = &Kind{Name: "preview", Limit: document.MaxFile, file: layout.Preview}
-	Manifest  = &Kind{Name: "manifest", Limit: document.MaxFile, file: "manifest.toml", one: "manifest", other: "manifests"}
-	Snapshot  = &Kind{Name: "verdict", Limit: document.MaxSnapshot, file: layout.Snapshot, one: "snapshot", other: "snapshots"}
-	Envelope  = &Kind{file: "envelope"} // a page's, which is no file
-	Guests    = &Kind{file: "guests"}   // a part of recipe.json
+
+	Manifest = &Kind{
+		Name: "manifest", Limit: document.MaxFile, file: "manifest.toml", one: "manifest", other: "manifests",
+	}
+	Snapshot = &Kind{
+		Name: "verdict", Limit: document.MaxSnapshot, file: layout.Snapshot, one: "snapshot", other: "snapshots",
+	}
+	Envelope = &Kind{file: "envelope"} // a page's, which is no file
+	Guests   = &Kind{file: "guests"}   // a part of recipe.json
 
 	Kinds = []*Kind{Index, Recipe, Roundtrip, Preview, Manifest, Snapshot}
 )

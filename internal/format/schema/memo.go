@@ -127,8 +127,9 @@ func (s *Schema) seesOnlyKeys(rule *jsonschema.Schema, v *document.Value) bool {
 	if rule == nil || rule.Always != nil {
 		return true
 	}
-	if !s.usesOnly(rule, "type", "required", "properties", "additionalProperties", "items", "dependencies", "dependentRequired",
-		"dependentSchemas", "$ref", "not", "if", "then", "else", "allOf", "anyOf", "oneOf") {
+	if !s.usesOnly(rule, "type", "required", "properties", "additionalProperties", "items",
+		"dependencies", "dependentRequired", "dependentSchemas", "$ref",
+		"not", "if", "then", "else", "allOf", "anyOf", "oneOf") {
 		return false
 	}
 	isOpen := func(item *jsonschema.Schema) bool { return item == nil || item == anything }

@@ -15,7 +15,8 @@ import (
 // readNeighbour reads the file that the schema called id refers to as u. The site is published at the
 // parent of the schema's own directory, so a schema may refer to any file of it. Nothing else is ever loaded.
 func (s *Schema) readNeighbour(fsys fs.FS, id, u string) (io.ReadCloser, error) {
-	why := fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s", u, layout.Site)
+	why := fmt.Errorf("it refers to %s, and schemas are never loaded from the network or from outside %s",
+		u, layout.Site)
 	for _, up := range []string{".", ".."} {
 		rest, isBelow := strings.CutPrefix(u, resolve(id, up))
 		name, _ := url.PathUnescape(rest)

@@ -21,7 +21,9 @@ func manifestRules(f *document.File, violations []Violation, log *finding.Log) [
 		return violations
 	}
 	// The branches of the oneOf would only repeat what was said of the layer or its tables.
-	rest := slices.DeleteFunc(slices.Clone(violations), func(v Violation) bool { return v.Keyword == "oneOf" && len(v.Path) == 0 })
+	rest := slices.DeleteFunc(slices.Clone(violations), func(v Violation) bool {
+		return v.Keyword == "oneOf" && len(v.Path) == 0
+	})
 	if len(rest) == 0 && layerOf(&f.Root) == "" {
 		return violations
 	}
@@ -43,7 +45,8 @@ func reportLayerTables(f *document.File, layer string, log *finding.Log) bool {
 	case f.Root.Get(want) == nil && others == nil:
 		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table; add it", layer, want))
 	case f.Root.Get(want) == nil:
-		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table, found %s; change the layer or the table", layer, want, found))
+		log.Add(at.Errorf(finding.LayerTable,
+			"layer = %s needs a [%s] table, found %s; change the layer or the table", layer, want, found))
 	case others != nil:
 		log.Add(at.Errorf(finding.LayerTable, "layer = %s takes only the [%s] table; remove %s", layer, want, found))
 	default:

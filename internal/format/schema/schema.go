@@ -84,7 +84,9 @@ func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, 
 		s.dynamic = s.dynamic || v.Key == "$dynamicRef" || v.Key == "$recursiveRef"
 	})
 	if s.values > maxValues {
-		return "", nil, finding.At(path).Errorf(finding.TooLarge, "the schema, with those that it refers to, has more than the limit of %d values; make it smaller", maxValues)
+		return "", nil, finding.At(path).Errorf(finding.TooLarge,
+			"the schema, with those that it refers to, has more than the limit of %d values; make it smaller",
+			maxValues)
 	}
 	// Written again, its numbers are within range: 1e-9999999 makes the library panic.
 	return id, bytes.NewReader(f.Root.Append(nil, 0)), nil

@@ -58,7 +58,9 @@ func (s *Schema) entryRule() *jsonschema.Schema {
 }
 
 // annotations are the keywords that assert nothing.
-var annotations = []string{"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "default", "examples"}
+var annotations = []string{
+	"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "default", "examples",
+}
 
 func (s *Schema) usesOnly(sub *jsonschema.Schema, keywords ...string) bool {
 	source := s.source(sub.Location, new(document.Finder))

@@ -57,7 +57,8 @@ func leaves(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
 	var visit func(*jsonschema.ValidationError)
 	visit = func(e *jsonschema.ValidationError) {
 		// The causes of these are alternatives, none of which is a fault by itself.
-		choice := e.Message == "anyOf failed" || e.Message == "oneOf failed" || e.Message != "" && keyword(e) == "minContains"
+		choice := e.Message == "anyOf failed" || e.Message == "oneOf failed" ||
+			e.Message != "" && keyword(e) == "minContains"
 		if len(e.Causes) == 0 || choice {
 			found = append(found, e)
 			return
@@ -69,7 +70,8 @@ func leaves(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
 	visit(err)
 	slices.SortFunc(found, func(a, b *jsonschema.ValidationError) int {
 		// The shorter first keeps the elements of an array in their order.
-		if order := cmp.Or(len(a.InstanceLocation)-len(b.InstanceLocation), strings.Compare(a.InstanceLocation, b.InstanceLocation)); order != 0 {
+		if order := cmp.Or(len(a.InstanceLocation)-len(b.InstanceLocation),
+			strings.Compare(a.InstanceLocation, b.InstanceLocation)); order != 0 {
 			return order
 		}
 		return strings.Compare(a.KeywordLocation, b.KeywordLocation)

@@ -37,7 +37,8 @@ func resolve(fsys fs.FS, name, dir, rel string) (node, error) {
 		err := n.step(part, &links)
 		if fault, ok := errors.AsType[linkFault](err); ok {
 			target, _ := fs.ReadLink(fsys, link) // step has just read it
-			return node{}, finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), fault)
+			return node{},
+				finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), fault)
 		} else if err != nil {
 			return node{}, err
 		}

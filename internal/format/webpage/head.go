@@ -19,7 +19,8 @@ func IsWhole(page []byte) bool {
 	tokens := html.NewTokenizer(bytes.NewReader(page))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		if kind != html.TextToken && kind != html.CommentToken {
-			return kind == html.DoctypeToken || slices.Contains([]atom.Atom{atom.Html, atom.Head, atom.Meta, atom.Title}, tokens.Token().DataAtom)
+			return kind == html.DoctypeToken ||
+				slices.Contains([]atom.Atom{atom.Html, atom.Head, atom.Meta, atom.Title}, tokens.Token().DataAtom)
 		}
 	}
 	return false
@@ -44,7 +45,8 @@ func HeadHasMeta(page []byte, name, content string) bool {
 		case opens && holdsRawText(token.DataAtom):
 			tokens.Next() // its text, or its end tag
 		case templates > 0:
-		case opens && token.DataAtom == atom.Meta && attribute(token, "name") == name && attribute(token, "content") == content:
+		case opens && token.DataAtom == atom.Meta && attribute(token, "name") == name &&
+			attribute(token, "content") == content:
 			return true
 		case startsBody(token):
 			return false
@@ -64,7 +66,8 @@ func startsBody(token html.Token) bool {
 	case html.EndTagToken:
 		return token.DataAtom == atom.Body || token.DataAtom == atom.Html || token.DataAtom == atom.Br
 	case html.StartTagToken, html.SelfClosingTagToken:
-		return !slices.Contains([]atom.Atom{atom.Html, atom.Head, atom.Base, atom.Basefont, atom.Bgsound, atom.Link, atom.Meta}, token.DataAtom)
+		return !slices.Contains([]atom.Atom{atom.Html, atom.Head, atom.Base, atom.Basefont, atom.Bgsound, atom.Link,
+			atom.Meta}, token.DataAtom)
 	}
 	return false
 }

@@ -31,7 +31,8 @@ func importsIn(f *document.File, start, end int) (imports []Reference) {
 		}
 		// Any other name is one of an import map's.
 		written := string(bytes.Trim(quoted, `"'`))
-		if first, _, isPath := strings.Cut(written, "/"); isPath && slices.Contains([]string{"", ".", "..", "http:", "https:"}, first) {
+		if first, _, isPath := strings.Cut(written, "/"); isPath &&
+			slices.Contains([]string{"", ".", "..", "http:", "https:"}, first) {
 			at := f.AtOffset(start + bytes.Index(source, quoted))
 			imports = append(imports, Reference{Written: written, At: at, IsModule: true})
 		}

@@ -12,7 +12,9 @@ import (
 
 // Lost returns a finding for each URL of base that the catalogue's site would no longer serve.
 func Lost(base *Index, changes []Change, c *site.Plan) []finding.Finding {
-	l := losses{plan: c, recipes: map[string]*recipe.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{}}
+	l := losses{
+		plan: c, recipes: map[string]*recipe.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{},
+	}
 	for _, r := range c.Recipes {
 		if r.HasPage() {
 			l.recipes[r.PageDir()] = r
@@ -91,7 +93,8 @@ func retire(page string) string {
 // report does nothing if the base had no such URL.
 func (l *losses) report(link, cure string) {
 	if link != "" {
-		l.findings = append(l.findings, finding.At(layout.Settings).Errorf(finding.LostURL, "%s would no longer be served; %s", link, cure))
+		l.findings = append(l.findings, finding.At(layout.Settings).Errorf(finding.LostURL,
+			"%s would no longer be served; %s", link, cure))
 	}
 }
 
@@ -101,7 +104,9 @@ func (l *losses) reportMissingFile(r *recipe.Recipe, link, name string, isDoubtf
 	if link == "" || l.plan.Adjust([]finding.Finding{at.Warnf(finding.DeadURL, "")}) == nil {
 		return
 	}
-	f := at.Errorf(finding.LostURL, `%s would not be served, since there is no %s; put it back, or add %s = ["dead-url"] under [ignore]`, link, name, r.Slug)
+	f := at.Errorf(finding.LostURL,
+		`%s would not be served, since there is no %s; put it back, or add %s = ["dead-url"] under [ignore]`,
+		link, name, r.Slug)
 	if isDoubtful {
 		f.Severity = finding.Warning
 	}

@@ -54,5 +54,6 @@ func Summary(changes []Change) string {
 			changed++
 		}
 	}
-	return fmt.Sprintf("%s added, %d removed, %d moved, %d changed", finding.Count(added, "recipe"), removed, moved, changed)
+	return fmt.Sprintf("%s added, %d removed, %d moved, %d changed", finding.Count(added, "recipe"), removed,
+		moved, changed)
 }

@@ -38,7 +38,9 @@ func facetSpelling(c *site.Plan) {
 
 // findMisspellings maps each value that is a slip for a more used one to that one.
 func findMisspellings(uses map[string]int) map[string]string {
-	values := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
+	values := slices.SortedFunc(maps.Keys(uses), func(a, b string) int {
+		return cmp.Or(uses[b]-uses[a], strings.Compare(a, b))
+	})
 	meant := map[string]string{}
 	for _, value := range values {
 		for _, usual := range values[:min(len(values), maxUsual)] {

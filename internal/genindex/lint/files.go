@@ -17,7 +17,8 @@ func missingFile(r *subject) {
 	}
 	need := func(name, cure string) {
 		if !r.dir.Has(name) {
-			r.log.Add(finding.At(r.Dir).Errorf(finding.MissingFile, "a layer %d recipe needs %s; %s", r.Layer, name, cure))
+			r.log.Add(finding.At(r.Dir).Errorf(finding.MissingFile,
+				"a layer %d recipe needs %s; %s", r.Layer, name, cure))
 		} else if f := r.text(name); f != nil && len(bytes.TrimSpace(f.Text())) == 0 {
 			r.log.Add(finding.At(r.dir.Join(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))
 		}
@@ -59,7 +60,8 @@ func metaTag(r *subject) {
 	if offset := bytes.Index(page.Text(), []byte(contract.MetaName)); offset >= 0 {
 		at = page.AtOffset(offset)
 	}
-	r.log.Add(at.Errorf(finding.MetaTag, `the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
+	r.log.Add(at.Errorf(finding.MetaTag,
+		`the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
 }
 
 func checkDockerfile(r *subject) {
@@ -74,7 +76,8 @@ func checkDockerfile(r *subject) {
 	for _, base := range parsed.Bases {
 		if !base.Pinned {
 			r.log.Add(at(base.Line).Warnf(finding.UnpinnedBase,
-				"%s changes over time, and the verdict with it; give it a version tag or a digest", finding.Quote(base.Image)))
+				"%s changes over time, and the verdict with it; give it a version tag or a digest",
+				finding.Quote(base.Image)))
 		}
 	}
 	// In layer 1, a Dockerfile can only be a way to build the page.

@@ -34,7 +34,9 @@ func missingRows(c *site.Plan) {
 		if _, ok := reported[r.Project]; !ok {
 			cure := suggester.Cure(r.Project, maps.Keys(rows), "add one")
 			if meant := projectAtStart(r.Slug, rows); meant != "" {
-				cure = fmt.Sprintf("if it is %s, add %s = %[1]q under [overrides] in genindex.toml; otherwise add a row", meant, r.Slug)
+				cure = fmt.Sprintf(
+					"if it is %s, add %s = %[1]q under [overrides] in genindex.toml; otherwise add a row",
+					meant, r.Slug)
 			}
 			reported[r.Project] = finding.At(r.Dir).Warnf(finding.NoProjectRow,
 				"the project %q has no row in %s; %s", r.Project, layout.Overlay, cure)

@@ -10,13 +10,16 @@ func roundtripMismatch(r *subject) {
 	unfixed := contract.Verdict(r.roundtrip("verdicts", "unfixed", "verdict").Text)
 	fixed := contract.Verdict(r.roundtrip("verdicts", "fixed", "verdict").Text)
 	hasPair := unfixed != "" && fixed != ""
-	claimsFix := status.Text == contract.Verified || status.Text == contract.UpstreamOpen || status.Text == contract.Merged
+	claimsFix := status.Text == contract.Verified || status.Text == contract.UpstreamOpen ||
+		status.Text == contract.Merged
 	const cure = `prove the fix with "verdict compare --record", or set the status to "verifying"`
 	switch {
 	case status.Text == contract.Verified && !hasPair:
-		r.log.Add(status.At.Errorf(finding.RoundtripMismatch, `the status is "verified", but "verdicts" lacks "unfixed" or "fixed"; %s`, cure))
+		r.log.Add(status.At.Errorf(finding.RoundtripMismatch,
+			`the status is "verified", but "verdicts" lacks "unfixed" or "fixed"; %s`, cure))
 	case claimsFix && hasPair && !contract.ProvesFix(unfixed, fixed):
-		r.log.Add(status.At.Errorf(finding.RoundtripMismatch, `the status is %q, but "unfixed" is %s and "fixed" is %s, which shows no fix; %s`,
+		r.log.Add(status.At.Errorf(finding.RoundtripMismatch,
+			`the status is %q, but "unfixed" is %s and "fixed" is %s, which shows no fix; %s`,
 			status.Text, finding.Quote(string(unfixed)), finding.Quote(string(fixed)), cure))
 	}
 }

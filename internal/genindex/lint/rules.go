@@ -25,8 +25,10 @@ var recipeRules = []rule[*subject]{
 	{[]finding.Code{finding.DoubtfulTitle}, "the title is not just a section's heading", doubtfulTitle},
 	{[]finding.Code{finding.RoundtripMismatch}, "a fix that is claimed has been proved", roundtripMismatch},
 	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
-	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand}, "a Dockerfile has pinned bases and a command", checkDockerfile},
-	{[]finding.Code{finding.SnapshotMismatch}, "a snapshot is the recipe's, and says what is expected", snapshotMismatch},
+	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand},
+		"a Dockerfile has pinned bases and a command", checkDockerfile},
+	{[]finding.Code{finding.SnapshotMismatch},
+		"a snapshot is the recipe's, and says what is expected", snapshotMismatch},
 }
 
 // treeRules set the recipes beside each other, and beside the tree's settings.

@@ -17,7 +17,9 @@ func wrongIssue(r *subject) {
 	check := func(name string, at finding.Place, number string) {
 		n, _ := strconv.ParseInt(number, 10, 64) // one that is too large is not the recipe's either
 		if number != "" && n != r.Issue && (r.Preview == nil || n != r.Preview.Pull) {
-			r.log.Add(at.Errorf(finding.WrongIssue, "%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name, number, r.Issue))
+			r.log.Add(at.Errorf(finding.WrongIssue,
+				"%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name,
+				number, r.Issue))
 		}
 	}
 	check("the title", r.Files.TitleAt, address.IssueInTitle(r.Title).Number)
@@ -37,7 +39,8 @@ func duplicateTitle(c *site.Plan) {
 		if first := titles[r.Title]; first == nil {
 			titles[r.Title] = r
 		} else if first.Slug != r.Slug {
-			f := r.Files.TitleAt.Warnf(finding.DuplicateTitle, "the title %s is also that of %s; give each its own", finding.Quote(r.Title), first.Dir)
+			f := r.Files.TitleAt.Warnf(finding.DuplicateTitle,
+				"the title %s is also that of %s; give each its own", finding.Quote(r.Title), first.Dir)
 			c.Add(f.About(r.Slug), f.About(first.Slug))
 		}
 	}

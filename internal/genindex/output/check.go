@@ -99,5 +99,6 @@ func explainFork(w settings.Workspace, pair []file) string {
 		}
 	}
 	return fmt.Sprintf("differs only in its URLs: it names %[1]s, but the environment (GITHUB_REPOSITORY, "+
-		"GITHUB_REPOSITORY_OWNER) names %[2]s; pass --repo %[1]s, or set repo = %[1]q in genindex.toml", w.Repo, envRepo)
+		"GITHUB_REPOSITORY_OWNER) names %[2]s; pass --repo %[1]s, or set repo = %[1]q in genindex.toml",
+		w.Repo, envRepo)
 }

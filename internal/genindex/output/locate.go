@@ -23,9 +23,11 @@ func locate(root, dir string) (pair [2]file, err error) {
 		case err != nil:
 			return pair, err
 		case !disk.Within(root, target) && !disk.Within(realDir, target):
-			return pair, fmt.Errorf("%s is a symlink that leads out of the root; remove it, or name the place with --out", path)
+			return pair,
+				fmt.Errorf("%s is a symlink that leads out of the root; remove it, or name the place with --out", path)
 		case isInput(root, target):
-			return pair, fmt.Errorf("writing %s would replace an input, %s; choose another --out", name, disk.Rel(root, target))
+			return pair,
+				fmt.Errorf("writing %s would replace an input, %s; choose another --out", name, disk.Rel(root, target))
 		case target == pair[0].target:
 			return pair, fmt.Errorf("both outputs lead to %s; remove the symlink", target)
 		}

@@ -31,7 +31,8 @@ type file struct {
 
 // isCurrent reports whether f holds what it should, CRLF line ends aside.
 func (f file) isCurrent() bool {
-	return bytes.Equal(f.old, f.want) || bytes.Contains(f.old, crlf) && bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want)
+	return bytes.Equal(f.old, f.want) ||
+		bytes.Contains(f.old, crlf) && bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want)
 }
 
 func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
@@ -54,7 +55,8 @@ func read(w *settings.Workspace, built *index.Result) ([]file, error) {
 func conclude(w *settings.Workspace, built *index.Result, outcome string) finding.Result {
 	result := finding.Conclude(w.Adjust(built.Findings), w.IsStrict(), outcome)
 	if !result.Failed {
-		result.Summary = finding.Count(built.RecipeCount, "recipe") + ", " + finding.Count(built.ProjectCount, "project")
+		result.Summary = finding.Count(built.RecipeCount, "recipe") + ", " +
+			finding.Count(built.ProjectCount, "project")
 	}
 	return result
 }

@@ -25,7 +25,8 @@ func makePatch(root string, stale []file) []byte {
 	for _, f := range stale {
 		// A diff has at least as many lines as the files differ in length.
 		oldLines, lines := bytes.Count(f.old, lf), bytes.Count(f.want, lf)
-		isTooLarge := len(f.old)-len(f.want) > maxDiffBytes || lines > maxComparedLines || f.unread != nil && !f.isMissing()
+		isTooLarge := len(f.old)-len(f.want) > maxDiffBytes || lines > maxComparedLines ||
+			f.unread != nil && !f.isMissing()
 		if isTooLarge || max(oldLines-lines, lines-oldLines) > maxDiffLines {
 			return nil
 		}

@@ -52,7 +52,8 @@ func escape(name, before, value string) string {
 		return escapeMarkdown(value)
 	case slices.Contains([]string{".html", ".htm", ".svg", ".xml"}, ext):
 		lower := strings.ToLower(before)
-		if start := strings.LastIndex(lower, "<script"); start > strings.LastIndex(lower, "</script") && strings.Contains(lower[start:], ">") {
+		if start := strings.LastIndex(lower, "<script"); start > strings.LastIndex(lower, "</script") &&
+			strings.Contains(lower[start:], ">") {
 			return escapeString(value)
 		}
 		return html.EscapeString(value)

@@ -45,11 +45,13 @@ func parseBug(arg string) (bug, error) {
 	}
 	u, err := url.Parse(link)
 	if err != nil || !address.IsWeb(link) || u.User != nil || !isOneLine(link) {
-		return bug{}, fmt.Errorf("%s is not a web URL without credentials, owner/repo#123 or a slug such as project-some-words",
+		return bug{}, fmt.Errorf(
+			"%s is not a web URL without credentials, owner/repo#123 or a slug such as project-some-words",
 			finding.Quote(address.Public(arg)))
 	}
 	m := forgePath().FindStringSubmatch(u.Path)
-	if m == nil || strings.HasPrefix(u.Path, "/orgs/") || strings.HasPrefix(u.Path, "/groups/") { // those have no repository
+	// An organisation's or a group's issue has no repository.
+	if m == nil || strings.HasPrefix(u.Path, "/orgs/") || strings.HasPrefix(u.Path, "/groups/") {
 		return bug{Issue: address.Issue{Number: address.IssueInURL(link)}, url: link}, nil
 	}
 	return bug{Issue: address.Issue{Repo: m[1] + m[2], Number: m[3]}, url: u.Scheme + "://" + u.Host + m[0]}, nil
@@ -132,7 +134,8 @@ func (q Request) valuesFor(c *catalogue.Catalogue) (values, slug.Slug, error) {
 	}
 	switch {
 	case parsed.Issue != 0 && parsed.Issue != issue:
-		return nil, parsed, fmt.Errorf("the slug %s is that of issue %d, but the bug is issue %s", name, parsed.Issue, b.Number)
+		return nil, parsed,
+			fmt.Errorf("the slug %s is that of issue %d, but the bug is issue %s", name, parsed.Issue, b.Number)
 	case !isOneLine(q.Title):
 		return nil, parsed, errors.New("--title must be one line of text")
 	case q.Base != "" && !address.IsImage(q.Base):

@@ -29,6 +29,7 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 		todo[i].Severity = finding.Note
 	}
 	todo = finding.Sort(todo)
-	return finding.Result{Findings: todo, Summary: fmt.Sprintf(`made %s, with %s left to do; then run "genindex lint %[3]s", "verdict run %[3]s" and "genindex"`,
+	return finding.Result{Findings: todo, Summary: fmt.Sprintf(
+		`made %s, with %s left to do; then run "genindex lint %[3]s", "verdict run %[3]s" and "genindex"`,
 		w.Show(filepath.Join(w.Root, made.Dir)), finding.Count(len(todo), "thing"), made.Slug)}, nil
 }

@@ -36,7 +36,8 @@ type Recipe struct {
 // newLayers are the directories for a layer that a tree does not have yet.
 var newLayers = map[int]string{1: "layer1_wasm", 2: "layer2_docker"}
 
-// Make writes a new recipe, and the start of a catalogue if the workspace is empty. If it fails, it has changed nothing.
+// Make writes a new recipe, and the start of a catalogue if the workspace is empty. If it fails, it has
+// changed nothing.
 func Make(w *settings.Workspace, q Request) (Recipe, error) {
 	if q.Layer < 1 || q.Layer > 3 {
 		return Recipe{}, errors.New("--layer must be 1, 2 or 3")
@@ -54,7 +55,8 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 		return Recipe{}, err
 	}
 	name := v["SLUG"]
-	if err := checkFree(existing, name, (&recipe.Recipe{Project: parsed.Project, Path: parsed.Path}).PageDir()); err != nil {
+	planned := &recipe.Recipe{Project: parsed.Project, Path: parsed.Path}
+	if err := checkFree(existing, name, planned.PageDir()); err != nil {
 		return Recipe{}, err
 	}
 	layerDir, files, err := v.render(existing.Layers, q.Layer)
@@ -76,7 +78,9 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 	dirs := []newDir{{filepath.Join(w.Root, made.Dir), files}}
 	if isNew {
 		overlay := fmt.Appendf(nil, "{\n  \"projects\": {\n    %q: {}\n  }\n}\n", parsed.Project)
-		dirs = append(dirs, newDir{filepath.Join(w.Root, path.Dir(layout.Overlay)), []file{{path.Base(layout.Overlay), overlay, 0o666}}})
+		dirs = append(dirs, newDir{
+			filepath.Join(w.Root, path.Dir(layout.Overlay)), []file{{path.Base(layout.Overlay), overlay, 0o666}},
+		})
 	}
 	return made, writeDirs(dirs)
 }
@@ -121,7 +125,9 @@ func (v values) render(layers []*recipe.Layer, number int) (layerDir string, fil
 		err = fmt.Errorf("%s is empty; add its files, or remove it", template.Path)
 	}
 	if template != nil && template.Has(layout.PageSource) { // the tree's build makes the pages from that
-		files = slices.DeleteFunc(files, func(f file) bool { return f.name == layout.Page || f.name == layout.JapanesePage })
+		files = slices.DeleteFunc(files, func(f file) bool {
+			return f.name == layout.Page || f.name == layout.JapanesePage
+		})
 	}
 	inNames := strings.NewReplacer("{{SLUG}}", v["SLUG"], "{{PROJECT}}", v["PROJECT"], "{{ISSUE}}", v["ISSUE"])
 	for i, f := range files {

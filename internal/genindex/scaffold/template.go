@@ -29,7 +29,9 @@ type file struct {
 // builtinTemplate returns our own for a layer.
 func builtinTemplate(layer int) (*tree.Dir, error) {
 	if layer == 3 {
-		return nil, fmt.Errorf("layer 3 has no %s, and genindex has its own only for layers 1 and 2; add one, or copy a recipe", layout.Template)
+		return nil, fmt.Errorf(
+			"layer 3 has no %s, and genindex has its own only for layers 1 and 2; add one, or copy a recipe",
+			layout.Template)
 	}
 	return tree.OpenDir(builtin, "builtin/layer"+strconv.Itoa(layer))
 }

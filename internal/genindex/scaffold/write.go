@@ -47,7 +47,8 @@ func writeDirs(dirs []newDir) (err error) {
 	return nil
 }
 
-// write fills a hidden directory and renames it, so that no half of a recipe is ever seen. A rename replaces no directory.
+// write fills a hidden directory and renames it, so that no half of a recipe is ever seen. A rename replaces
+// no directory.
 func (d newDir) write() error {
 	staged := filepath.Join(filepath.Dir(d.path), fmt.Sprintf(".genindex-new-%016x", rand.Uint64()))
 	defer os.RemoveAll(staged)

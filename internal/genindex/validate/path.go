@@ -20,7 +20,8 @@ func (q Request) find(w *settings.Workspace, arg string, trees map[string]*searc
 	if arg == "-" && q.Kind == nil {
 		return nil, errors.New("standard input has no name to know it by; pass --kind")
 	} else if arg == "-" {
-		return &search{Workspace: w, top: w.Root, files: []file{{kind: q.Kind, name: finding.Stdin, stdin: q.Stdin}}}, nil
+		stdin := file{kind: q.Kind, name: finding.Stdin, stdin: q.Stdin}
+		return &search{Workspace: w, top: w.Root, files: []file{stdin}}, nil
 	}
 	// Within the root, links are left for the tree's rules to judge. One that the user names elsewhere is followed.
 	abs := disk.Abs(w.WorkDir, arg)

@@ -47,10 +47,12 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 		generated.Merge(s.report(w, s.refusals()))
 		strict = strict || s.IsStrict() && finding.Fails(slices.Concat(own.Findings, generated.Findings), true)
 	}
-	result := finding.Conclude(merge(own.Findings, generated.Findings), strict, "checked "+cmp.Or(count(checked), "nothing"))
+	result := finding.Conclude(merge(own.Findings, generated.Findings), strict,
+		"checked "+cmp.Or(count(checked), "nothing"))
 	err := cmp.Or(own.Err, generated.Err)
 	if !result.Failed && count(checked) == "" {
-		err = cmp.Or(err, errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`))
+		err = cmp.Or(err,
+			errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`))
 	} else if !result.Failed {
 		result.Summary = "valid: " + count(checked)
 	}

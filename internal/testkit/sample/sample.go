@@ -53,7 +53,8 @@ func With(t *testing.T, flags settings.Flags) *settings.Workspace {
 // Another returns a sound layer 1 recipe, with more members in its recipe.json.
 func Another(slug, members string) testkit.Files {
 	dir := "src/layer1_wasm/" + slug
-	return testkit.Files{dir + "/README.md": "# " + slug, dir + "/index.html": testkit.MetaTag, dir + "/recipe.json": `{"schema_version": 1, ` + members + "}"}
+	return testkit.Files{dir + "/README.md": "# " + slug, dir + "/index.html": testkit.MetaTag,
+		dir + "/recipe.json": `{"schema_version": 1, ` + members + "}"}
 }
 
 // Join returns the files of all the sets.

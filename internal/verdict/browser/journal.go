@@ -55,7 +55,8 @@ func (j *Journal) ConsoleError(text string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if len(j.consoleErrors) < maxErrors {
-		j.consoleErrors = append(j.consoleErrors, fmt.Sprintf("%.500s", address.HideSecrets(fmt.Sprintf("%.5000s", text))))
+		j.consoleErrors = append(j.consoleErrors,
+			fmt.Sprintf("%.500s", address.HideSecrets(fmt.Sprintf("%.5000s", text))))
 	}
 }
 

@@ -106,7 +106,8 @@ func (j *Journal) Response(id string, status int, mimeType string) {
 		case status >= http.StatusBadRequest:
 			r.State, r.Reason = Failed, fmt.Sprint("status ", status)
 		case (r.Kind == Script || r.Kind == Code) && strings.HasPrefix(mimeType, "text/html"):
-			r.State, r.Reason = Failed, "it is served as HTML" // as by a site that answers every path with its front page
+			// Some sites answer every path with their front page.
+			r.State, r.Reason = Failed, "it is served as HTML"
 		case r.Method == http.MethodHead || status == http.StatusNoContent || status == http.StatusResetContent:
 			r.State = Succeeded // no body follows, for which Chromium calls it cancelled
 		}

@@ -128,7 +128,8 @@ func (q Request) check() error {
 	case q.Original != "" && q.OriginalImage != "":
 		return errors.New("give --original or --original-image, not both")
 	case q.FixCandidate && q.Original+q.OriginalImage != "":
-		return errors.New("with --fix-candidate the page gives the original too; leave out --original and --original-image")
+		return errors.New(
+			"with --fix-candidate the page gives the original too; leave out --original and --original-image")
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ func whyNoProof(r Result) error {
 	case r.Original.Snapshot == nil:
 		return errors.New("there is no original")
 	case !contract.ProvesFix(r.Original.Verdict, r.Branch.Verdict):
-		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict, r.Branch.Verdict)
+		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict,
+			r.Branch.Verdict)
 	case r.Branch.Unconfirmed():
 		return errors.New(r.Branch.Doubt)
 	case digestOf(*r.Original.Snapshot) != "" && digestOf(*r.Original.Snapshot) == digestOf(*r.Branch.Snapshot):
@@ -48,7 +49,8 @@ func (c *comparison) checkOriginal(imageTag string) error {
 	if owner == c.recipe.Slug || owner == "" && c.recipe.Layer != 1 { // a container's image may have any name
 		return nil
 	}
-	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag), c.recipe.Slug)
+	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag),
+		c.recipe.Slug)
 }
 
 // sourceOf returns a hash of each file of a recipe that can change a verdict, by its path.
@@ -56,7 +58,8 @@ func sourceOf(w *settings.Workspace, r *recipe.Recipe) map[string][sha256.Size]b
 	sums := map[string][sha256.Size]byte{}
 	files, _, _ := site.ImageFiles(w, r) // what cannot be read fails the run, if that needs it
 	for _, f := range files {
-		if data, err := tree.ReadFile(w.FS, f.Source, document.MaxIndex); err == nil && !layout.IsRecord(f.Name) && !layout.Within(".git", f.Name) {
+		if data, err := tree.ReadFile(w.FS, f.Source, document.MaxIndex); err == nil && !layout.IsRecord(f.Name) &&
+			!layout.Within(".git", f.Name) {
 			sums[f.Name] = sha256.Sum256(data)
 		}
 	}
@@ -68,7 +71,8 @@ func (c *comparison) checkRecordable() error {
 	if c.BranchImage != "" && c.BranchImage == c.OriginalImage {
 		return errors.New("the original and the branch are one image, which proves no fix")
 	}
-	_, err := c.withProof(contract.NewSnapshot(contract.Reproduced, 0, ""), contract.NewSnapshot(contract.Unreproduced, 1, ""))
+	_, err := c.withProof(contract.NewSnapshot(contract.Reproduced, 0, ""),
+		contract.NewSnapshot(contract.Unreproduced, 1, ""))
 	return err
 }
 
@@ -91,7 +95,8 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	name := c.recipe.Dir + "/" + layout.Roundtrip
 	data, err := tree.ReadFile(c.plan.FS, name, schema.Roundtrip.Limit)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
+		return nil,
+			fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
 	} else if err != nil {
 		return nil, err
 	}
@@ -102,7 +107,8 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	var log finding.Log
 	f.Root.Walk(func(v *document.Value) {
 		if f.Rounded(v) {
-			log.Add(f.At(v).Errorf(finding.RoundedNumber, "writing the file would make this number %s; write it as a string", v.Text))
+			log.Add(f.At(v).Errorf(finding.RoundedNumber,
+				"writing the file would make this number %s; write it as a string", v.Text))
 		}
 	})
 
@@ -112,7 +118,9 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 		schema.Roundtrip.Check(f, rules, &log)
 	}
 	// Generating lets other tools' keys pass, and they are kept.
-	log.Findings = slices.DeleteFunc(log.Findings, func(f finding.Finding) bool { return f.Code == string(finding.UnknownKey) })
+	log.Findings = slices.DeleteFunc(log.Findings, func(f finding.Finding) bool {
+		return f.Code == string(finding.UnknownKey)
+	})
 
 	written := f.Root.Encode()
 	if bytes.Contains(f.Text(), []byte("\r\n")) {
@@ -122,7 +130,8 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 }
 
 func addProof(roundtrip *document.Value, source string, unfixed, fixed contract.Snapshot) {
-	if status := roundtrip.Get("status"); status != nil && (status.Text == contract.Draft || status.Text == contract.Verifying) {
+	if status := roundtrip.Get("status"); status != nil &&
+		(status.Text == contract.Draft || status.Text == contract.Verifying) {
 		status.Text = contract.Verified
 	}
 	roundtrip.Set(document.Str("updated_at", contract.Now()))

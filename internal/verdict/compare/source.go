@@ -127,7 +127,8 @@ func (c *comparison) branchSource() (s side, err error) {
 	w := *c.plan.Workspace
 	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: tree.Disk(dir)}
 	if c.Record && maps.Equal(sourceOf(c.plan.Workspace, c.recipe), sourceOf(&w, c.recipe)) {
-		return s, fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
+		return s, fmt.Errorf(
+			"--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
 			c.BranchSource, c.recipe.Dir)
 	}
 	if c.recipe.Layer == 1 {

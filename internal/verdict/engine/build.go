@@ -73,7 +73,8 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		cmd.Cancel = func() error { return failBuild(cmd) }
 	}
 	if err := launch(cmd); err != nil {
-		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails", cmp.Or(said.String(), err.Error()))
+		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails",
+			cmp.Or(said.String(), err.Error()))
 		return "", said.String(), cmp.Or[error](context.Cause(ctx), failure)
 	}
 	if err := e.checkShell(ctx, image); err != nil {

@@ -29,8 +29,9 @@ func (c Context) IsTrial() bool { return c.Edits != nil }
 
 // Withheld returns those of the omitted paths that the build would otherwise have seen.
 func (c Context) Withheld() []string {
-	text, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile) // there may be none
-	patterns, _ := ignorefile.ReadAll(bytes.NewReader(text))                                               // the build says what is wrong with it
+	// There may be no such file, and the build says what is wrong with a broken one.
+	text, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile)
+	patterns, _ := ignorefile.ReadAll(bytes.NewReader(text))
 	return slices.DeleteFunc(slices.Clone(c.Omit), func(name string) bool {
 		isIgnored, _ := patternmatcher.MatchesOrParentMatches(name, patterns)
 		return isIgnored || c.steersBuild(name)

@@ -46,7 +46,8 @@ func Find(ctx context.Context, name string) (Engine, error) {
 	}
 	var reasons []string
 	for _, name := range names {
-		limited, cancel := context.WithTimeoutCause(ctx, answerTime, fmt.Errorf("%s did not answer within %v", name, answerTime))
+		limited, cancel := context.WithTimeoutCause(ctx, answerTime,
+			fmt.Errorf("%s did not answer within %v", name, answerTime))
 		version, err := Engine{Name: name}.output(limited, "version") // Docker's asks the daemon too
 		cancel()
 		switch {
@@ -64,7 +65,8 @@ func Find(ctx context.Context, name string) (Engine, error) {
 			reasons = append(reasons, err.Error())
 		}
 	}
-	return Engine{}, finding.Fail("no container engine answers", "install Docker or Podman, and start it", strings.Join(reasons, "\n"))
+	return Engine{}, finding.Fail("no container engine answers",
+		"install Docker or Podman, and start it", strings.Join(reasons, "\n"))
 }
 
 var versionLine = regexp.MustCompile(`(?m)^\s*Version:\s*(\S+)`)

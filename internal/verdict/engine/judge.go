@@ -31,14 +31,18 @@ func Judge(r Result, fixed ExitCodes) (contract.Verdict, error) {
 	cause, cure := "", "mend the script, so that it ends with a verdict"
 	switch {
 	case verdict == contract.Unreproduced && r.OutOfMemory:
-		cause, cure = "a process of the container was killed for lack of memory", "give it more, as with --engine-arg=--memory=4g"
+		cause, cure = "a process of the container was killed for lack of memory",
+			"give it more, as with --engine-arg=--memory=4g"
 	case verdict == contract.Unreproduced && r.MissingCommand != "":
-		return "", finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
+		return "",
+			finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
 	case verdict == contract.Unreproduced && !slices.Contains(fixed, r.ExitCode):
-		cause = fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)", r.ExitCode, fixed)
+		cause = fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)",
+			r.ExitCode, fixed)
 	case r.Claim == "":
 		cause = fmt.Sprintf("exit code %d came with no verdict line", r.ExitCode)
-		cure = fmt.Sprintf(`if the script has crashed, mend it; if not, add this before that exit: echo "verdict=%s" >&2`, verdict)
+		cure = fmt.Sprintf(
+			`if the script has crashed, mend it; if not, add this before that exit: echo "verdict=%s" >&2`, verdict)
 	case r.Claim != verdict:
 		cause = fmt.Sprintf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)
 	default:

@@ -21,7 +21,8 @@ import (
 const pushTries = 3
 
 var (
-	refusal      = regexp.MustCompile(`(?i)unauthorized|denied|forbidden|authentication required|no basic auth|invalid username|insufficient_scope`)
+	refusal = regexp.MustCompile(
+		`(?i)unauthorized|denied|forbidden|authentication required|no basic auth|invalid username|insufficient_scope`)
 	pushedDigest = regexp.MustCompile(`digest: (sha256:[0-9a-f]{64})`)
 )
 
@@ -109,5 +110,6 @@ func (e Engine) PullIfPublished(ctx context.Context, image string) (bool, error)
 			return false, nil
 		}
 	}
-	return false, finding.Fail("the registry cannot tell whether the image is published", "log in, or try again later", said)
+	return false,
+		finding.Fail("the registry cannot tell whether the image is published", "log in, or try again later", said)
 }

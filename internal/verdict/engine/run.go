@@ -62,11 +62,13 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	if err != nil {
 		_ = e.remove(ctx, container) // most likely there is none
 		return result, cmp.Or[error](context.Cause(ctx),
-			finding.Fail("cannot get a container from "+spec.Image, "check the name, and log in if it is private", err.Error()))
+			finding.Fail("cannot get a container from "+spec.Image,
+				"check the name, and log in if it is private", err.Error()))
 	}
 	defer func() {
 		if removeErr := e.remove(ctx, container); removeErr != nil {
-			err = cmp.Or[error](err, finding.Fail("the container "+container+" is left", "remove it", removeErr.Error()))
+			err = cmp.Or[error](err,
+				finding.Fail("the container "+container+" is left", "remove it", removeErr.Error()))
 		}
 	}()
 	result, err = e.start(ctx, container, spec.Image, said.String())
@@ -107,9 +109,11 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	case err != nil:
 		return result, err
 	case state.Status == "created" || state.Error != "":
-		return result, finding.Fail("the program could not start", "check the image's command", cmp.Or(said, state.Error))
+		return result,
+			finding.Fail("the program could not start", "check the image's command", cmp.Or(said, state.Error))
 	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
-		return result, finding.Fail(e.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
+		return result,
+			finding.Fail(e.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
 	}
 	// On cgroups v1 Podman never sets OOMKilled, but its monitor drops this file where the client was started.
 	_, markErr := os.Stat(filepath.Join(dir, "oom"))

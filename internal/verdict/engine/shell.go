@@ -17,7 +17,8 @@ func (e Engine) checkShell(ctx context.Context, image string) error {
 	}
 	history, err := e.output(ctx, "history", "--no-trunc", "--format={{.CreatedBy}}", image)
 	if shell := ignoredShell(string(history)); shell != "" {
-		return fmt.Errorf("the base image sets %s, which Podman ignores for the command; repeat that line in the Dockerfile", shell)
+		return fmt.Errorf(
+			"the base image sets %s, which Podman ignores for the command; repeat that line in the Dockerfile", shell)
 	}
 	return err
 }

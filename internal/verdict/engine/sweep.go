@@ -21,7 +21,8 @@ func (e Engine) Sweep(ctx context.Context) {
 }
 
 // labelled matches an ID and its owner. Docker prints labels as k=v, and Podman as k:v.
-var labelled = regexp.MustCompile(`(?m)^([0-9a-f]{12,}) (?:.*[\[, ])?` + regexp.QuoteMeta(ownerLabel) + `[=:]([0-9a-f-]+)`)
+var labelled = regexp.MustCompile(
+	`(?m)^([0-9a-f]{12,}) (?:.*[\[, ])?` + regexp.QuoteMeta(ownerLabel) + `[=:]([0-9a-f-]+)`)
 
 // ownLabel marks this run's containers, and every image that it makes on the way to a trial's.
 func ownLabel() string { return ownerLabel + "=" + process.Tag() }

@@ -59,7 +59,9 @@ type Problem struct {
 var clauseCodes = [...]string{1: "meta-tag", 2: "verdict-element", 3: "verdict-global", 4: "envelope"}
 
 func (r *Report) breaks(clause int, format string, args ...any) {
-	r.Problems = append(r.Problems, Problem{clauseCodes[clause], fmt.Sprintf("clause %d: ", clause) + fmt.Sprintf(format, args...)})
+	r.Problems = append(r.Problems, Problem{
+		clauseCodes[clause], fmt.Sprintf("clause %d: ", clause) + fmt.Sprintf(format, args...),
+	})
 }
 
 // A reading is what read.js returns.
@@ -87,7 +89,8 @@ type reading struct {
 // gaveUp reports whether the page says "unreproduced" and has no envelope,
 // which is how real pages fail to load their runtime.
 func (r reading) gaveUp() bool {
-	return r.Shown != nil && contract.Verdict(*r.Shown) == contract.Unreproduced && r.Outline == "" && r.EnvelopeError == ""
+	return r.Shown != nil && contract.Verdict(*r.Shown) == contract.Unreproduced && r.Outline == "" &&
+		r.EnvelopeError == ""
 }
 
 // said returns the report of a page that has no verdict.
@@ -121,13 +124,15 @@ func (r reading) judge(url string, want Identity) Report {
 	case contract.Verdict(*r.Shown).Renamed() != "":
 		report.breaks(2, "in data-verdict of #verdict, %s", contract.Verdict(*r.Shown).Renamed())
 	case !contract.Verdict(*r.Shown).Valid():
-		report.breaks(2, `data-verdict of #verdict must be "reproduced" or "unreproduced", found %s`, finding.Quote(*r.Shown))
+		report.breaks(2,
+			`data-verdict of #verdict must be "reproduced" or "unreproduced", found %s`, finding.Quote(*r.Shown))
 	}
 
 	if r.Global == nil {
 		report.breaks(3, "__VIVARIUM_VERDICT__ is not set")
 	} else if r.Shown != nil && *r.Global != *r.Shown {
-		report.breaks(3, "__VIVARIUM_VERDICT__ is %s, but data-verdict is %s", finding.Quote(*r.Global), finding.Quote(*r.Shown))
+		report.breaks(3,
+			"__VIVARIUM_VERDICT__ is %s, but data-verdict is %s", finding.Quote(*r.Global), finding.Quote(*r.Shown))
 	}
 
 	r.judgeEnvelope(&report, want)
@@ -161,7 +166,8 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 		report.candidateErrors = errorsIn(f, "result.fix_candidate.error", "result.fix_error")
 	}
 	if isTooDeep(r.Envelope) {
-		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ is nested deeper than the limit of %d levels", document.MaxDepth)
+		report.breaks(4,
+			"the envelope in __VIVARIUM_RESULT__ is nested deeper than the limit of %d levels", document.MaxDepth)
 	} else if r.Envelope != "" {
 		report.Result = jsontext.Value(r.Envelope)
 	}
@@ -181,7 +187,8 @@ func errorsIn(envelope *document.File, keys ...string) (found []pageError) {
 }
 
 func isTooDeep(envelope string) bool {
-	dec := jsontext.NewDecoder(strings.NewReader(envelope), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	dec := jsontext.NewDecoder(strings.NewReader(envelope), jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true))
 	for dec.StackDepth() <= document.MaxDepth {
 		if _, err := dec.ReadToken(); err != nil {
 			return false

@@ -119,8 +119,9 @@ func withDownloads(cause error, failures []Failure) error {
 		effect.Evidence = append(effect.Evidence, f.String())
 	}
 	return finding.Failure{
-		Cause:    failures[0].String(),
-		Cure:     "try again once it is there; if the page expects that failure, add it under [allow_failed] in genindex.toml",
+		Cause: failures[0].String(),
+		Cure: "try again once it is there; if the page expects that failure, add it under [allow_failed] in " +
+			"genindex.toml",
 		Evidence: append([]string{effect.Cause}, effect.Evidence...),
 	}
 }

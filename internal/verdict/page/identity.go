@@ -23,7 +23,8 @@ func (want Identity) check(envelope *document.Value, report *Report) {
 	compare := func(want document.Value, given bool, path ...string) {
 		if got := envelope.Find(path...); given && got.Text != want.Text {
 			report.Problems = append(report.Problems, Problem{WrongRecipe,
-				fmt.Sprintf("the envelope's %s is %s, but the recipe's is %s; is the page a copy of another?", strings.Join(path, "."), got.Describe(), want.Describe())})
+				fmt.Sprintf("the envelope's %s is %s, but the recipe's is %s; is the page a copy of another?",
+					strings.Join(path, "."), got.Describe(), want.Describe())})
 		}
 	}
 	compare(document.Str("", want.Project), want.Project != "", "bug", "project")
@@ -33,5 +34,7 @@ func (want Identity) check(envelope *document.Value, report *Report) {
 
 // BelongsToOtherRecipe reports whether the page is not the recipe's, and has no other fault.
 func (r Report) BelongsToOtherRecipe() bool {
-	return len(r.Problems) > 0 && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code != WrongRecipe })
+	return len(r.Problems) > 0 && !slices.ContainsFunc(r.Problems, func(p Problem) bool {
+		return p.Code != WrongRecipe
+	})
 }

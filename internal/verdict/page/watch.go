@@ -200,7 +200,8 @@ func (w Watch) conclude(ctx context.Context, last reading) (Report, error) {
 
 // read takes one reading, by the deadline or else by the given time.
 func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, error) {
-	ctx, cancel := context.WithDeadlineCause(ctx, w.Deadline.Add(max(by.Sub(w.Deadline), 0)+slack), w.timedOut(errNoReply))
+	ctx, cancel := context.WithDeadlineCause(ctx, w.Deadline.Add(max(by.Sub(w.Deadline), 0)+slack),
+		w.timedOut(errNoReply))
 	defer cancel()
 	for ; ; time.Sleep(poll) {
 		var r reading

@@ -45,15 +45,20 @@ type remark struct {
 
 // junit writes control characters as Go would, since XML cannot hold most of them.
 func junit(report suite.Report) ([]byte, error) {
-	all := []property{{"date", report.Date}, {"commit", report.Commit}, {"browser", report.Browser}, {"engine", report.Engine}}
+	all := []property{
+		{"date", report.Date}, {"commit", report.Commit}, {"browser", report.Browser}, {"engine", report.Engine},
+	}
 	s := testSuite{Name: "verdict", Tests: len(report.Results)}
 	s.Properties = slices.DeleteFunc(all, func(p property) bool { return p.Value == "" })
 	var totalMS int64
 	for _, r := range report.Results {
 		totalMS += r.DurationMS
-		c := testCase{Name: finding.Escape(r.Name()), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
+		c := testCase{
+			Name: finding.Escape(r.Name()), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000,
+		}
 		message := finding.Escape(r.Message)
-		why := &remark{r.Status, message, strings.TrimSpace(message + "\n\n" + finding.EscapeLines(cmp.Or(r.LogTail, strings.Join(r.Evidence, "\n"))))}
+		why := &remark{r.Status, message, strings.TrimSpace(message + "\n\n" +
+			finding.EscapeLines(cmp.Or(r.LogTail, strings.Join(r.Evidence, "\n"))))}
 		switch {
 		case report.IsPublish && r.SnapshotWritten:
 		case r.Status.ContradictsCatalogue():

@@ -21,7 +21,8 @@ type kind struct{ Class, Heading, one, several string }
 // kinds are all of them, with the worst news first.
 var kinds = []kind{
 	{"fixed", "No longer reproduces", "may be fixed upstream", "may be fixed upstream"},
-	{"unconfirmed", "Unreproduced, but unconfirmed", "is unreproduced, but unconfirmed", "are unreproduced, but unconfirmed"},
+	{"unconfirmed", "Unreproduced, but unconfirmed", "is unreproduced, but unconfirmed",
+		"are unreproduced, but unconfirmed"},
 	{string(suite.Unexpected), "Reproduces again", "reproduces again", "reproduce again"},
 	{string(suite.Drifted), "Not as published", "is not as published", "are not as published"},
 	{string(suite.Broken), "Broken", "is broken", "are broken"},
@@ -65,7 +66,9 @@ type view struct {
 
 func newView(report suite.Report) view {
 	v := view{Report: report}
-	v.Results = slices.SortedStableFunc(slices.Values(report.Results), func(a, b suite.Result) int { return rankOf(a) - rankOf(b) })
+	v.Results = slices.SortedStableFunc(slices.Values(report.Results), func(a, b suite.Result) int {
+		return rankOf(a) - rankOf(b)
+	})
 	byKind, byStatus, byCause := make([]int, len(kinds)), map[suite.Status]int{}, map[string]*group{}
 	for _, r := range v.Results {
 		byKind[rankOf(r)]++
@@ -144,7 +147,8 @@ func Terminal(report suite.Report) string {
 	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "STATUS\tRECIPE\tLAYER\tTIME\tRESULT")
 	for _, r := range v.Results {
-		fmt.Fprintf(w, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Name()), r.Layer, r.Duration(), finding.Escape(summary(r)))
+		fmt.Fprintf(w, "%s\t%s\t%d\t%v\t%s\n", r.Status, finding.Escape(r.Name()), r.Layer, r.Duration(),
+			finding.Escape(summary(r)))
 	}
 	_ = w.Flush() // a builder takes anything
 	for line := range strings.Lines(aligned.String()) {
@@ -165,7 +169,9 @@ func WriteReports(dir string, report suite.Report) error {
 	if err != nil {
 		return err
 	}
-	return write(dir, "report", report, execute("suite.html", newView(report)), disk.File{Path: filepath.Join(dir, "junit.xml"), Data: tests})
+	return write(dir, "report", report, execute("suite.html", newView(report)), disk.File{
+		Path: filepath.Join(dir, "junit.xml"), Data: tests,
+	})
 }
 
 // Finished returns the line of a log for a recipe that has just finished.
@@ -176,7 +182,8 @@ func Finished(p suite.Progress) string {
 
 // Running returns the line of a terminal for what is under way.
 func Running(p suite.Progress) string {
-	return strings.TrimSuffix(fmt.Sprintf("%d of %d done; running %s", p.Done, p.Total, strings.Join(p.Running, ", ")), "; running ")
+	return strings.TrimSuffix(fmt.Sprintf("%d of %d done; running %s", p.Done, p.Total, strings.Join(p.Running, ", ")),
+		"; running ")
 }
 
 // An Answer is a recipe's history, with the command that has found it.

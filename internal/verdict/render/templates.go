@@ -22,7 +22,8 @@ var files embed.FS
 var functions = template.FuncMap{
 	"line": finding.Escape, "lines": finding.EscapeLines, "indent": finding.Indent,
 	"code": markdown.Code, "text": markdown.Text, "quote": markdown.Block,
-	"join": strings.Join, "split": strings.Split, "count": finding.Count, "last": finding.LastLines, "list": func(s ...string) []string { return s },
+	"join": strings.Join, "split": strings.Split, "count": finding.Count, "last": finding.LastLines,
+	"list":    func(s ...string) []string { return s },
 	"failure": finding.FailureOf, "summary": summary, "issue": issueURL, "flip": newFlip,
 }
 
@@ -31,9 +32,11 @@ func execute(name string, data any) string {
 	var b strings.Builder
 	var err error
 	if path.Ext(name) == ".html" {
-		err = html.Must(html.New("").Funcs(functions).ParseFS(files, "templates/*.html")).ExecuteTemplate(&b, name, data)
+		err = html.Must(html.New("").Funcs(functions).ParseFS(files, "templates/*.html")).ExecuteTemplate(
+			&b, name, data)
 	} else {
-		err = template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*"+path.Ext(name))).ExecuteTemplate(&b, name, data)
+		err = template.Must(template.New("").Funcs(functions).ParseFS(files,
+			"templates/*"+path.Ext(name))).ExecuteTemplate(&b, name, data)
 	}
 	if err != nil {
 		return err.Error()
@@ -48,5 +51,6 @@ func write(dir, name string, data any, page string, others ...disk.File) error {
 		return err
 	}
 	base := filepath.Join(dir, name)
-	return disk.WriteAndSweep(append(others, disk.File{Path: base + ".json", Data: encoded}, disk.File{Path: base + ".html", Data: []byte(page)})...)
+	return disk.WriteAndSweep(append(others, disk.File{Path: base + ".json", Data: encoded},
+		disk.File{Path: base + ".html", Data: []byte(page)})...)
 }

@@ -91,7 +91,9 @@ func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec 
 		if t.IsTrial() {
 			r.hasTrials.Store(true)
 		}
-		build := engine.Build{Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache, Labels: t.Publish.Labels}
+		build := engine.Build{
+			Context: t.Context, Name: t.Image, Pull: spec.Pull, NoCache: t.NoCache, Labels: t.Publish.Labels,
+		}
 		spec.Image, log, err = e.Build(ctx, build)
 		spec.Pull = "never"
 	}
@@ -99,7 +101,9 @@ func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec 
 }
 
 // push pushes an image under each tag, within a time-out of its own, and gives the snapshot the digest of the first.
-func (r *Runner) push(ctx context.Context, e engine.Engine, image string, to Publish, snapshot *contract.Snapshot) error {
+func (r *Runner) push(
+	ctx context.Context, e engine.Engine, image string, to Publish, snapshot *contract.Snapshot,
+) error {
 	ctx, cancel := r.config.WithTimeout(ctx)
 	defer cancel()
 	for i, tag := range to.Tags {

@@ -49,7 +49,9 @@ func (o Outcome) Failure() (f finding.Failure) {
 		for _, p := range o.Report.Problems {
 			problems = append(problems, p.Message+" ["+p.Code+"]")
 		}
-		f = finding.FailureOf(finding.Failure{Cause: problems[0], Cure: "mend the page, so that it keeps Contract v1", Evidence: problems[1:]})
+		f = finding.FailureOf(finding.Failure{
+			Cause: problems[0], Cure: "mend the page, so that it keeps Contract v1", Evidence: problems[1:],
+		})
 	}
 	if f.Cause != "" {
 		f.Evidence = slices.Concat(f.Evidence, o.PageSays())

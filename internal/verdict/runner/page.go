@@ -40,7 +40,9 @@ func (r *Runner) runPage(ctx context.Context, t Target) Outcome {
 }
 
 // visit judges the page in a new tab, and returns the browser if one has started.
-func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Target, o *Outcome) (browser.Browser, error) {
+func (r *Runner) visit(
+	ctx context.Context, in *shared[browser.Browser], t Target, o *Outcome,
+) (browser.Browser, error) {
 	deadline := time.Now().Add(r.config.Timeout)
 	opening, cancel := context.WithDeadlineCause(ctx, deadline, r.config.ErrTimeout())
 	defer cancel()
@@ -56,8 +58,9 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 	r.browserVersion.Store(new(b.Version()))
 
 	watch := page.Watch{
-		Tab: tab, URL: t.URL, Identity: t.Identity, IsThorough: t.IsThorough, AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
-		Deadline: deadline, ErrTimeout: r.config.ErrTimeout(),
+		Tab: tab, URL: t.URL, Identity: t.Identity, IsThorough: t.IsThorough,
+		AllowFailed: slices.Concat(r.config.AllowFailed, t.AllowFailed),
+		Deadline:    deadline, ErrTimeout: r.config.ErrTimeout(),
 	}
 	report, err := watch.Run(ctx)
 	if report.Conforms {
@@ -68,7 +71,8 @@ func (r *Runner) visit(ctx context.Context, in *shared[browser.Browser], t Targe
 	}
 	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
 	if tab.Journal().Traffic().Blind {
-		o.Doubt = "this browser cannot show all failed requests of the page, so this may be a failed download and no fix; run it in Chromium"
+		o.Doubt = "this browser cannot show all failed requests of the page, so this may be a failed download and " +
+			"no fix; run it in Chromium"
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
 		o.Warnings = append(o.Warnings, report.FailedRequests[0].String())

@@ -30,11 +30,12 @@ type Config struct {
 type Target struct {
 	Expected contract.Verdict // unless this is "unreproduced", that verdict is news
 
-	URL               string
-	Identity          page.Identity
-	AllowFailed       []string                    // beside those of the Config
-	IsThorough        bool                        // as in [page.Watch]
-	AwaitFixCandidate bool                        // the verdict is that of the fixed package, which follows the page's own
+	URL         string
+	Identity    page.Identity
+	AllowFailed []string // beside those of the Config
+	IsThorough  bool     // as in [page.Watch]
+	// AwaitFixCandidate takes the verdict of the fixed package, which follows the page's own.
+	AwaitFixCandidate bool
 	Screenshot        func(contract.Verdict) bool // says whether to take one, given any verdict; may be nil
 
 	Image    string

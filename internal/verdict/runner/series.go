@@ -38,7 +38,8 @@ func (c Config) series(ctx context.Context, expected contract.Verdict, run func(
 		o.Warnings = append(o.Warnings, fmt.Sprintf("the recipe is flaky: the bug showed in 1 of %d runs", fixes+1))
 	} else if fixes > 0 && o.Err != nil {
 		o.OutOfRetries = true
-		o.Warnings = append(o.Warnings, fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, c.Confirm))
+		o.Warnings = append(o.Warnings,
+			fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, c.Confirm))
 	}
 	return o
 }

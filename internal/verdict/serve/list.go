@@ -17,7 +17,9 @@ import (
 //go:embed list.html
 var listSource string
 
-var listTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(listSource)) })
+var listTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Parse(listSource))
+})
 
 // A list is one of the server's own pages.
 type list struct {
@@ -49,7 +51,9 @@ func (l list) IsServed(r *recipe.Recipe, findings []finding.Finding) bool {
 func showList(w http.ResponseWriter, c *site.Plan) {
 	checker := &site.Checker{Plan: c}
 	c.Inspect(checker.CheckPages)
-	own := slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return c.BySlug[f.Recipe] != nil })
+	own := slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool {
+		return c.BySlug[f.Recipe] != nil
+	})
 	list{finding.Count(len(c.Recipes), "recipe"), finding.Sort(own), c}.show(w, http.StatusOK)
 }
 

@@ -85,7 +85,9 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	for _, r := range c.Recipes {
 		if r.PageDir() == page && c.Fault(r) != nil {
-			return cmp.Or[error](r.Err, &finding.Refusal{Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r)})
+			return cmp.Or[error](r.Err, &finding.Refusal{
+				Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r),
+			})
 		}
 	}
 	if warning := (Site{Plan: c}).serve(w, r).warning; warning != "" {
@@ -111,6 +113,7 @@ func concerns(page string, w *settings.Workspace) func(string) bool {
 	return func(name string) bool {
 		s, _ := slug.Parse(name, w.Overrides) // a bad name has no page
 		below, isOfProject := strings.CutPrefix(page, layout.Repro+s.Project+"/")
-		return name == redirectedTo || s.Project != "" && isOfProject && (below == s.Path+"/" || strings.HasPrefix(below, "_"))
+		return name == redirectedTo || s.Project != "" && isOfProject &&
+			(below == s.Path+"/" || strings.HasPrefix(below, "_"))
 	}
 }

@@ -130,7 +130,8 @@ var upToDoctype = regexp.MustCompile(`(?is)^(\s|<!--.*?-->)*(<!doctype[^>]*>)?`)
 // withPrelude puts a script after the doctype, which must stay first. The script takes itself out again.
 func withPrelude(page []byte, function string) []byte {
 	start := upToDoctype.Find(page)
-	return fmt.Appendf(nil, "%s<script>(%s)(); document.currentScript.remove()</script>%s", start, function, page[len(start):])
+	return fmt.Appendf(nil,
+		"%s<script>(%s)(); document.currentScript.remove()</script>%s", start, function, page[len(start):])
 }
 
 // checkFresh returns a warning if a script is older than what it is built from.
@@ -144,5 +145,6 @@ func (s Site) checkFresh(name string, script site.File) string {
 	if builtErr != nil || editedErr != nil || !built.ModTime().Before(edited.ModTime()) {
 		return ""
 	}
-	return script.Source + " is older than " + path.Base(source.Source) + ", so the page runs the old code; build the tree again"
+	return script.Source + " is older than " + path.Base(source.Source) +
+		", so the page runs the old code; build the tree again"
 }

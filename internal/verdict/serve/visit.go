@@ -18,8 +18,9 @@ import (
 // A Visit is the outcome of one page, with what the server has seen of it.
 type Visit struct {
 	runner.Outcome
-	Missing  []finding.Failure // for the recipes' files that it asked for in vain before its verdict, and may not do without
-	SawEdits bool              // it was served one of them
+	// Missing is for the recipes' files that it asked for in vain before its verdict, and may not do without.
+	Missing  []finding.Failure
+	SawEdits bool // it was served one of them
 }
 
 // maxNoted bounds the answers that a visit keeps.
@@ -58,7 +59,8 @@ func (s Site) Visit(dir string, t runner.Target, run func(runner.Target) runner.
 		}
 		// No browser shows every 404, but the server knows them all.
 		_, isKnown := missing[a.url]
-		counts := a.missing != nil && v.Report.Timeline.IsBeforeVerdict(a.url, a.at) && !page.IsAllowed(a.url, t.AllowFailed)
+		counts := a.missing != nil && v.Report.Timeline.IsBeforeVerdict(a.url, a.at) &&
+			!page.IsAllowed(a.url, t.AllowFailed)
 		if counts && !isKnown {
 			v.Missing, missing[a.url] = append(v.Missing, *a.missing), *a.missing
 		}

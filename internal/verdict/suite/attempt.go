@@ -128,7 +128,9 @@ func (a *attempt) runContainer(ctx context.Context) {
 	}
 	a.snapshot = o.Document
 	if a.WriteSnapshots || a.Publish != nil {
-		err := disk.WriteAndSweep(disk.File{Path: filepath.Join(a.plan.Root, a.recipe.Files.Real, layout.Snapshot), Data: o.Document})
+		err := disk.WriteAndSweep(disk.File{
+			Path: filepath.Join(a.plan.Root, a.recipe.Files.Real, layout.Snapshot), Data: o.Document,
+		})
 		a.SnapshotWritten = err == nil
 		if err != nil {
 			a.Status = ""

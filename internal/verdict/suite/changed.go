@@ -29,7 +29,9 @@ func (s *Suite) git(args ...string) (string, error) {
 // findChanges compares the working tree with the merge base of HEAD and --changed-since.
 func (s *Suite) findChanges() (changes, error) {
 	if _, err := s.git("rev-parse", "--verify", "HEAD"); err != nil {
-		return nil, finding.Failure{Cause: "--changed-since needs git, and a checkout with a commit", Evidence: []string{err.Error()}}
+		return nil, finding.Failure{
+			Cause: "--changed-since needs git, and a checkout with a commit", Evidence: []string{err.Error()},
+		}
 	}
 	base, err := s.git("merge-base", "--end-of-options", s.ChangedSince, "HEAD")
 	if err != nil {
@@ -54,7 +56,9 @@ func (c changes) touch(name string) bool {
 func (s *Suite) hasChanged(r *recipe.Recipe) bool {
 	own := s.changes
 	if s.Publish != nil { // the snapshot is what it writes
-		own = slices.DeleteFunc(slices.Clone(own), func(name string) bool { return name == r.Files.Join(layout.Snapshot) })
+		own = slices.DeleteFunc(slices.Clone(own), func(name string) bool {
+			return name == r.Files.Join(layout.Snapshot)
+		})
 	}
 	if s.ChangedSince == "" || own.touch(r.Dir) || own.touch(r.Files.Real) {
 		return true
@@ -63,7 +67,8 @@ func (s *Suite) hasChanged(r *recipe.Recipe) bool {
 	}
 	isServed := func(name string) bool { return s.AllPages && s.plan.IsServedWith(r, name) }
 	isLinked := func(f site.File) bool { return own.touch(f.Source) }
-	return s.layerHasChanged(r.Layer) || slices.ContainsFunc(own, isServed) || slices.ContainsFunc(s.plan.FilesOf(r), isLinked)
+	return s.layerHasChanged(r.Layer) || slices.ContainsFunc(own, isServed) ||
+		slices.ContainsFunc(s.plan.FilesOf(r), isLinked)
 }
 
 // layerHasChanged reports whether the settings have, or a file of a layer that is in no recipe.
@@ -73,9 +78,10 @@ func (s *Suite) layerHasChanged(number int) bool {
 		if l == nil || l.Number != number {
 			return name == layout.Settings
 		}
-		wasRecipe := layout.MayBeRecipe(entry) && slices.ContainsFunc([]string{layout.Metadata, layout.Readme}, func(own string) bool {
-			return slices.Contains(s.changes, path.Join(l.Real, entry, own))
-		})
+		wasRecipe := layout.MayBeRecipe(entry) &&
+			slices.ContainsFunc([]string{layout.Metadata, layout.Readme}, func(own string) bool {
+				return slices.Contains(s.changes, path.Join(l.Real, entry, own))
+			})
 		return s.plan.BySlug[entry] == nil && !wasRecipe
 	})
 }

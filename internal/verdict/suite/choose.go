@@ -29,8 +29,9 @@ type Options struct {
 	Jobs   int
 
 	Latest, AllPages, Build, Replay, Drift, WriteSnapshots bool
-	Publish                                                *Publish // if not nil, the run is one of layer 2 that pushes its images and writes their snapshots
-	Out                                                    string   // the directory for the evidence of failures, or ""
+	// Publish, if not nil, makes the run one of layer 2 that pushes its images and writes their snapshots.
+	Publish *Publish
+	Out     string // the directory for the evidence of failures, or ""
 }
 
 // A Shard is one of several parts of a catalogue, counted from 1. The zero value is all of it.

@@ -48,7 +48,8 @@ type Question struct {
 func (s *Suite) History(ctx context.Context, with Runner, q Question) (History, error) {
 	first := s.items[0]
 	if r := first.recipe; !r.HasPage() || r.Layer == 3 {
-		return History{}, cmp.Or(s.plan.Fault(r), fmt.Errorf("%s is a replay, a preview or pending, so it has no other releases", r.Slug))
+		return History{}, cmp.Or(s.plan.Fault(r),
+			fmt.Errorf("%s is a replay, a preview or pending, so it has no other releases", r.Slug))
 	}
 	pin, releases, err := s.releases(ctx, first.recipe, q.Source)
 	if err != nil {
@@ -66,7 +67,8 @@ func (s *Suite) History(ctx context.Context, with Runner, q Question) (History, 
 		}
 		next := first
 		next.trial = trial{pin: pin, version: version}
-		next.result.Release, next.result.Expected = version, contract.Reproduced // so that each "unreproduced" is confirmed
+		// Expecting the bug has each "unreproduced" confirmed.
+		next.result.Release, next.result.Expected = version, contract.Reproduced
 		result := (&run{Suite: s, runner: with}).runWithRetries(ctx, next)
 		if result.Status == Skipped {
 			result.Cause = result.Message
@@ -77,7 +79,8 @@ func (s *Suite) History(ctx context.Context, with Runner, q Question) (History, 
 		mu.Lock()
 		defer mu.Unlock()
 		tried[version], verdicts[version] = result, result.After.Verdict
-		q.Say(fmt.Sprintf("[%d of %d] %s: %s", len(tried), len(releases), version, cmp.Or(string(result.After.Verdict), result.Cause)))
+		q.Say(fmt.Sprintf("[%d of %d] %s: %s", len(tried), len(releases), version,
+			cmp.Or(string(result.After.Verdict), result.Cause)))
 		return result.After.Verdict
 	}
 	pinned := slices.Index(releases, pin.Version)

@@ -37,7 +37,9 @@ func (s *Suite) pageItem(arg string) (item, error) {
 		return item{}, fmt.Errorf("--page: %w", err)
 	}
 	source := disk.RelSlash(c.Root, abs)
-	result := Result{Slug: source, Dir: source, Layer: 1, Title: "a page that is no recipe", Expected: contract.Reproduced}
+	result := Result{
+		Slug: source, Dir: source, Layer: 1, Title: "a page that is no recipe", Expected: contract.Reproduced,
+	}
 	if l, _ := c.LayerOf(source); l != nil {
 		result.Layer = l.Number
 	}
@@ -48,5 +50,7 @@ func (s *Suite) pageItem(arg string) (item, error) {
 			}
 		}
 	}
-	return item{}, fmt.Errorf("--page %s has no %s that the site publishes; name a directory in a recipe, or in a layer's _shared", arg, layout.Page)
+	return item{}, fmt.Errorf(
+		"--page %s has no %s that the site publishes; name a directory in a recipe, or in a layer's _shared",
+		arg, layout.Page)
 }

@@ -47,7 +47,9 @@ func (a *attempt) checkOtherPage(ctx context.Context, dir, name string) {
 	a.record(v.Outcome)
 	if v.Verdict != "" && v.Verdict != *a.Verdict {
 		cause := fmt.Sprintf("%s gives %s, but the recipe is %s", source, v.Verdict, *a.Verdict)
-		a.fail(Broken, finding.Failure{Cause: cause, Cure: "make that page show the recipe's verdict", Evidence: v.PageSays()})
+		a.fail(Broken, finding.Failure{
+			Cause: cause, Cure: "make that page show the recipe's verdict", Evidence: v.PageSays(),
+		})
 	}
 	a.checkMissing(v)
 }
@@ -75,7 +77,8 @@ func (a *attempt) open(ctx context.Context, dir string, want contract.Verdict) s
 
 // ownSnapshot puts the one that this run has made beside a layer 2 page.
 func (a *attempt) ownSnapshot(name string) (site.File, bool) {
-	return site.File{Content: a.snapshot}, a.Layer == 2 && a.snapshot != nil && name == a.recipe.PageDir()+layout.Snapshot
+	return site.File{Content: a.snapshot},
+		a.Layer == 2 && a.snapshot != nil && name == a.recipe.PageDir()+layout.Snapshot
 }
 
 // checkMissing fails a page that lacks a file of the site, if it must have all.

@@ -37,7 +37,9 @@ func (s *Suite) checkPublish(named []*recipe.Recipe) error {
 	}
 	for _, tag := range s.Publish.Tags {
 		if tag == "" || reference.TagRegexp.FindString(tag) != tag {
-			return fmt.Errorf(`--tag must be up to 128 letters, digits, "_", "." and "-", and start with neither of the last two; found %s`, finding.Quote(tag))
+			return fmt.Errorf(
+				`--tag must be up to 128 letters, digits, "_", "." and "-", and start with neither of the last two; `+
+					`found %s`, finding.Quote(tag))
 		}
 	}
 	for _, label := range s.Publish.Labels {
@@ -56,7 +58,9 @@ func (s *Suite) checkPublish(named []*recipe.Recipe) error {
 		return errors.New(`the image prefix may not hold "@"; give credentials to the engine's login command`)
 	}
 	if name, err := reference.ParseNormalizedNamed(prefix + "a"); err != nil || !reference.IsNameOnly(name) {
-		return fmt.Errorf(`the image prefix %s does not start the name of an image; write one in lower case, as in "registry.example.com/owner/name-"`, finding.Quote(prefix))
+		return fmt.Errorf(
+			`the image prefix %s does not start the name of an image; `+
+				`write one in lower case, as in "registry.example.com/owner/name-"`, finding.Quote(prefix))
 	}
 	return nil
 }

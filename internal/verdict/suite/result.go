@@ -100,7 +100,8 @@ func (r *Result) setVerdict(o runner.Outcome) {
 	if o.Verdict == r.Expected {
 		return
 	}
-	f := finding.Failure{Cause: fmt.Sprintf("%s, but %s was expected", o.Verdict, r.Expected), Cure: "tell upstream that the bug is back"}
+	f := finding.Failure{Cause: fmt.Sprintf("%s, but %s was expected", o.Verdict, r.Expected),
+		Cure: "tell upstream that the bug is back"}
 	if o.Unconfirmed() {
 		f.Cure = "confirm it before you close anything, as the warning says"
 	} else if o.Verdict == contract.Unreproduced {

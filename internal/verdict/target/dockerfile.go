@@ -27,8 +27,10 @@ func findDockerfile(manifest, name string) (string, error) {
 	file, err := filepath.EvalSymlinks(written)
 	dir, dirErr := filepath.EvalSymlinks(filepath.Dir(written)) // the context
 	switch {
-	case !filepath.IsLocal(filepath.FromSlash(name)), err == nil && dirErr == nil && (!disk.Within(root, file) || !disk.Within(root, dir)):
-		return "", fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root", finding.Quote(name), root)
+	case !filepath.IsLocal(filepath.FromSlash(name)),
+		err == nil && dirErr == nil && (!disk.Within(root, file) || !disk.Within(root, dir)):
+		return "", fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root",
+			finding.Quote(name), root)
 	case err != nil:
 		return "", fmt.Errorf("the dockerfile %s is not in %s: %w", finding.Quote(name), root, errors.Unwrap(err))
 	}

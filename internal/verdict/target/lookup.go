@@ -85,7 +85,8 @@ func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, er
 
 	i := slices.IndexFunc(catalogue.Recipes, func(e index.Entry) bool { return e.Slug == slug })
 	if i < 0 {
-		return index.Entry{}, fmt.Errorf("%s has no recipe %s%s", source, finding.Quote(slug), nearest(slug, catalogue.Recipes))
+		return index.Entry{},
+			fmt.Errorf("%s has no recipe %s%s", source, finding.Quote(slug), nearest(slug, catalogue.Recipes))
 	}
 	e := catalogue.Recipes[i]
 	switch {

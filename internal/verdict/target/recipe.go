@@ -48,7 +48,9 @@ func OfRecipe(p *site.Plan, r *recipe.Recipe) runner.Target {
 func ImageOf(p *site.Plan, r *recipe.Recipe) (t runner.Target, err error) {
 	t = OfRecipe(p, r)
 	if !r.Files.Has(layout.Dockerfile) {
-		return t, finding.Failure{Cause: r.Files.Join(layout.Dockerfile) + " is missing", Cure: catalogue.DockerfileCure(r)}
+		return t, finding.Failure{
+			Cause: r.Files.Join(layout.Dockerfile) + " is missing", Cure: catalogue.DockerfileCure(r),
+		}
 	}
 	t.Dockerfile = filepath.Join(p.Root, r.Files.Real, layout.Dockerfile)
 	_, t.Omit, err = site.ImageFiles(p.Workspace, r)

@@ -16,10 +16,13 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
-const replayPrivileges = "--engine-arg=--cap-add=SYS_PTRACE --engine-arg=--cap-add=PERFMON --engine-arg=--security-opt=seccomp=unconfined"
+const replayPrivileges = "--engine-arg=--cap-add=SYS_PTRACE --engine-arg=--cap-add=PERFMON " +
+	"--engine-arg=--security-opt=seccomp=unconfined"
 
 // ErrReplay refuses a layer 3 reproduction for which the engine has no options.
-var ErrReplay = errors.New("layer 3 replays a recording, which needs privileges that only you can grant; if you trust the image, add " + replayPrivileges)
+var ErrReplay = errors.New(
+	"layer 3 replays a recording, which needs privileges that only you can grant; if you trust the image, add " +
+		replayPrivileges)
 
 // A Name is how the user has named a reproduction.
 type Name struct {

@@ -53,7 +53,8 @@ func (s Source) Releases(ctx context.Context, pinned string) ([]string, error) {
 	}
 	if err != nil {
 		said := address.HideSecrets(cmp.Or(context.Cause(ctx), err).Error())
-		return nil, finding.Fail("cannot list the releases of "+s.From, "check the name, and that its registry answers", said)
+		return nil, finding.Fail("cannot list the releases of "+s.From,
+			"check the name, and that its registry answers", said)
 	}
 	return sortStable(listed, pinned, rules)
 }
@@ -61,7 +62,8 @@ func (s Source) Releases(ctx context.Context, pinned string) ([]string, error) {
 func checkList(list []string, pinned string) error {
 	for i, version := range list {
 		if !safeVersion.MatchString(version) || slices.Contains(list[:i], version) {
-			return fmt.Errorf("--list cannot take %s; give each version once, in letters, digits and .+_-", finding.Quote(version))
+			return fmt.Errorf("--list cannot take %s; give each version once, in letters, digits and .+_-",
+				finding.Quote(version))
 		}
 	}
 	if !slices.Contains(list, pinned) {
@@ -78,7 +80,8 @@ func sortStable(listed []string, pinned string, rules semver.System) ([]string, 
 	stable := slices.DeleteFunc(listed, func(version string) bool {
 		v, err := rules.Parse(version)
 		// The library does not take PyPI's development releases for pre-releases.
-		return err != nil || !safeVersion.MatchString(version) || v.IsPrerelease() || strings.Contains(v.Canon(false), "dev")
+		return err != nil || !safeVersion.MatchString(version) || v.IsPrerelease() ||
+			strings.Contains(v.Canon(false), "dev")
 	})
 	// The pinned version keeps its own spelling, as 1.0 does beside 1.0.0.
 	all := append([]string{pinned}, stable...)

@@ -73,7 +73,8 @@ func fromPyPI(ctx context.Context, name, pinned string) ([]string, error) {
 	var kept, yanked []string
 	for _, f := range page.Files {
 		m := versionInFile.FindStringSubmatch(f.Name)
-		if isYanked := f.Yanked.Kind() == 't' || f.Yanked.Kind() == '"'; m != nil && isYanked && semver.PyPI.Compare(m[1]+m[2], pinned) != 0 {
+		isYanked := f.Yanked.Kind() == 't' || f.Yanked.Kind() == '"'
+		if m != nil && isYanked && semver.PyPI.Compare(m[1]+m[2], pinned) != 0 {
 			yanked = append(yanked, m[1]+m[2])
 		} else if m != nil {
 			kept = append(kept, m[1]+m[2])
@@ -98,7 +99,9 @@ func fromRegistry(ctx context.Context, name, pin, pinned string) (listed []strin
 	if err != nil {
 		return nil, err
 	}
-	repository.Client = &auth.Client{Client: retry.DefaultClient, Cache: auth.NewCache(), Credential: credentials.Credential(logins)}
+	repository.Client = &auth.Client{
+		Client: retry.DefaultClient, Cache: auth.NewCache(), Credential: credentials.Credential(logins),
+	}
 	repository.PlainHTTP, repository.TagListMaxPages = serve.IsLoopback(repository.Reference.Registry), maxPages
 	around := tagInPin.FindStringSubmatch(pin)
 	fits := regexp.MustCompile(fmt.Sprintf(`^%s(\d+%s)%s$`,

@@ -35,7 +35,8 @@ func bisect(away []string, probe Probe) {
 	}
 }
 
-// middleOfLongestRun steps as far from the known gaps as it can, since gaps come together. With none left, it returns -1.
+// middleOfLongestRun steps as far from the known gaps as it can, since gaps come together. With none left, it
+// returns -1.
 func middleOfLongestRun(isGap []bool, low, high int) int {
 	middle, longest, length := -1, 0, 0
 	for i := low; i < high; i++ {
@@ -63,14 +64,17 @@ func Changes(releases []string, verdicts map[string]contract.Verdict) (changes [
 		if verdicts[version] == "" {
 			continue
 		} else if last >= 0 && verdicts[version] != verdicts[releases[last]] {
-			changes = append(changes, Change{releases[last], version, verdicts[version] == contract.Reproduced, last == i-1})
+			changes = append(changes, Change{
+				releases[last], version, verdicts[version] == contract.Reproduced, last == i-1,
+			})
 		}
 		last = i
 	}
 	return changes
 }
 
-// Bounds returns the first release with the bug, and the first later one without it. Either is nil if that is not known.
+// Bounds returns the first release with the bug, and the first later one without it. Either is nil if that is
+// not known.
 func Bounds(changes []Change) (introduced, fixed *string) {
 	for i, c := range changes {
 		if c.IsExact && c.HasBug && i == 0 {

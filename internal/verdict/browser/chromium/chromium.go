@@ -21,13 +21,17 @@ import (
 // and its blocking of popups, whose dialogs would stall the page itself.
 var flags = []string{
 	"--headless", "--remote-debugging-pipe", "--enable-automation", "--no-startup-window",
-	fmt.Sprintf("--window-size=%d,%d", browser.Width, browser.Height), "--hide-scrollbars", "--mute-audio", "--force-color-profile=srgb",
+	fmt.Sprintf("--window-size=%d,%d", browser.Width, browser.Height),
+	"--hide-scrollbars", "--mute-audio", "--force-color-profile=srgb",
 	// Nothing but the pages goes to the network, or asks the user.
-	"--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-	"--disable-default-apps", "--disable-extensions", "--disable-breakpad", "--disable-client-side-phishing-detection", "--metrics-recording-only",
+	"--no-first-run", "--no-default-browser-check",
+	"--disable-background-networking", "--disable-component-update", "--disable-sync",
+	"--disable-default-apps", "--disable-extensions", "--disable-breakpad",
+	"--disable-client-side-phishing-detection", "--metrics-recording-only",
 	"--password-store=basic", "--use-mock-keychain", "--disable-prompt-on-repost", "--disable-hang-monitor",
 	// Every page runs as if it were in front.
-	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding",
 	"--edge-skip-compat-layer-relaunch", // or Edge may start itself again, without the pipe
 	"--disable-dev-shm-usage",           // a container's is small
 	// A sandboxed frame in a process of its own may run before its requests are watched. No page can
@@ -80,11 +84,14 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 	if err != nil {
 		return nil, p.StartError(err)
 	}
-	b := &chromium{process: p, conn: browser.NewConn(pipe), contexts: map[cdp.BrowserContextID]*tab{}, sessions: map[target.SessionID]*session{}}
+	b := &chromium{process: p, conn: browser.NewConn(pipe), contexts: map[cdp.BrowserContextID]*tab{},
+		sessions: map[target.SessionID]*session{}}
 	b.conn.Start(b.handle)
 
 	// Pages, and these two kinds of worker, belong to a context and to no other page.
-	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}}))
+	send(b.conn, "", target.SetAutoAttach, autoAttach(target.Filter{
+		{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"},
+	}))
 	about, err := call(ctx, b.conn, "", cdpbrowser.GetVersion, cdp.Empty{})
 	if err != nil {
 		b.conn.Close()
@@ -107,7 +114,9 @@ func (b *chromium) Close() {
 	b.process.Stop()
 }
 
-func call[P, R any](ctx context.Context, conn *browser.Conn, id target.SessionID, command cdp.Command[P, R], params P) (result R, err error) {
+func call[P, R any](
+	ctx context.Context, conn *browser.Conn, id target.SessionID, command cdp.Command[P, R], params P,
+) (result R, err error) {
 	err = conn.Call(ctx, string(id), command.Method, params, &result)
 	return result, err
 }
@@ -118,5 +127,7 @@ func send[P, R any](conn *browser.Conn, id target.SessionID, command cdp.Command
 
 // autoAttach holds each new page, frame or worker still until its requests are watched.
 func autoAttach(filter target.Filter) target.SetAutoAttachParams {
-	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
+	return target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter,
+	}
 }

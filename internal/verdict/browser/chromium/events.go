@@ -32,8 +32,12 @@ type session struct {
 func (b *chromium) watch(s *session) {
 	b.sessions[s.id] = s
 	noBodies := new(int64(0)) // they would be copied for a debugger to look at
-	send(b.conn, s.id, network.Enable, network.EnableParams{MaxTotalBufferSize: noBodies, MaxResourceBufferSize: noBodies, MaxPostDataSize: new(int64(1))})
-	send(b.conn, s.id, target.SetAutoAttach, autoAttach(target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}))
+	send(b.conn, s.id, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: noBodies, MaxResourceBufferSize: noBodies, MaxPostDataSize: new(int64(1)),
+	})
+	send(b.conn, s.id, target.SetAutoAttach, autoAttach(target.Filter{
+		{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"},
+	}))
 }
 
 func (b *chromium) handle(e browser.Event) {
@@ -83,7 +87,9 @@ func (s *session) handle(e browser.Event) {
 	case network.LoadingFailed.Method:
 		browser.Handle(e, s.failed)
 	case network.LoadingFinished.Method, network.WebSocketHandshakeResponseReceived.Method:
-		browser.Handle(e, func(e network.EventLoadingFinished) { t.journal.End(string(e.RequestID), browser.Succeeded, "") })
+		browser.Handle(e, func(e network.EventLoadingFinished) {
+			t.journal.End(string(e.RequestID), browser.Succeeded, "")
+		})
 	case network.WebSocketCreated.Method:
 		browser.Handle(e, func(e network.EventWebSocketCreated) {
 			t.journal.Request(string(e.RequestID), browser.Request{URL: e.URL, At: time.Now()})
@@ -105,7 +111,9 @@ func (s *session) handle(e browser.Event) {
 	case runtime.ConsoleAPICalled.Method:
 		browser.Handle(e, t.logged)
 	case runtime.ExceptionThrown.Method:
-		browser.Handle(e, func(e runtime.EventExceptionThrown) { t.journal.ConsoleError(describeException(e.ExceptionDetails)) })
+		browser.Handle(e, func(e runtime.EventExceptionThrown) {
+			t.journal.ConsoleError(describeException(e.ExceptionDetails))
+		})
 	case log.EntryAdded.Method:
 		browser.Handle(e, t.loggedByBrowser)
 	case inspector.TargetCrashed.Method:

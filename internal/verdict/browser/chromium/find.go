@@ -30,12 +30,14 @@ func find(path string) ([]string, error) {
 		}
 	}
 	if programs == nil {
-		return nil, errors.New("no browser: install chromium-headless-shell, Chrome, Chromium or Edge, or name one with --browser")
+		return nil, errors.New(
+			"no browser: install chromium-headless-shell, Chrome, Chromium or Edge, or name one with --browser")
 	}
 	return programs, nil
 }
 
-// headlessShells returns where one may be. It opens a page in a fraction of the time of a whole browser, which makes a window.
+// headlessShells returns where one may be. It opens a page in a fraction of the time of a whole browser, which
+// makes a window.
 func headlessShells() []string {
 	cache, _ := os.UserCacheDir()
 	playwright := cmp.Or(os.Getenv("PLAYWRIGHT_BROWSERS_PATH"), filepath.Join(cache, "ms-playwright"))
@@ -49,9 +51,11 @@ var products = []struct {
 	commands              []string
 	darwin, windows, unix string // where each system has it
 }{
-	{[]string{"google-chrome", "google-chrome-stable", "chrome"}, "Google Chrome", `Google\Chrome\Application\chrome.exe`, "/opt/google/chrome/chrome"},
+	{[]string{"google-chrome", "google-chrome-stable", "chrome"}, "Google Chrome",
+		`Google\Chrome\Application\chrome.exe`, "/opt/google/chrome/chrome"},
 	{[]string{"chromium", "chromium-browser"}, "Chromium", `Chromium\Application\chrome.exe`, "/snap/bin/chromium"},
-	{[]string{"microsoft-edge", "microsoft-edge-stable", "msedge"}, "Microsoft Edge", `Microsoft\Edge\Application\msedge.exe`, "/opt/microsoft/msedge/msedge"},
+	{[]string{"microsoft-edge", "microsoft-edge-stable", "msedge"}, "Microsoft Edge",
+		`Microsoft\Edge\Application\msedge.exe`, "/opt/microsoft/msedge/msedge"},
 }
 
 func wholeBrowsers() (all []string) {

@@ -113,6 +113,7 @@ func (t *tab) Evaluate(ctx context.Context, expression string) (text string, err
 }
 
 func (t *tab) Screenshot(ctx context.Context) ([]byte, error) {
-	result, err := callPage(ctx, t, page.CaptureScreenshot, page.CaptureScreenshotParams{CaptureBeyondViewport: new(true)})
+	result, err := callPage(ctx, t, page.CaptureScreenshot,
+		page.CaptureScreenshotParams{CaptureBeyondViewport: new(true)})
 	return result.Data, err
 }

@@ -66,7 +66,9 @@ func (t *tab) handle(method string, e event) {
 	isPage := e.Context == t.page.ID
 	switch method {
 	case requested:
-		t.journal.Request(id, browser.Request{URL: e.Request.URL, Method: e.Request.Method, Kind: e.kind(isPage), At: at})
+		t.journal.Request(id, browser.Request{
+			URL: e.Request.URL, Method: e.Request.Method, Kind: e.kind(isPage), At: at,
+		})
 	case answered:
 		t.journal.Response(id, e.Response.Status, e.Response.MimeType)
 		if isPage && e.Navigation != "" && e.Response.Status >= http.StatusBadRequest {

@@ -65,7 +65,8 @@ func Start(ctx context.Context) (browser.Browser, error) {
 func profileParent() string {
 	home, _ := os.UserHomeDir() // without one, the snap does not run
 	shared := filepath.Join(home, "snap/firefox/common")
-	if os.Getenv("TMPDIR") == "" && browser.FindPrograms("/snap/bin/firefox") != nil && os.MkdirAll(shared, 0o777) == nil {
+	if os.Getenv("TMPDIR") == "" && browser.FindPrograms("/snap/bin/firefox") != nil &&
+		os.MkdirAll(shared, 0o777) == nil {
 		return shared
 	}
 	return os.TempDir()
@@ -74,9 +75,11 @@ func profileParent() string {
 func (b *firefox) connect(ctx context.Context) error {
 	p := b.process
 	p.UseOwnHome()
-	p.Cmd.Args = append(p.Cmd.Args, "--headless", "--no-remote", "--profile", p.Dir, "--remote-debugging-port=0", "about:blank")
+	p.Cmd.Args = append(p.Cmd.Args, "--headless", "--no-remote", "--profile", p.Dir, "--remote-debugging-port=0",
+		"about:blank")
 	p.Cmd.Env = append(p.Cmd.Env, "MOZ_CRASHREPORTER_DISABLE=1",
-		"MOZ_REMOTE_SETTINGS_DEVTOOLS=1", // without it, a release ignores the preference that turns its settings service off
+		// Without it, a release ignores the preference that turns its settings service off.
+		"MOZ_REMOTE_SETTINGS_DEVTOOLS=1",
 		fmt.Sprint("MOZ_HEADLESS_WIDTH=", browser.Width), fmt.Sprint("MOZ_HEADLESS_HEIGHT=", browser.Height))
 	if err := os.WriteFile(filepath.Join(p.Dir, "user.js"), []byte(preferences), 0o666); err != nil {
 		return err

@@ -20,7 +20,8 @@ import (
 )
 
 // capabilities leave it to the driver to find MiniBrowser, and to start it with --automation. It then stores nothing.
-const capabilities = `{"capabilities": {"alwaysMatch": {"pageLoadStrategy": "none", "unhandledPromptBehavior": "accept", "timeouts": {"script": null}}}}`
+const capabilities = `{"capabilities": {"alwaysMatch": {"pageLoadStrategy": "none", "unhandledPromptBehavior": ` +
+	`"accept", "timeouts": {"script": null}}}}`
 
 // A tab is a driver with its one session.
 type tab struct {
@@ -62,7 +63,8 @@ func (t *tab) open(ctx context.Context) (version string, err error) {
 	}
 	free.Close()
 	t.url = "http://" + free.Addr().String()
-	t.process.Cmd.Args = append(t.process.Cmd.Args, "--host=127.0.0.1", fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port))
+	t.process.Cmd.Args = append(t.process.Cmd.Args, "--host=127.0.0.1",
+		fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port))
 	if err := t.process.Start(); err != nil {
 		return "", err
 	}

@@ -33,7 +33,9 @@ type webKit struct {
 func Start(ctx context.Context) (browser.Browser, error) {
 	drivers := browser.FindPrograms("WebKitWebDriver")
 	if drivers == nil {
-		return nil, errors.New("no browser: install WebKitGTK with its WebKitWebDriver, from the package webkitgtk-webdriver or webkit2gtk-driver")
+		return nil, errors.New(
+			"no browser: install WebKitGTK with its WebKitWebDriver, from the package webkitgtk-webdriver or " +
+				"webkit2gtk-driver")
 	}
 	b := &webKit{driver: drivers[0]}
 	b.ctx, b.end = context.WithCancelCause(context.Background())
@@ -54,7 +56,8 @@ func (b *webKit) startDisplay(ctx context.Context) error {
 		return err
 	}
 	// It takes a display that is free, and has only an abstract socket, which leaves no file.
-	p.Cmd.Args = append(p.Cmd.Args, "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", browser.Width, browser.Height))
+	p.Cmd.Args = append(p.Cmd.Args, "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix", "-noreset", "-screen",
+		"0", fmt.Sprintf("%dx%dx24", browser.Width, browser.Height))
 	if err := p.Start(); err != nil {
 		return p.StartError(err)
 	}
