@@ -22,6 +22,7 @@ It also checks that:
 			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) { return lint.Run(w, args) })
 		},
 	}
+	// The list is made only when it is asked for, so that generating runs none of lint.
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		cmd.Long += lint.Help()
 		cmd.Root().HelpFunc()(cmd, args)

@@ -14,8 +14,7 @@ func formatNumber(n float64) string {
 	if n == 0 {
 		return "0" // negative zero too
 	}
-	var buf [32]byte
-	return string(jsontext.AppendFloat(buf[:0], n, 64))
+	return string(jsontext.AppendFloat(nil, n, 64))
 }
 
 func (f *File) badNumber(offset int32) error {

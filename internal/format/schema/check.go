@@ -43,9 +43,6 @@ var unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
 func steps(pointer string) []string {
 	parts := strings.Split(pointer, "/")[1:]
 	for i, part := range parts {
-		if !strings.ContainsAny(part, "%~") {
-			continue
-		}
 		if plain, err := url.PathUnescape(part); err == nil {
 			part = plain
 		}
