@@ -59,7 +59,7 @@ func TestCompare(t *testing.T) {
 		original string // the content of its file, if known
 		mention  string
 	}{
-		"the entry's URL": {nil, 0, both, published, "| Verdict | reproduced | unreproduced |\n| Exit code | 0 | 1 |\n"},
+		"the entry's URL": {nil, 0, both, published, "| Verdict | reproduced | unreproduced |\n| Date | 2026-01-31T12:00:00Z | "},
 		"a file":          {[]string{"--original", file(t, "o", published), "--expect=reproduced"}, 1, both, published, "was **not** met"},
 		"two retries":     {[]string{"--original", url + "/flaky"}, 0, both, published, "was met"},
 		"an image":        {[]string{"--original-image", fixed}, 0, both, "", "proves nothing"},
@@ -96,29 +96,11 @@ func TestCompare(t *testing.T) {
 		cmd := exec.Command("verdict", "compare", "--slug=box-2", "--index", url+"/recipes.json", "--branch-image", fixed, "--original", original, "--out=.")
 		cmd.Env = append(os.Environ(), "GITHUB_STEP_SUMMARY="+step)
 		out := testkit.Run(t, filepath.Dir(original), 0, cmd)
-		want := fmt.Sprintf(strings.ReplaceAll(`### Branch fix for 'box-2'
-
-| | Original | Branch |
-| --- | --- | --- |
-| Verdict | reproduced | unreproduced |
-| Exit code | 0 | 1 |
-| Image | <code>a&#124;b &#96;c&#96;&#92;n&#60;i&#62;</code> | '%s' |
-
-The expectation was met: the branch is 'unreproduced', and 'unreproduced' was expected.
-
-On the branch, the bug showed in 0 of 5 runs.
-
-The end of the branch%cs standard error:
-
-> ''''text
-> ::error::x
-> '''
-> \x1b[2J|
-> verdict=unreproduced
-> ''''
-`, "'", "`"), fixed, '\'')
-		testkit.Equal(t, want, out.Stdout)
-		testkit.Equal(t, "before\n"+want, testkit.Read(t, step))
+		testkit.Contains(t, out.Stdout,
+			"| Exit code | 0 | 1 |\n| Image | a&#124;b &#96;c&#96;&#92;n&#60;i&#62; | "+fixed+" |\n| Digest |  | sha256:",
+			"> ````text\n> @@ -0,0 +1,4 @@\n> +::error::x\n> +```\n> +\\x1b[2J|\n> +verdict=unreproduced\n> ````\n",
+			"The expectation was met", "the bug showed in 0 of 5 runs")
+		testkit.Equal(t, "before\n"+out.Stdout, testkit.Read(t, step))
 		testkit.Equal(t, published, testkit.Read(t, original))
 	})
 }

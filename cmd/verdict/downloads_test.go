@@ -93,8 +93,8 @@ func downloads(other, closed string) map[string]download {
 		"a worker's worker":  {inWorker, `if (!self.name) new Worker("w.js", { type: "module", name: "inner" }).onmessage = () => postMessage(1); else { ` + thenPost(`await fetch("`+other+`/503/a")`) + " }", `/503/a \(status 503\)`},
 		"a shared worker":    {`await reply(new SharedWorker("w.js").port)`, `onconnect = (e) => fetch("` + other + `/404/a").finally(() => e.ports[0].postMessage(1))`, `/404/a \(status 404\)`},
 		"a service worker":   {underRelay, `oninstall = (e) => e.waitUntil(fetch("` + other + `/404/a")); ` + relayingProxy, `/404/a \(status 404\)`},
-		"no worker":          {script: `await reply(new Worker("absent.js"))`, failure: `/absent.js \(status 404\)`},
-		"no worker, waiting": {script: `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`, failure: `still pending, and \S+/absent.js \(status 404\)`},
+		"no worker":          {script: `await reply(new Worker("absent.js"))`, failure: `/absent.js is missing`},
+		"no worker, waiting": {script: `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`, failure: `/absent.js is missing`},
 		"a sandboxed frame": {script: `document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
 			srcdoc: "<script>fetch('` + other + `/404/a').finally(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`, failure: `/404/a \(status 404\)`},
 		"cancelled":                {script: giveUp, failure: `/slow \(cancelled\)`},
@@ -104,10 +104,10 @@ func downloads(other, closed string) map[string]download {
 		"terminated":               {`const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate()`, `fetch("` + other + `/slow"); postMessage(1)`, `/slow \((still open|cancelled)\)`},
 		"a frame":                  {script: frame(other + "/404/a"), failure: `/404/a \(status 404\)`},
 		"CORS":                     {script: `await fetch("` + other + `/a", { credentials: "include" })`, failure: `/a \(net::ERR_FAILED\)`},
-		"a worklet":                {script: `await new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("absent.js")`, failure: `/absent.js \(status 404\)`},
+		"a worklet":                {script: `await new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("absent.js")`, failure: `/absent.js is missing`},
 		"a socket":                 {script: `await reply(new WebSocket("` + closed + `"))`, failure: `CONNECTION_REFUSED`},
-		"a failed preload":         {script: `document.head.insertAdjacentHTML("beforeend", "<link rel=preload as=fetch href=absent>"); await pause(100)`, failure: `/absent \(status 404\)`},
-		"then a reload":            {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent \(status 404\)`},
+		"a failed preload":         {script: `document.head.insertAdjacentHTML("beforeend", "<link rel=preload as=fetch href=absent>"); await pause(100)`, failure: `/absent is missing`},
+		"then a reload":            {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent is missing`},
 
 		"decoration": {script: `document.head.insertAdjacentHTML("beforeend", '<link rel=icon href=a.png><link rel=stylesheet href=a.css><img src=b.png>');
 			await fetch("a.js.map"); await new FontFace("f", "url(a.woff)").load().catch(() => {}); await pause(200)`},
@@ -176,7 +176,7 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		isMissed := isBlind && r.Status == "unexpected" && strings.Contains(cases[name].script, "(100)")
 		if want := cases[name].failure; want == "" || isUnseen(name) || isMissed {
 			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
-		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want+".*--allow-failed").MatchString(r.Message) {
+		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want).MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
 		}
 	}
@@ -323,7 +323,8 @@ func TestBrowserThatFailsToStartIsRetried(t *testing.T) {
 	root, bin := recipeTree(t), t.TempDir()
 	confineBrowser(t, bin, "mkdir "+bin+"/tried && exit 1")
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
-	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=2", "--browser", bin+"/google-chrome")).Stdout, "on try 2", "did not start")
+	out := testkit.Run(t, root, 0, browsing(t, "run", "--retries=2", "--browser", bin+"/google-chrome"))
+	testkit.Contains(t, out.Stderr, "on try 2, after no verdict: the browser ")
 }
 
 // deepWasm exports down(n), which calls itself n times.

@@ -166,7 +166,7 @@ func TestPageWithWebAssembly(t *testing.T) {
 			testkit.Equal(t, &c.verdict, got.Verdict)
 			testkit.Equal(t, c.sum, got.Result.Result.Sum)
 			testkit.Contains(t, out.Stdout, `"conforms": true,`+"\n"+`  "problems": [],`)
-			testkit.Equal(t, c.verdict == "unreproduced", strings.Contains(out.Stderr, "#verdict says: The sum is"))
+			testkit.Contains(t, out.Stderr, "the page says: The sum is")
 		}
 	}
 }
@@ -242,7 +242,7 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		"sent to 404":  {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
 		"closed port":  {closed.URL, "5m", []string{"the page did not load"}},
 		"no answer":    {servePage(t, "") + "never", "8s", []string{"timed out after 8s"}},
-		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "#verdict says: Running…", `no \x1b[2Jruntime`}},
+		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "the page says: Running…", `no \x1b[2Jruntime`}},
 		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
@@ -314,7 +314,7 @@ func TestPageOfAnotherRecipe(t *testing.T) {
 	} {
 		index := file(t, "recipes.json", fmt.Sprintf(`{"index": "v1", "recipes": [{"slug": "a", "layer": 1, "page_url": %q, %s}]}`, url, entry))
 		out := testkit.Run(t, "", min(len(mention), 1), browsing(t, "capture", "--slug=a", "--index", index))
-		testkit.Contains(t, out.Stderr, mention, `the page's reason: why ##\[error]`)
+		testkit.Contains(t, out.Stderr, mention, `the page says: why ##\[error]`)
 		testkit.Equal(t, mention != "", strings.Contains(out.Stdout, `"code": "wrong-recipe"`))
 		testkit.Equal(t, "why ##[error]", decode[pageReport](t, out.Stdout).Detail)
 		testkit.Equal(t, false, strings.Contains(out.Stdout, "##["))

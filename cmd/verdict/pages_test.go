@@ -36,7 +36,7 @@ func testFourStatuses(t *testing.T, browser, flag string) {
 	writePyodide(t, root, 4, runtime)
 	testkit.Run(t, root, 1, browsing(t, "run", flag, "--out", out, "--jobs=2", "--timeout=60s"))
 	got := outcomes(t, out)
-	testkit.Contains(t, got["abacus-1"], "no-verdict: timed out")
+	testkit.Contains(t, got["abacus-1"], "no-verdict: the page does not answer", "timed out")
 	testkit.Contains(t, got["abacus-3"], "broken: the envelope's bug.issue is 9")
 	testkit.Equal(t, "as-expected: as-expected: ", got["abacus-2"]+got["abacus-4"])
 	_, err := png.Decode(strings.NewReader(testkit.Read(t, out, "screenshots/abacus-3.png")))
@@ -81,20 +81,20 @@ func testAllPages(t *testing.T, _, flag string) {
 		want[slug] = outcome
 	}
 	add(1, "abacus-same", "", "as-expected", testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("reproduced", "")})
-	add(1, "abacus-other", "", "ja/repro/abacus/other/: the page gives unreproduced, but the recipe's verdict is reproduced",
+	add(1, "abacus-other", "", "abacus-other/index.ja.html gives unreproduced, but the recipe is reproduced",
 		testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("unreproduced", "")})
-	add(1, "abacus-image", "", "broken: repro/abacus/image/: repro/abacus/image/a.png is a 404",
+	add(1, "abacus-image", "", "broken: src/layer1_x/abacus-image/a.png is missing",
 		testkit.Files{"index.html": page("reproduced", `await Object.assign(new Image(), { src: "a.png" }).decode().catch(() => pause(10))`)})
 	add(1, "abacus-late", "", "as-expected", testkit.Files{"index.html": page("reproduced", `setTimeout(() => fetch("late"), 20)`)})
-	add(1, "abacus-sheet", "", "repro/abacus/sheet/a.css is a 404", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<title>", "<link rel=stylesheet href=a.css><title>")})
-	add(1, "abacus-picture", "", "repro/abacus/picture/a.png is a 404", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<p id", "<img src=a.png><p id")})
+	add(1, "abacus-sheet", "", "abacus-sheet/a.css is missing", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<title>", "<link rel=stylesheet href=a.css><title>")})
+	add(1, "abacus-picture", "", "abacus-picture/a.png is missing", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<p id", "<img src=a.png><p id")})
 	add(1, "abacus-wheels", "", "as-expected", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "</script>",
 		`await fetch("wheels/manifest.json"); __VIVARIUM_RESULT__.timing.finished_at = new Date(Date.now() + 5)</script>`)})
 	fresh := newSlug(t)
 	add(2, fresh, "", "as-expected", testkit.Files{"index.html": showsSnapshot, "verdict.json": snapshotOf("unreproduced", 1)})
 	add(2, newSlug(t), `, "expected_runtime": "dockr"`, `runtime.name is "browser", but the recipe's is "dockr"`, testkit.Files{"index.html": showsSnapshot})
 	add(3, newSlug(t), "", "as-expected: not replayed", testkit.Files{"index.html": showsSnapshot, "verdict.json": published})
-	add(3, newSlug(t), "", "the build failed", testkit.Files{"Dockerfile": "COPY absent /", "verdict.json": published})
+	add(3, newSlug(t), "", "Dockerfile does not build", testkit.Files{"Dockerfile": "COPY absent /", "verdict.json": published})
 	const smoke = "src/layer1_x/_shared/_test"
 	testkit.Write(t, root+"/"+smoke+"/index.html", page("reproduced", ""))
 	want[smoke] = "as-expected"
@@ -104,10 +104,10 @@ func testAllPages(t *testing.T, _, flag string) {
 	testkit.Equal(t, len(want), len(got))
 	for slug := range want {
 		testkit.Contains(t, got[slug], want[slug])
-		testkit.Equal(t, regexp.MustCompile("dockr|404|gives").MatchString(want[slug]), strings.HasPrefix(got[slug], "broken: "))
+		testkit.Equal(t, regexp.MustCompile("dockr|missing|gives").MatchString(want[slug]), strings.HasPrefix(got[slug], "broken: "))
 	}
 	testkit.Equal(t, snapshotOf("unreproduced", 1), testkit.Read(t, root, "src/layer2_x", fresh, "verdict.json"))
-	testkit.Contains(t, testkit.Read(t, out, "report.html"), `href="https://github.com/o/n/tree/main/src/layer1_x/abacus-same"`, `href="https://example.com/abacus/issues/1"`, "engine: Podman ")
+	testkit.Contains(t, testkit.Read(t, out, "report.html"), `href="https://github.com/o/n/tree/main/src/layer1_x/abacus-same"`, `href="https://example.com/abacus/issues/1"`, "· Podman ")
 	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--page=src")).Stderr, "has no index.html that the site publishes")
 }
 

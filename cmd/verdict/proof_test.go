@@ -120,7 +120,7 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 
 	testkit.Write(t, path, roundtripOf(slug, "upstream_open")+"\r\n")
 	testkit.Need(t, "WebKitWebDriver")
-	testkit.Contains(t, testkit.Run(t, root, 1, browsing(t, append(args, "--browser=webkit")...)).Stderr, "cannot tell a fix from a failed download")
+	testkit.Contains(t, testkit.Run(t, root, 1, browsing(t, append(args, "--browser=webkit")...)).Stderr, "nothing was recorded: this browser cannot show")
 	testkit.Run(t, root, 0, browsing(t, args...))
 	testkit.Contains(t, testkit.Read(t, path), "\"upstream_open\",\r\n", `"fixed"`)
 }
@@ -130,8 +130,8 @@ func TestFixCandidateThatNeverComes(t *testing.T) {
 	root := recipeTree(t)
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
 	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": afterScript(t, 2, "reproduced", `setTimeout(() => fetch("wheels/manifest.json"), 100)`)})
-	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--out=o", "--timeout=10s")).Stderr, "timed out", "no result.fix_candidate")
-	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-2", "--fix-candidate", "--out=o")).Stderr, "no verdict: the page has given no", "manifest.json (status 404)")
+	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--out=o", "--timeout=10s")).Stderr, "timed out", "no verdict in result.fix_candidate")
+	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-2", "--fix-candidate", "--out=o")).Stderr, "no verdict: repro/abacus/2/wheels/manifest.json (status 404)", "the page has given no")
 }
 
 func TestProvingAFixAsTheManualSays(t *testing.T) {

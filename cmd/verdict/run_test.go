@@ -85,7 +85,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		want[slug] = [2]string{outcome, mention}
 	}
 	page("abacus-1", "as-expected reproduced", "")
-	page("abacus-2", "unexpected unreproduced", "the page says: <script>x()</script>", "!==", "===", "element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`, "__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
+	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 5 runs", "!==", "===", "element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`, "__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
 	page("quill-3", "broken", "bug.project")
 	page("abacus-51", "broken", "bug.issue is 1")
 	page("abacus-4", "no-verdict", "src/layer1_x/abacus-4/repro.js is missing", `type="module">`, `type="module" src="repro.js">`)
@@ -103,7 +103,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	container("no-verdict reproduced", "status 403", showsBug, "403")
 	fixed := container("unexpected unreproduced reproduced", "", `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; `+showsFix, published)
 	container("no-verdict", "exit code 2 is neither", "exit 2", "")
-	testkit.Write(t, root+"/src/layer2_x/"+container("no-verdict", "the build failed", "", "")+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
+	testkit.Write(t, root+"/src/layer2_x/"+container("no-verdict", "Dockerfile does not build", "", "")+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body := site[r.URL.Path]; len(body) > len("403") {
 			_, _ = io.WriteString(w, body)
@@ -122,7 +122,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	}
 	writeRecipe(t, root, 3, "trace-5", `, "expected_runtime": "formicarium", "guests": [`+testkit.Guest("baseline", false)+`]`, testkit.Files{})
 	writeRecipe(t, root, 3, "trace-6", `, "tags": 1`, testkit.Files{})
-	want["trace-5"], want["trace-6"] = [2]string{"skipped", "pending"}, [2]string{"no-verdict", "wrong-type"}
+	want["trace-5"], want["trace-6"] = [2]string{"skipped", "pending"}, [2]string{"no-verdict", `trace-6/recipe.json:1: "tags" must be an array of strings, found 1; mend that file`}
 
 	testkit.Write(t, out+"/screenshots/abacus-1.png", "an earlier run's")
 	cmd := browsing(t, "run", "--drift", "--pages-url", server.URL, "--out", out, "--timeout=2m")
@@ -135,8 +135,8 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		testkit.Contains(t, r.Message, want[r.Slug][1])
 	}
 	testkit.Equal(t, "abacus-1 trace-6", got[0].Slug+" "+got[len(got)-1].Slug)
-	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(printed.Stdout)[5:7], " "))
-	testkit.Contains(t, testkit.Read(t, out, "summary.md"), "| **unexpected** | `abacus-2` | 1 | <code>", "&#60;script&#62;")
+	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(strings.Split(printed.Stdout, "\n")[3])[:2], " "))
+	testkit.Contains(t, testkit.Read(t, out, "summary.md"), "| **unexpected** | `abacus-2` | 1 | `unreproduced, but", "> ```text\n> <script>x()</script>\n")
 	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "abacus-51.png", "quill-3.png"}, testkit.Names(t, out+"/screenshots"))
 	testkit.Contains(t, testkit.Read(t, out, "logs", fixed+".txt"), "\x1b[2J")
 
@@ -155,13 +155,16 @@ func checkReportPage(t *testing.T, path string) {
 	testkit.Must(t, tab.Navigate(t.Context(), "file://"+path))
 	var seen string
 	eventually(t, func() bool {
-		seen, _ = tab.Evaluate(t.Context(), `document.readyState !== "complete" ? "" : [
-			document.querySelector("h1").textContent, document.querySelector("article b").textContent,
+		// The pictures load lazily, once their sections are open.
+		seen, _ = tab.Evaluate(t.Context(), `document.readyState !== "complete" ||
+			![...document.images].every((i) => (i.loading = "eager") && i.complete) ? "" : [
+			document.querySelector("h1").textContent, document.querySelector("section b").textContent,
 			document.querySelectorAll("script, i").length + " injected", [...document.images].filter((i) => i.naturalWidth).length + " pictures",
 			document.body.textContent].join("; ")`)
 		return seen != ""
 	})
-	testkit.Contains(t, seen, "2 bugs may be fixed upstream; abacus-2; 0 injected; 4 pictures", `</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
+	testkit.Contains(t, seen, "2 of 18 recipes may be fixed upstream; ", "6 have no verdict; abacus-2; 0 injected; 4 pictures",
+		`</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
 	testkit.Equal(t, nil, tab.Journal().ConsoleErrors())
 }
 
@@ -220,8 +223,8 @@ func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 	wait(2)
 	testkit.Equal(t, []row{
 		{"abacus-1", "as-expected", "", "reproduced", "reproduced", ""},
-		{slug, "no-verdict", "interrupted", "", "reproduced", ""},
-		{"trace-1", "no-verdict", "interrupted before it began", "", "reproduced", ""},
+		{slug, "no-verdict", "interrupted; run it again", "", "reproduced", ""},
+		{"trace-1", "no-verdict", "interrupted before it began; run it again", "", "reproduced", ""},
 	}, rows(t, out))
 	testkit.Equal(t, "", containers(t, "localhost/verdict/"+slug))
 }

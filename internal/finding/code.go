@@ -1,7 +1,7 @@
 package finding
 
 // A Code names a kind of finding. Programs match on codes, so one that has been
-// released never changes. docs/findings.md lists each with its cure.
+// released never changes. docs/findings.md lists them.
 type Code string
 
 // Files.

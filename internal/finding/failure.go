@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -35,9 +36,10 @@ func LastLines(text string) (lines []string) {
 func FailureOf(err error) Failure {
 	f, ok := errors.AsType[Failure](err)
 	if found, isFinding := errors.AsType[Finding](err); isFinding {
-		err = errors.New(strings.TrimSuffix(fmt.Sprintf("%s:%d", found.Path, found.Line), ":0") + ": " + found.Message)
-	}
-	if !ok {
+		cause, cure, _ := strings.Cut(found.Message, "; ")
+		place := strings.TrimSuffix(fmt.Sprintf("%s:%d", found.Path, found.Line), ":0")
+		f = Failure{Cause: place + ": " + cause, Cure: cmp.Or(cure, "mend that file")}
+	} else if !ok {
 		f.Cause, f.Cure, _ = strings.Cut(err.Error(), "; ")
 	}
 	first, _, _ := strings.Cut(f.Cause, "\n")

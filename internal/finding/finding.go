@@ -27,7 +27,7 @@ type Finding struct {
 	Line     int      `json:"line,omitzero"`   // from 1; 0 where the whole file or directory is meant
 	Column   int      `json:"column,omitzero"` // from 1, in characters; 0 where Line is
 	Severity Severity `json:"severity"`
-	Code     string   `json:"code"` // stable; the manual lists each with its cure
+	Code     string   `json:"code"` // stable; the manual lists them
 	Message  string   `json:"message"`
 
 	// Recipe is the slug of the recipe that the finding concerns, or [AllRecipes], or "".

@@ -45,7 +45,10 @@ func newFlip(before, after runner.Outcome) flip {
 	if f.HasBefore {
 		const mostCompared, mostShown, header = 1 << 20, 4000, 3
 		end := func(o runner.Outcome) []byte {
-			said := strings.TrimSuffix(o.Said(), "\n") + "\n"
+			said := o.Said()
+			if said != "" && !strings.HasSuffix(said, "\n") {
+				said += "\n"
+			}
 			return []byte(said[max(len(said)-mostCompared, 0):])
 		}
 		parts := strings.SplitN(string(diff.Diff("", end(before), "", end(after))), "\n", header+1)

@@ -98,10 +98,21 @@ func (r *run) runWithRetries(ctx context.Context, next item) Result {
 		a.DurationMS = time.Since(start).Milliseconds()
 		a.keepEvidence()
 		if a.Status.Failed() {
-			a.Cure = cmp.Or(a.Cure, "run it again with --out, and read its log")
+			a.Cure = cmp.Or(a.Cure, a.nextStep(ctx))
 		}
 		a.Message = strings.Trim(a.Error()+"; "+strings.Join(a.Notes, "; "), "; ")
 		a.After.Screenshot, a.After.Log, a.After.Document = nil, "", nil // a long run cannot hold them all
 		return a.Result
 	}
+}
+
+// nextStep returns the cure for a failure that has none of its own.
+func (a *attempt) nextStep(ctx context.Context) string {
+	switch {
+	case ctx.Err() != nil, a.Out != "" && a.LogFile == "":
+		return "run it again"
+	case a.Out == "":
+		return "run it again with --out, and read its log"
+	}
+	return "read its log"
 }
