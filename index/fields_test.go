@@ -17,7 +17,8 @@ import (
 
 // Each field of recipe.json's schema reaches recipe.Recipe, the index and index.Entry.
 func TestEveryFieldIsEverywhere(t *testing.T) {
-	f, err := tree.ReadJSON(os.DirFS(testkit.Repo(".")), "internal/format/schema/builtin/recipe.schema.json", document.MaxFile)
+	const schema = "internal/format/schema/builtin/recipe.schema.json"
+	f, err := tree.ReadJSON(os.DirFS(testkit.Repo(".")), schema, document.MaxFile)
 	testkit.Must(t, err)
 	forOthers := []string{"schema_version", "$schema", "upstream", "upstream_pr", "fix_candidate", "guests"}
 	for rule := range f.Root.Get("properties").All() {
@@ -28,7 +29,8 @@ func TestEveryFieldIsEverywhere(t *testing.T) {
 		if kind := rule.Get("type"); kind != nil && kind.Text != "string" {
 			want = map[string]any{"array": []string{"a"}, "boolean": true}[kind.Text]
 		}
-		metadata, err := json.Marshal(map[string]any{"schema_version": 1, "title": "T", "language": "c", rule.Key: want})
+		members := map[string]any{"schema_version": 1, "title": "T", "language": "c", rule.Key: want}
+		metadata, err := json.Marshal(members)
 		testkit.Must(t, err)
 		fsys := testkit.Files{"src/layer1_x/a/recipe.json": string(metadata)}.FS()
 		recipes, findings, _ := recipe.Load(fsys, recipe.Options{})
@@ -38,7 +40,8 @@ func TestEveryFieldIsEverywhere(t *testing.T) {
 		}
 		isField := func(name string) bool { return strings.EqualFold(name, strings.ReplaceAll(rule.Key, "_", "")) }
 		for _, v := range []any{recipes[0], built.Recipes[0]} {
-			if got := reflect.ValueOf(v).FieldByNameFunc(isField); !got.IsValid() || !reflect.DeepEqual(got.Interface(), want) {
+			got := reflect.ValueOf(v).FieldByNameFunc(isField)
+			if !got.IsValid() || !reflect.DeepEqual(got.Interface(), want) {
 				t.Errorf("in %T, the field %q is %v, want %v", v, rule.Key, got, want)
 			}
 		}

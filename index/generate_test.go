@@ -59,9 +59,21 @@ func TestBaseURLs(t *testing.T) {
 		opts index.Options
 		want []string // in the index, or in the error
 	}{
-		{index.Options{}, []string{`"https://aletheia-works.github.io/vivarium/repro/a/1/"`, `"https://github.com/aletheia-works/vivarium/tree/main/src/layer1_x/a-1"`}},
-		{index.Options{Repo: "Me/me.GitHub.io"}, []string{`"https://Me.github.io/repro/a/1/"`, `"https://github.com/Me/me.GitHub.io/tree/main/src/`}},
-		{index.Options{Repo: "o/n", PagesURL: "https://p.test/x/", SourceURL: "http://s.test/"}, []string{`"https://p.test/x/repro/a/1/"`, `"http://s.test/src/layer1_x/a-1"`}},
+		{
+			index.Options{},
+			[]string{
+				`"https://aletheia-works.github.io/vivarium/repro/a/1/"`,
+				`"https://github.com/aletheia-works/vivarium/tree/main/src/layer1_x/a-1"`,
+			},
+		},
+		{
+			index.Options{Repo: "Me/me.GitHub.io"},
+			[]string{`"https://Me.github.io/repro/a/1/"`, `"https://github.com/Me/me.GitHub.io/tree/main/src/`},
+		},
+		{
+			index.Options{Repo: "o/n", PagesURL: "https://p.test/x/", SourceURL: "http://s.test/"},
+			[]string{`"https://p.test/x/repro/a/1/"`, `"http://s.test/src/layer1_x/a-1"`},
+		},
 		{index.Options{Repo: "o"}, []string{"must be OWNER/NAME"}},
 		{index.Options{PagesURL: "p.test"}, []string{"a base URL must be"}},
 	} {
@@ -81,7 +93,8 @@ type shuffled struct {
 
 func (s shuffled) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := s.MapFS.ReadDir(name)
-	rand.New(rand.NewPCG(s.seed, 0)).Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+	swap := func(i, j int) { entries[i], entries[j] = entries[j], entries[i] }
+	rand.New(rand.NewPCG(s.seed, 0)).Shuffle(len(entries), swap)
 	return entries, err
 }
 
@@ -142,8 +155,8 @@ func TestDecodeRefuses(t *testing.T) {
 func TestDeepestRoundtripCanBeReadBack(t *testing.T) {
 	result := generate(t, testkit.Files{
 		"src/layer1_x/a/README.md": "# T",
-		"src/layer1_x/a/roundtrip.json": `{"schema_version": 1, "slug": "a", "upstream_issue": "u", "status": "s", "updated_at": "t", "x": ` +
-			strings.Repeat("[", 63) + strings.Repeat("]", 63) + "}",
+		"src/layer1_x/a/roundtrip.json": `{"schema_version": 1, "slug": "a", "upstream_issue": "u", "status": "s", ` +
+			`"updated_at": "t", "x": ` + strings.Repeat("[", 63) + strings.Repeat("]", 63) + "}",
 	}.FS())
 	_, err := index.Decode(result.Recipes)
 	testkit.Must(t, err)

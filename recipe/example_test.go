@@ -25,9 +25,10 @@ func ExampleLoad() {
 }
 
 func ExampleFinding() {
+	const metadata = `{"schema_version": 1, "language": "c", "tags": "a,b"}`
 	tree := fstest.MapFS{
 		"src/layer1_wasm/abacus-42/README.md":   {Data: []byte("# Halves round wrongly")},
-		"src/layer1_wasm/abacus-42/recipe.json": {Data: []byte(`{"schema_version": 1, "language": "c", "tags": "a,b"}`)},
+		"src/layer1_wasm/abacus-42/recipe.json": {Data: []byte(metadata)},
 	}
 	_, findings, err := recipe.Load(tree, recipe.Options{})
 	if err != nil {

@@ -54,7 +54,8 @@ func TestIssueTooLarge(t *testing.T) {
 
 func TestInvalidGetsSuggestion(t *testing.T) {
 	for name, want := range map[string]string{
-		"Foo_Bar": "foo-bar", "a--b": "a-b", "-a-": "a", "a b\n": "a-b", "": "project-123", "日本": "project-123", "a\xff": "a",
+		"Foo_Bar": "foo-bar", "a--b": "a-b", "-a-": "a", "a b\n": "a-b",
+		"": "project-123", "日本": "project-123", "a\xff": "a",
 	} {
 		_, err := slug.Parse(name, map[string]string{name: "x"})
 		testkit.Contains(t, fmt.Sprint(err), fmt.Sprintf("as in %q", want))
