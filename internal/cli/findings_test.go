@@ -11,15 +11,17 @@ import (
 )
 
 func TestInputStaysText(t *testing.T) {
+	hostile := finding.Place{Path: "src/::a,b\n%\x1b[2J\xff", Line: 2, Column: 3}
 	findings := []finding.Finding{
-		finding.Place{Path: "src/::a,b\n%\x1b[2J\xff", Line: 2, Column: 3}.Errorf(finding.BadSlug, "x\r\n::error::100%% <é>\u009b"),
+		hostile.Errorf(finding.BadSlug, "x\r\n::error::100%% <é>\u009b"),
 		finding.At("src/n").Notef(finding.Pending, "later"),
 	}
 	for format, want := range map[cli.Format]string{
 		cli.Text: `./::a,b\n%\x1b[2J\xff:2:3: error: x\r\n::error::100% <é>\u009b [bad-slug]
 n: note: later [pending]
 `,
-		cli.GitHub: `::error file=tree/src/%3A%3Aa%2Cb%0A%25\x1b[2J\xff,line=2,col=3::x%0D%0A::error::100%25 <é>\u009b [bad-slug]
+		cli.GitHub: `::error file=tree/src/%3A%3Aa%2Cb%0A%25\x1b[2J\xff,line=2,col=3::` +
+			`x%0D%0A::error::100%25 <é>\u009b [bad-slug]
 ::notice file=tree/src/n::later [pending]
 `,
 		cli.JSON: `{

@@ -15,7 +15,10 @@ func TestFailureOf(t *testing.T) {
 		want Failure
 	}{
 		{errors.New("it broke; mend it; now"), Failure{Cause: "it broke", Cure: "mend it; now"}},
-		{Place{"a/b", 2, 1}.Errorf(BadValue, "it is bad; mend it"), Failure{Cause: "a/b:2: it is bad", Cure: "mend it"}},
+		{
+			Place{"a/b", 2, 1}.Errorf(BadValue, "it is bad; mend it"),
+			Failure{Cause: "a/b:2: it is bad", Cure: "mend it"},
+		},
 		{At("a/b").Errorf(BadValue, "it is bad"), Failure{Cause: "a/b: it is bad", Cure: "mend that file"}},
 		{Fail("a\nb", "mend it", "c\r\n"), Failure{"a", "mend it", []string{"a", "b", "c"}}},
 		{errors.New(long), Failure{long[:2*119] + "…", "", []string{long}}},

@@ -128,7 +128,8 @@ func FuzzJSON(f *testing.F) {
 				t.Fatalf("not a finding: %v", err)
 			}
 			// A lone surrogate is the one piece of syntax that only we refuse.
-			if fault.Code == string(finding.InvalidJSON) && json.Valid(text) && !strings.Contains(fault.Message, "surrogate") {
+			isSurrogate := strings.Contains(fault.Message, "surrogate")
+			if fault.Code == string(finding.InvalidJSON) && json.Valid(text) && !isSurrogate {
 				t.Fatalf("valid JSON refused: %v", err)
 			}
 			return

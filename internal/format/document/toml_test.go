@@ -80,7 +80,9 @@ func checkTOML(t *testing.T, text string) {
 }
 
 func TestKeysAreDefinedAsTheDecoderHasIt(t *testing.T) {
-	forms := []string{"[%s]", "[[%s]]", "%s = 1", "%s = {}", "%s = [{a = 1}]", "%s = {a.a = 1, a.b = 2}", "%s = {a = {}, a.b = 2}"}
+	forms := []string{
+		"[%s]", "[[%s]]", "%s = 1", "%s = {}", "%s = [{a = 1}]", "%s = {a.a = 1, a.b = 2}", "%s = {a = {}, a.b = 2}",
+	}
 	keys := []string{"a", "b", "a.a", "a.b", "b.a", "a.b.a", "a.a.b"}
 	rng := rand.New(rand.NewPCG(1, 3))
 	for range 20_000 {
@@ -102,8 +104,10 @@ func FuzzTOML(f *testing.F) {
 
 func TestTOML10RefusesWhatOnlyTOML11Has(t *testing.T) {
 	for text, want := range map[string]string{
-		"a = {\n b = 1 }": "1:6", "a = { b = 1, }": "1:12", "a = { b = 1 # }\n}": "1:16", `a = "\e"`: "1:5", `"\x41" = 1`: "1:1",
-		"a = { b = [\n1,\n] }\n[c]\n": "", `a = { b = """{` + "\n" + `"""" }`: "", `a = "\\e, }" # {` + "\n": "", `a = '\x'`: "",
+		"a = {\n b = 1 }": "1:6", "a = { b = 1, }": "1:12", "a = { b = 1 # }\n}": "1:16",
+		`a = "\e"`: "1:5", `"\x41" = 1`: "1:1",
+		"a = { b = [\n1,\n] }\n[c]\n": "", `a = { b = """{` + "\n" + `"""" }`: "",
+		`a = "\\e, }" # {` + "\n": "", `a = '\x'`: "",
 	} {
 		_, err := document.ParseTOML("f", []byte(text))
 		testkit.Must(t, err)

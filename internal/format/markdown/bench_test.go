@@ -26,7 +26,10 @@ func BenchmarkRead(b *testing.B) {
 		{"empty-headings", fill("#\n")},
 		{"open-images", "# " + strings.Repeat("![a](", 500) + fill("a")[4096:] + "\n"},
 		{"empty-images", fill("# " + strings.Repeat("[![](b)](c)", 200) + "\n")},
-		{"nested-tags", "# " + strings.Repeat("<b>", 490) + "<!---->" + fill(" ")[4096:] + strings.Repeat("</b>", 490) + "\n"},
+		{
+			"nested-tags",
+			"# " + strings.Repeat("<b>", 490) + "<!---->" + fill(" ")[4096:] + strings.Repeat("</b>", 490) + "\n",
+		},
 		{"open-h1", "<h1>\n" + fill("<p>&nbsp;\n\n")},
 		{"html", fill("<p>\n\n")},
 		{"attributes", "<a" + fill(" a=b") + "\n"},

@@ -62,7 +62,10 @@ var titles = []struct{ source, want string }{
 	{"# Clock skew [![ci](b.svg)](ci)\n", "Clock skew"},
 	{"# Clock skew <!-- draft -->\n", "Clock skew"},
 	{"# Clock ![a](b) ![c](d \"t\") skew<!-- x -->s\n", "Clock skews"},
-	{"# Clock skew [![ci][b]][ci] ![c]\n\n" + strings.Repeat("text\n", 99) + "\n[b]: b.svg\n[ci]: ci\n[c]: c\n", "Clock skew"},
+	{
+		"# Clock skew [![ci][b]][ci] ![c]\n\n" + strings.Repeat("text\n", 99) + "\n[b]: b.svg\n[ci]: ci\n[c]: c\n",
+		"Clock skew",
+	},
 	{"# Clock skew [![ci](b.svg)][ci]\n\n[ci]: ci\n", "Clock skew"},
 	{"# Clock skew &nbsp;<a href=\"ci\"> <img src=\"b\"></a><br>**![a](b)**\n", "Clock skew"},
 	{"# <a name=\"top\"></a>Clock skew <picture><source srcset=\"d\"><img src=\"l\"></picture>\n", "Clock skew"},
@@ -76,7 +79,10 @@ var titles = []struct{ source, want string }{
 	{"<h1>\n\n<img src=\"l\">\n\nClock skew\n</h1>\n\n# Licence\n", "Clock skew"},
 	{"<h1>\n<img alt=\"Clock skew\">\n\n</h1>\n\n# Licence\n", "Clock skew"},
 	{"# `Vec<T>` and Option<T> in [tickd](u)\n", "`Vec<T>` and Option<T> in [tickd](u)"},
-	{"# vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>\n", "vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>"},
+	{
+		"# vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>\n",
+		"vec![1, 2] in operator[]() of <img>, `![a](b)`  \\![c](d) <b></b>",
+	},
 	{"# \u200B\n# &nbsp;&#x200b;\n<h1>\u3164</h1>\n\n# Real\n", "Real"},
 	{"```\n<<<<<<< HEAD\n```\n<pre>\n<<<<<<< HEAD\n</pre>\n\n# Real\n<<<<<<< HEAD\n", "Real"},
 }
@@ -97,32 +103,53 @@ func TestLongAndOdd(t *testing.T) {
 	const limit = int(document.MaxReadme)
 	lists := strings.Repeat("- ", 1<<19) + "x\n"
 	for name, c := range map[string]struct{ source, want string }{
-		"invalid elsewhere":    {"caf\xe9\n\n# Real\n\xff", "Real"},
-		"invalid in title":     {"\n# caf\xe9\n", "R:2:1: error: the title holds bytes that are not valid text"},
-		"invalid in h1":        {"<h1>caf\xe9</h1>\n", "error: the title holds bytes"},
-		"UTF-16 without mark":  {testkit.UTF16("# x\n", binary.LittleEndian)[2:], "R: error: the file holds NUL bytes"},
-		"empty":                {"", "R: warning: no level 1 heading"},
-		"swallowed":            {"<p>\n<img>\n# Lost\n", "R:3:1: warning: this heading is swallowed by the HTML block above"},
-		"in a comment":         {"<!--\n# note\n-->\n", "R: warning: no level 1 heading"},
-		"invisible":            {"# \u200B\n", "R: warning: no level 1 heading"},
-		"conflict":             {"<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n\n# Real\n", "R:1:1: error: this is a merge conflict marker"},
-		"conflict of titles":   {"```\nx\n```\n<<<<<<< HEAD\n# Ours\n=======\n# Theirs\n>>>>>>> b\n", "R:4:1: error: this is a merge conflict marker"},
-		"conflict in h1":       {"<h1>\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n</h1>\n", "R:2:1: error: this is a merge conflict marker"},
-		"much markup":          {"# " + strings.Repeat("![", 1001) + "\n", "limit of 1000 brackets"},
-		"far definition":       {"# Real ![a][b]\n\n[b]: c\n" + strings.Repeat("\n", limit), "Real"},
-		"lists below":          {"# Real\n" + lists, "Real"},
-		"lists below, later":   {"text\n\nReal\n===\n" + lists, "Real"},
-		"lists above":          {lists + "# Real\n", "limit of"},
-		"64 levels":            {strings.Repeat("> - ", 32) + "x\n\n# Real\n", "Real"},
-		"65 levels":            {strings.Repeat("> - ", 32) + "> x\n\n# Real\n", "R:1:129: error: lists and quotes are nested deeper than the limit of 64"},
-		"long rule":            {strings.Repeat("- ", 5000) + "\n# Real\n", "Real"},
-		"ends at the limit":    {strings.Repeat("\n", limit-6) + "# Real\nmore\n", "Real"},
-		"ends past the limit":  {strings.Repeat("\n", limit-5) + "# Real\nmore\n", "R: error: no title ends within the limit of 256 KiB"},
-		"no title at limit":    {strings.Repeat("\n", limit), "warning: no level 1 heading"},
-		"h1 on a long line":    {"<h1>Real</h1>" + strings.Repeat("x", 1<<20), "Real"},
-		"long front matter":    {"---\n# note\n" + strings.Repeat("a: b\n", 9000) + "---\n# Real\n", "Real"},
-		"endless front matter": {"---\n# note\n" + strings.Repeat("a: b\n", 1<<18) + "---\n# Real\n", "limit of 256 KiB"},
-		"many definitions":     {strings.Repeat("[a]: b\n'title\nlines'\n", 3000) + "Real\n===\n", "Real"},
+		"invalid elsewhere":   {"caf\xe9\n\n# Real\n\xff", "Real"},
+		"invalid in title":    {"\n# caf\xe9\n", "R:2:1: error: the title holds bytes that are not valid text"},
+		"invalid in h1":       {"<h1>caf\xe9</h1>\n", "error: the title holds bytes"},
+		"UTF-16 without mark": {testkit.UTF16("# x\n", binary.LittleEndian)[2:], "R: error: the file holds NUL bytes"},
+		"empty":               {"", "R: warning: no level 1 heading"},
+		"swallowed": {
+			"<p>\n<img>\n# Lost\n",
+			"R:3:1: warning: this heading is swallowed by the HTML block above",
+		},
+		"in a comment": {"<!--\n# note\n-->\n", "R: warning: no level 1 heading"},
+		"invisible":    {"# \u200B\n", "R: warning: no level 1 heading"},
+		"conflict": {
+			"<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n\n# Real\n",
+			"R:1:1: error: this is a merge conflict marker",
+		},
+		"conflict of titles": {
+			"```\nx\n```\n<<<<<<< HEAD\n# Ours\n=======\n# Theirs\n>>>>>>> b\n",
+			"R:4:1: error: this is a merge conflict marker",
+		},
+		"conflict in h1": {
+			"<h1>\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> b\n</h1>\n",
+			"R:2:1: error: this is a merge conflict marker",
+		},
+		"much markup":        {"# " + strings.Repeat("![", 1001) + "\n", "limit of 1000 brackets"},
+		"far definition":     {"# Real ![a][b]\n\n[b]: c\n" + strings.Repeat("\n", limit), "Real"},
+		"lists below":        {"# Real\n" + lists, "Real"},
+		"lists below, later": {"text\n\nReal\n===\n" + lists, "Real"},
+		"lists above":        {lists + "# Real\n", "limit of"},
+		"64 levels":          {strings.Repeat("> - ", 32) + "x\n\n# Real\n", "Real"},
+		"65 levels": {
+			strings.Repeat("> - ", 32) + "> x\n\n# Real\n",
+			"R:1:129: error: lists and quotes are nested deeper than the limit of 64",
+		},
+		"long rule":         {strings.Repeat("- ", 5000) + "\n# Real\n", "Real"},
+		"ends at the limit": {strings.Repeat("\n", limit-6) + "# Real\nmore\n", "Real"},
+		"ends past the limit": {
+			strings.Repeat("\n", limit-5) + "# Real\nmore\n",
+			"R: error: no title ends within the limit of 256 KiB",
+		},
+		"no title at limit": {strings.Repeat("\n", limit), "warning: no level 1 heading"},
+		"h1 on a long line": {"<h1>Real</h1>" + strings.Repeat("x", 1<<20), "Real"},
+		"long front matter": {"---\n# note\n" + strings.Repeat("a: b\n", 9000) + "---\n# Real\n", "Real"},
+		"endless front matter": {
+			"---\n# note\n" + strings.Repeat("a: b\n", 1<<18) + "---\n# Real\n",
+			"limit of 256 KiB",
+		},
+		"many definitions": {strings.Repeat("[a]: b\n'title\nlines'\n", 3000) + "Real\n===\n", "Real"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got, err := read(c.source); err != nil && c.want != "Real" {
@@ -187,9 +214,12 @@ func checkGuards(t *testing.T, source string) {
 
 func TestGuardsChangeNoTitle(t *testing.T) {
 	lines := []string{
-		"", "", "", "\n\n\n", "text", "# T%d", "  # T%d #", "    # T%d", "## T%d", "#", "T%d", "===", "=== x", "---", "+++", "...", "```", "~~~",
-		"- x", "-", "1. # T%d", "> T%d", ">", "<!--", "-->", "<div>", "</div>", "<h1>T%d", "</h1>", "<h1>T%d</h1>", "<pre>", "</pre>",
-		"# T%d ![x][a]", "# ![T%d](b)", "<h1>", "<img alt=T%d>", "[a]: b", "[a]:", "'t", "t'", "# Reproduction —", strings.Repeat("long ", 60),
+		"", "", "", "\n\n\n", "text", "# T%d", "  # T%d #", "    # T%d", "## T%d", "#", "T%d",
+		"===", "=== x", "---", "+++", "...", "```", "~~~",
+		"- x", "-", "1. # T%d", "> T%d", ">",
+		"<!--", "-->", "<div>", "</div>", "<h1>T%d", "</h1>", "<h1>T%d</h1>", "<pre>", "</pre>",
+		"# T%d ![x][a]", "# ![T%d](b)", "<h1>", "<img alt=T%d>",
+		"[a]: b", "[a]:", "'t", "t'", "# Reproduction —", strings.Repeat("long ", 60),
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 1500 {
@@ -202,7 +232,10 @@ func TestGuardsChangeNoTitle(t *testing.T) {
 }
 
 func TestPlainTitleEqualsGoldmarks(t *testing.T) {
-	pieces := []string{" ", " ", "\t", "\v", "\r", "#", "##", `\`, "a", "b/c#1", "`", "*", "&nbsp;", "\u00a0", "\u200b", "é", "\xff", "Reproduction", "—", "-", "{#x}", "<!-- -->", "![a](b)"}
+	pieces := []string{
+		" ", " ", "\t", "\v", "\r", "#", "##", `\`, "a", "b/c#1", "`", "*", "&nbsp;", "\u00a0", "\u200b", "é", "\xff",
+		"Reproduction", "—", "-", "{#x}", "<!-- -->", "![a](b)",
+	}
 	rng, taken := rand.New(rand.NewPCG(3, 4)), 0
 	for range 20_000 {
 		line := "# "

@@ -14,9 +14,12 @@ import (
 )
 
 // replacements are put in the place of every value, and under every key.
-const replacements = `[null, true, 0, 1, 2, 3, 4, -1, 1.5, "", "x", "v1", "v2", "Not A Slug", "reproduced", "unreproduced", "pass", "pending",
-"draft", "verifying", "verified", "upstream_open", "merged", "blocked", "layer1-headless", "layer2-ghcr", "layer3-trace",
-"https://example.com/", "https://example.com/a b", "2026-01-31T12:00:00Z", "2026-01-31", [], ["x"], [""], [1], {}, {"x": 1},
+const replacements = `[null, true, 0, 1, 2, 3, 4, -1, 1.5, "", "x", "v1", "v2", "Not A Slug",
+"reproduced", "unreproduced", "pass", "pending",
+"draft", "verifying", "verified", "upstream_open", "merged", "blocked",
+"layer1-headless", "layer2-ghcr", "layer3-trace",
+"https://example.com/", "https://example.com/a b", "2026-01-31T12:00:00Z", "2026-01-31",
+[], ["x"], [""], [1], {}, {"x": 1},
 {"image": "i"}, {"page_url": "https://example.com/"}, {"owner": "o", "repo": "r", "branch": "b", "image_tag": "t"},
 {"fixed": {"verdict": "reproduced", "captured_at": "2026-01-31T12:00:00Z", "source": "layer2-ghcr"}}]`
 
@@ -90,7 +93,8 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 			for _, path := range paths {
 				doc := parse(t, path, testkit.Read(t, path))
 				if list := doc.Get("recipes"); list != nil {
-					rng.Shuffle(len(list.Items), func(i, j int) { list.Items[i], list.Items[j] = list.Items[j], list.Items[i] })
+					swap := func(i, j int) { list.Items[i], list.Items[j] = list.Items[j], list.Items[i] }
+					rng.Shuffle(len(list.Items), swap)
 					list.Items = list.Items[:3]
 				}
 				if c.name == schema.Roundtrip { // no real one has verdicts yet
@@ -105,7 +109,8 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 					verdicts[want]++
 					violations, err := ours.Check(doc)
 					if (len(violations) == 0) != want || err != nil {
-						t.Fatalf("Vivarium accepts it: %v; we say %v, %v:\n%s", want, violations, err, doc.Append(nil, 0))
+						text := doc.Append(nil, 0)
+						t.Fatalf("Vivarium accepts it: %v; we say %v, %v:\n%s", want, violations, err, text)
 					}
 				})
 			}

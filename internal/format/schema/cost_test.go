@@ -30,28 +30,46 @@ func check(t *testing.T, files testkit.Files, docs ...string) (said string) {
 
 func TestEndlessSchemasAreRefused(t *testing.T) {
 	const tree = `{"$dynamicAnchor": "node", "items": {"$dynamicRef": "#node"}}`
+	const twice = `"anyOf": [{"$ref": "b.json"}, {"$ref": "b.json"}]`
+	const draft2019 = `"$schema": "https://json-schema.org/draft/2019-09/schema"`
 	deep := strings.Repeat("[", 40) + strings.Repeat("]", 40)
 	for name, c := range map[string]struct {
 		files testkit.Files
 		want  string
 	}{
-		"across files":     {testkit.Files{"a.json": `{"$ref": "b.json"}`, "b.json": `{"$ref": "a.json"}`}, "lead in a circle"},
-		"below a property": {testkit.Files{"a.json": `{"properties": {"x": {"$ref": "b.json"}}}`, "b.json": `{"allOf": [{"$ref": "a.json#/properties/x"}]}`}, "lead in a circle"},
-		"dynamic":          {testkit.Files{"a.json": `{"$dynamicAnchor": "node", "anyOf": [{"$ref": "b.json"}, {"$ref": "b.json"}]}`, "b.json": tree}, "rules multiply"},
-		"dynamic, in $defs": {testkit.Files{"b.json": tree,
-			"a.json": `{"$ref": "b.json", "$defs": {"n": {"$dynamicAnchor": "node", "anyOf": [{"$ref": "b.json"}, {"$ref": "b.json"}]}}}`}, "rules multiply"},
+		"across files": {testkit.Files{
+			"a.json": `{"$ref": "b.json"}`,
+			"b.json": `{"$ref": "a.json"}`,
+		}, "lead in a circle"},
+		"below a property": {testkit.Files{
+			"a.json": `{"properties": {"x": {"$ref": "b.json"}}}`,
+			"b.json": `{"allOf": [{"$ref": "a.json#/properties/x"}]}`,
+		}, "lead in a circle"},
+		"dynamic": {testkit.Files{
+			"a.json": `{"$dynamicAnchor": "node", ` + twice + `}`,
+			"b.json": tree,
+		}, "rules multiply"},
+		"dynamic, in $defs": {testkit.Files{
+			"a.json": `{"$ref": "b.json", "$defs": {"n": {"$dynamicAnchor": "node", ` + twice + `}}}`,
+			"b.json": tree,
+		}, "rules multiply"},
 		"recursive": {testkit.Files{
-			"a.json": `{"$schema": "https://json-schema.org/draft/2019-09/schema", "$recursiveAnchor": true, "anyOf": [{"$ref": "b.json"}, {"$ref": "b.json"}]}`,
-			"b.json": `{"$schema": "https://json-schema.org/draft/2019-09/schema", "$recursiveAnchor": true, "items": {"$recursiveRef": "#"}}`}, "rules multiply"},
-		"an extended tree": {testkit.Files{"a.json": `{"$dynamicAnchor": "node", "$ref": "b.json", "maxItems": 1}`, "b.json": tree}, "0;"},
-		"a plain tree":     {testkit.Files{"a.json": `{"items": {"$ref": "#"}}`}, "0;"},
+			"a.json": `{` + draft2019 + `, "$recursiveAnchor": true, ` + twice + `}`,
+			"b.json": `{` + draft2019 + `, "$recursiveAnchor": true, "items": {"$recursiveRef": "#"}}`,
+		}, "rules multiply"},
+		"an extended tree": {testkit.Files{
+			"a.json": `{"$dynamicAnchor": "node", "$ref": "b.json", "maxItems": 1}`,
+			"b.json": tree,
+		}, "0;"},
+		"a plain tree": {testkit.Files{"a.json": `{"items": {"$ref": "#"}}`}, "0;"},
 	} {
 		t.Run(name, func(t *testing.T) { testkit.Contains(t, check(t, c.files, deep), c.want) })
 	}
 }
 
 func TestARejectionIsAlwaysAViolation(t *testing.T) {
-	testkit.Equal(t, "1;", check(t, testkit.Files{"a.json": `{"properties": {"": {"required": ["a"]}}}`}, `{"a": 1, "": {}}`))
+	files := testkit.Files{"a.json": `{"properties": {"": {"required": ["a"]}}}`}
+	testkit.Equal(t, "1;", check(t, files, `{"a": 1, "": {}}`))
 }
 
 // Each pair is a valid value, and an invalid one that a careless key would take for it.

@@ -22,28 +22,49 @@ func TestMemoAgreesWithTheLibrary(t *testing.T) {
 	}
 	var rule, value func(depth int) string
 	rule = func(depth int) string {
-		forms := []string{`true`, `{}`, `{"type": "object"}`, `{"const": 1}`, `{"type": "string"}`, `{"required": ["a"]}`, `{"maxItems": 1}`, `{"const": {"a": 1}}`,
-			`{"type": "string", "minLength": 2}`, `{"type": "string", "pattern": "^a"}`, `{"type": "string", "format": "uri"}`}
+		forms := []string{
+			`true`, `{}`, `{"type": "object"}`, `{"const": 1}`, `{"type": "string"}`,
+			`{"required": ["a"]}`, `{"maxItems": 1}`, `{"const": {"a": 1}}`,
+			`{"type": "string", "minLength": 2}`,
+			`{"type": "string", "pattern": "^a"}`,
+			`{"type": "string", "format": "uri"}`,
+		}
 		if depth > 0 {
 			forms = []string{
-				`{"properties": {"a": _, "b": _}}`, `{"properties": {"a": _}, "additionalProperties": _}`, `{"properties": {"a": _}, "unevaluatedProperties": false}`,
-				`{"items": _}`, `{"items": _, "uniqueItems": true}`, `{"prefixItems": [_], "items": _}`, `{"items": [_]}`, `{"contains": _}`, `{"not": _}`,
-				`{"oneOf": [_, _]}`, `{"if": _, "then": _, "properties": {"b": _}}`, `{"dependentSchemas": {"a": _}}`, `{"dependencies": {"b": _}}`,
-				`{"patternProperties": {"a": _}, "properties": {"a": _}}`, `{"$ref": "#/$defs/d", "properties": {"a": _}}`, `{"$ref": "#/$defs/d"}`,
+				`{"properties": {"a": _, "b": _}}`,
+				`{"properties": {"a": _}, "additionalProperties": _}`,
+				`{"properties": {"a": _}, "unevaluatedProperties": false}`,
+				`{"items": _}`,
+				`{"items": _, "uniqueItems": true}`,
+				`{"prefixItems": [_], "items": _}`,
+				`{"items": [_]}`,
+				`{"contains": _}`,
+				`{"not": _}`,
+				`{"oneOf": [_, _]}`,
+				`{"if": _, "then": _, "properties": {"b": _}}`,
+				`{"dependentSchemas": {"a": _}}`,
+				`{"dependencies": {"b": _}}`,
+				`{"patternProperties": {"a": _}, "properties": {"a": _}}`,
+				`{"$ref": "#/$defs/d", "properties": {"a": _}}`,
+				`{"$ref": "#/$defs/d"}`,
 			}
 		}
 		return fill(forms, depth-rng.IntN(2), rule)
 	}
 	value = func(depth int) string {
-		forms := []string{`1`, `2`, `"1"`, `"é"`, `"a:b"`, `null`, `[]`, `{}`, `[_]`, `[_, _]`, `{"a": _}`, `{"b": _}`, `{"a": _, "b": _}`}
+		forms := []string{
+			`1`, `2`, `"1"`, `"é"`, `"a:b"`, `null`, `[]`, `{}`,
+			`[_]`, `[_, _]`, `{"a": _}`, `{"b": _}`, `{"a": _, "b": _}`,
+		}
 		if depth == 0 {
 			forms = forms[:8]
 		}
 		return fill(forms, depth, value)
 	}
 	outcomes := map[bool]int{}
+	drafts := []string{"https://json-schema.org/draft/2020-12/schema", "http://json-schema.org/draft-07/schema#"}
 	for i := range 600 {
-		draft := []string{"https://json-schema.org/draft/2020-12/schema", "http://json-schema.org/draft-07/schema#"}[i%2]
+		draft := drafts[i%2]
 		text := fmt.Sprintf(`{"$schema": %q, "$defs": {"d": %s}, "items": %s}`, draft, rule(0), rule(3))
 		s, err := compile(testkit.Files{"s": text}.FS(), "s")
 		if err != nil {

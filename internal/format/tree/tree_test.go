@@ -18,7 +18,8 @@ func TestReadFile(t *testing.T) {
 	fsys := testkit.Files{
 		"a/b/file": "content", "full": strings.Repeat("x", 1<<20), "big": strings.Repeat("x", 1<<20+1),
 		"near": "-> a/b/file", "dir": "-> ./a/b/", "a/up": "-> ../near", "physical": "-> dir/../b/file",
-		"absolute": "-> /a/b/file", "a/out": "-> ../../a/b/file", "dangling": "-> a/none", "loop": "-> loop", "via": "-> absolute",
+		"absolute": "-> /a/b/file", "a/out": "-> ../../a/b/file",
+		"dangling": "-> a/none", "loop": "-> loop", "via": "-> absolute",
 	}.FS()
 	fsys["fifo"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
 	fsys["device"] = &fstest.MapFile{Mode: fs.ModeDevice | fs.ModeCharDevice}
