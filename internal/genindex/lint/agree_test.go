@@ -70,11 +70,27 @@ func TestLintOfOneRecipeHasWhatConcernsItElsewhere(t *testing.T) {
 		changes    files
 		slug, want string
 	}{
-		{sample.Join(preview, files{"src/layer3_replay/domain.json": "{"}), "abacus-9", "src/layer3_replay/domain.json:1:2 error invalid-json"},
+		{
+			sample.Join(preview, files{"src/layer3_replay/domain.json": "{"}),
+			"abacus-9", "src/layer3_replay/domain.json:1:2 error invalid-json",
+		},
 		{sample.Join(preview, files{"src/layer3_replay/domain.json": "{"}), "torn-counter", ""},
-		{sample.Join(sample.Another("torn-counter-x", `"language": "c"`), sample.Another("tickd-torn-counter", `"language": "c"`)), "tickd-torn-counter", torn + " error duplicate-page"},
-		{files{spec + "recipe.schema.json": `{"$ref": "b.json"}`, spec + "b.json": `{"$ref": "recipe.schema.json"}`}, "abacus-42", spec + "recipe.schema.json error bad-schema"},
-		{files{spec + "recipe.schema.json": `{"$ref": "b.json"}`, spec + "b.json": `{`}, "abacus-42", spec + "b.json:1:2 error invalid-json"},
+		{
+			sample.Join(
+				sample.Another("torn-counter-x", `"language": "c"`),
+				sample.Another("tickd-torn-counter", `"language": "c"`),
+			),
+			"tickd-torn-counter",
+			torn + " error duplicate-page",
+		},
+		{
+			files{spec + "recipe.schema.json": `{"$ref": "b.json"}`, spec + "b.json": `{"$ref": "recipe.schema.json"}`},
+			"abacus-42", spec + "recipe.schema.json error bad-schema",
+		},
+		{
+			files{spec + "recipe.schema.json": `{"$ref": "b.json"}`, spec + "b.json": `{`},
+			"abacus-42", spec + "b.json:1:2 error invalid-json",
+		},
 		{files{abacus + "/data": "-> /etc"}, "abacus-42", abacus + "/data error bad-link"},
 		{files{abacus + "/data": "-> nowhere"}, "abacus-42", abacus + "/data error bad-link"},
 		{files{abacus + "/data": "-> ."}, "abacus-42", abacus + "/data error bad-link"},

@@ -18,13 +18,23 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	metadata := func(language string) string {
 		return `{"schema_version": 1, "title": "a/b#9", "language": "` + language + `"}`
 	}
-	w := settings.Workspace{Settings: settings.Settings{Overrides: map[string]string{"gone": "b"}, FileOnly: settings.FileOnly{Versions: map[string]settings.Versions{"gone": {}}}}, FS: testkit.Files{
+	tree := testkit.Files{
 		"docs/site/_data/projects.json": `{"projects": {"b": {}}}`,
 		dir + "a-1/README.md":           "",
-		dir + "a-2/README.md":           "## First\n\n# TODO: x", dir + "a-2/index.html": "", dir + "a-2/Dockerfile": "FROM a",
-		dir + "a-2/roundtrip.json": `{"status": "verified"}`,
-		dir + "a-3/index.html":     "<img src=gone.png>", dir + "a-3/recipe.json": metadata("python"), dir + "a-4/recipe.json": metadata("python"), dir + "a-5/recipe.json": metadata("pyton"),
-	}.FS()}.WithoutGitHub()
+		dir + "a-2/README.md":           "## First\n\n# TODO: x",
+		dir + "a-2/index.html":          "",
+		dir + "a-2/Dockerfile":          "FROM a",
+		dir + "a-2/roundtrip.json":      `{"status": "verified"}`,
+		dir + "a-3/index.html":          "<img src=gone.png>",
+		dir + "a-3/recipe.json":         metadata("python"),
+		dir + "a-4/recipe.json":         metadata("python"),
+		dir + "a-5/recipe.json":         metadata("pyton"),
+	}
+	stale := settings.Settings{
+		Overrides: map[string]string{"gone": "b"},
+		FileOnly:  settings.FileOnly{Versions: map[string]settings.Versions{"gone": {}}},
+	}
+	w := settings.Workspace{Settings: stale, FS: tree.FS()}.WithoutGitHub()
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
 	snapshot, err := document.ParseJSON("", []byte(`{"verdict": "reproduced", "exit_code": 1}`))
@@ -39,7 +49,8 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range recipeRules {
 		var log finding.Log
 		for _, r := range plan.Recipes {
-			rule.check(newSubject(&site.Checker{Plan: plan}, r, map[string]*document.File{dir + "a-2/verdict.json": snapshot}, &log))
+			snapshots := map[string]*document.File{dir + "a-2/verdict.json": snapshot}
+			rule.check(newSubject(&site.Checker{Plan: plan}, r, snapshots, &log))
 		}
 		check(rule.codes, log.Findings)
 	}

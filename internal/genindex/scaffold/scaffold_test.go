@@ -29,14 +29,18 @@ func TestNewNamesTheRecipe(t *testing.T) {
 	for arg, want := range map[string]string{
 		"nodejs/node#70000": node, "https://github.com/nodejs/node/issues/70000": node, pasted: node,
 		"https://github.com/nodejs/node/issues/70000?q=1#issuecomment-2": node,
-		"https://github.com/o/Three.js/pull/6/files":                     "three-js-6 three-js 6 https://github.com/o/Three.js/pull/6 o/Three.js#6",
-		"https://gitlab.example.com/a/b/c/-/issues/7":                    "c-7 c 7 https://gitlab.example.com/a/b/c/-/issues/7 b/c#7",
+		"https://github.com/o/Three.js/pull/6/files": "three-js-6 three-js 6 " +
+			"https://github.com/o/Three.js/pull/6 o/Three.js#6",
+		"https://gitlab.example.com/a/b/c/-/issues/7": "c-7 c 7 https://gitlab.example.com/a/b/c/-/issues/7 b/c#7",
 		"PHP/php-src#1":  "php-1 php 1 https://github.com/PHP/php-src/issues/1 PHP/php-src#1",
 		"acme/gpt-2#100": "gpt2-100 gpt2 100 https://github.com/acme/gpt-2/issues/100 acme/gpt-2#100",
 		"https://codeberg.example.org/o/r/pulls/5": "r-5 r 5 https://codeberg.example.org/o/r/pulls/5 o/r#5",
 		"bash-set-e": "bash-set-e bash 0 {{ISSUE_URL}} bash-set-e",
 	} {
-		w := sample.Open(t, sample.Join(sample.Another("php-12167", `"language": "c", "title": "php/php-src#12167"`), files{template + "values": "# {{SLUG}} {{PROJECT}} {{ISSUE}} {{ISSUE_URL}} {{TITLE}}"}))
+		w := sample.Open(t, sample.Join(
+			sample.Another("php-12167", `"language": "c", "title": "php/php-src#12167"`),
+			files{template + "values": "# {{SLUG}} {{PROJECT}} {{ISSUE}} {{ISSUE_URL}} {{TITLE}}"},
+		))
 		_, err := scaffold.Request{Issue: arg, Layer: 2}.Run(w)
 		testkit.Must(t, err)
 		testkit.Equal(t, "# "+want, testkit.Read(t, w.Root, "src/layer2_docker", strings.Fields(want)[0], "values"))
@@ -46,30 +50,41 @@ func TestNewNamesTheRecipe(t *testing.T) {
 func TestNewKeepsAValueText(t *testing.T) {
 	const title = `</script> "a" 'b' \ $(>ran) ` + "`c` */ <i> {{SLUG}} #"
 	w := sample.Open(t, files{
-		template + "README.md": "# {{TITLE}}", template + "recipe.json": `{"schema_version": 1, "language": "TODO-fill-in", "symptom": "{{TITLE}}"}`,
-		template + "index.html": meta + `<h1 title="{{TITLE}}"><script>f("{{TITLE}}")</script>{{TITLE}}`, template + "Dockerfile": "# {{TITLE}}\nFROM {{BASE_IMAGE}}\nCMD x",
-		template + "bin/run.sh": "#!/bin/sh\nprintf '%s\\n' \"{{TITLE}}\" '{{TITLE}}' {{TITLE}} # {{TITLE}}\n", template + ".dockerignore": "\xff\xfe\x00",
+		template + "README.md":     "# {{TITLE}}",
+		template + "recipe.json":   `{"schema_version": 1, "language": "TODO-fill-in", "symptom": "{{TITLE}}"}`,
+		template + "index.html":    meta + `<h1 title="{{TITLE}}"><script>f("{{TITLE}}")</script>{{TITLE}}`,
+		template + "Dockerfile":    "# {{TITLE}}\nFROM {{BASE_IMAGE}}\nCMD x",
+		template + "bin/run.sh":    "#!/bin/sh\nprintf '%s\\n' \"{{TITLE}}\" '{{TITLE}}' {{TITLE}} # {{TITLE}}\n",
+		template + ".dockerignore": "\xff\xfe\x00",
 	})
 	testkit.Must(t, os.Chmod(filepath.Join(w.Root, template, "bin/run.sh"), 0o755))
 	result, err := scaffold.Request{Issue: "o/abacus#1", Layer: 2, Title: title}.Run(w)
 	testkit.Must(t, err)
 	const made = "src/layer2_docker/abacus-1/"
 	dir := filepath.Join(w.Root, made)
-	testkit.Contains(t, fmt.Sprint(result.Findings), made+`Dockerfile:2:6: note: "{{BASE_IMAGE}}"`, made+`recipe.json:3:15: note: "TODO-fill-in"`)
+	testkit.Contains(t, fmt.Sprint(result.Findings),
+		made+`Dockerfile:2:6: note: "{{BASE_IMAGE}}"`, made+`recipe.json:3:15: note: "TODO-fill-in"`)
 
 	var metadata struct{ Title, Symptom string }
 	testkit.Must(t, json.Unmarshal([]byte(testkit.Read(t, dir, "recipe.json")), &metadata))
 	testkit.Equal(t, title+title, metadata.Title+metadata.Symptom)
-	testkit.Equal(t, "# \\</script> \"a\" 'b' \\\\ $(>ran) \\`c\\` \\*/ \\<i> {{SLUG}} \\#", testkit.Read(t, dir, "README.md"))
+	const inMarkdown = "\\</script> \"a\" 'b' \\\\ $(>ran) \\`c\\` \\*/ \\<i> {{SLUG}} \\#"
+	testkit.Equal(t, "# "+inMarkdown, testkit.Read(t, dir, "README.md"))
 	const inHTML = `&lt;/script&gt; &#34;a&#34; &#39;b&#39; \ $(&gt;ran) ` + "`c` */ &lt;i&gt; {{SLUG}} #"
-	testkit.Contains(t, testkit.Read(t, dir, "index.html"), `title="`+inHTML+`"><script>f("\u003c/script> \u0022a`, "</script>"+inHTML)
+	page := testkit.Read(t, dir, "index.html")
+	testkit.Contains(t, page, `title="`+inHTML+`"><script>f("\u003c/script> \u0022a`, "</script>"+inHTML)
 	testkit.Contains(t, testkit.Read(t, dir, "Dockerfile"), "# "+title+"\n")
 	testkit.Equal(t, "\xff\xfe\x00", testkit.Read(t, dir, ".dockerignore"))
-	testkit.Equal(t, strings.Repeat(title+"\n", 3), testkit.Run(t, dir, 0, exec.Command("sh", "-c", "[ -x bin/run.sh ] && [ ! -x README.md ] && sh bin/run.sh")).Stdout)
+	script := exec.Command("sh", "-c", "[ -x bin/run.sh ] && [ ! -x README.md ] && sh bin/run.sh")
+	testkit.Equal(t, strings.Repeat(title+"\n", 3), testkit.Run(t, dir, 0, script).Stdout)
 }
 
 func TestNewRefusesAndLeavesNothing(t *testing.T) {
-	w := sample.Open(t, files{"src/layer1_wasm/_template/x": "-> nowhere", "src/layer2_docker/file-1": "", "src/layer1_wasm/sdk-1/README.md": "# dart-lang/sdk#1"})
+	w := sample.Open(t, files{
+		"src/layer1_wasm/_template/x":     "-> nowhere",
+		"src/layer2_docker/file-1":        "",
+		"src/layer1_wasm/sdk-1/README.md": "# dart-lang/sdk#1",
+	})
 	for mention, q := range map[string]scaffold.Request{
 		"has abacus-42 already":     {Issue: "o/abacus#42", Layer: 2},
 		"has file-1 already":        {Issue: "file-1", Layer: 2},
@@ -98,7 +113,8 @@ func TestNewRefusesAndLeavesNothing(t *testing.T) {
 	testkit.Equal(t, []string{"abacus-locale-comma", "file-1"}, testkit.Names(t, w.Root+"/src/layer2_docker"))
 
 	empty := t.TempDir()
-	_, err := scaffold.Request{Issue: strings.Repeat("a", 300), Layer: 1}.Run(sample.With(t, settings.Flags{Root: empty + "/new", MayBeEmpty: true}))
+	fresh := sample.With(t, settings.Flags{Root: empty + "/new", MayBeEmpty: true})
+	_, err := scaffold.Request{Issue: strings.Repeat("a", 300), Layer: 1}.Run(fresh)
 	testkit.Contains(t, fmt.Sprint(err), "cannot make")
 	testkit.Equal(t, nil, testkit.Names(t, empty))
 }
@@ -118,7 +134,10 @@ func TestNewTakesAnyWebURLWithASlug(t *testing.T) {
 func TestNewFillsInOnlyWhereTheSyntaxIsKnown(t *testing.T) {
 	const title, same = "escape=sort: isn't stable", "(as it is)"
 	for name, c := range map[string]struct{ content, want string }{
-		"README.md":  {"---\ntitle: {{TITLE}}\nslug: {{SLUG}}\n---\n# {{TITLE}}", "---\ntitle: {{TITLE}}\nslug: a-1\n---\n# " + title},
+		"README.md": {
+			"---\ntitle: {{TITLE}}\nslug: {{SLUG}}\n---\n# {{TITLE}}",
+			"---\ntitle: {{TITLE}}\nslug: a-1\n---\n# " + title,
+		},
 		"main.rs":    {"// On {{TITLE}}\nlet s = \"{{TITLE}}\";", "// On " + title + "\nlet s = \"{{TITLE}}\";"},
 		"a.php":      {"$s = '{{TITLE}}';", same},
 		"Dockerfile": {"# {{TITLE}}\nFROM a:1", same},
@@ -128,18 +147,24 @@ func TestNewFillsInOnlyWhereTheSyntaxIsKnown(t *testing.T) {
 		w := sample.Open(t, files{template + name: c.content})
 		_, err := scaffold.Request{Issue: "a-1", Layer: 2, Title: title}.Run(w)
 		testkit.Must(t, err)
-		testkit.Equal(t, strings.Replace(c.want, same, c.content, 1), testkit.Read(t, w.Root, "src/layer2_docker/a-1", name))
+		want := strings.Replace(c.want, same, c.content, 1)
+		testkit.Equal(t, want, testkit.Read(t, w.Root, "src/layer2_docker/a-1", name))
 	}
 }
 
 func TestNewInATreeThatBuildsItsPages(t *testing.T) {
 	w := sample.Open(t, files{
-		template + "README.md": "", template + "test_{{PROJECT}}.py": "", template + "page.en.html": "", template + "index.html": "",
-		"src/layer1_wasm/_template": sample.Gone, sample.Abacus + "/page.en.html": "",
+		template + "README.md":           "",
+		template + "test_{{PROJECT}}.py": "",
+		template + "page.en.html":        "",
+		template + "index.html":          "",
+		"src/layer1_wasm/_template":      sample.Gone,
+		sample.Abacus + "/page.en.html":  "",
 	})
 	_, err := scaffold.Request{Issue: "a-1", Layer: 2}.Run(w)
 	testkit.Must(t, err)
-	testkit.Equal(t, []string{"README.md", "page.en.html", "test_a.py"}, testkit.Names(t, w.Root+"/src/layer2_docker/a-1"))
+	made := testkit.Names(t, w.Root+"/src/layer2_docker/a-1")
+	testkit.Equal(t, []string{"README.md", "page.en.html", "test_a.py"}, made)
 	result, err := scaffold.Request{Issue: "a-2", Layer: 1}.Run(w)
 	testkit.Must(t, err)
 	testkit.Contains(t, fmt.Sprint(result.Findings), "build needs page.en.html", "build needs i18n.ja.json")
