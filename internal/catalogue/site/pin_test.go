@@ -13,15 +13,23 @@ import (
 
 func TestPin(t *testing.T) {
 	w := sample.Open(t, files{
-		abacus + "/a.js": "install('lark==1.3.1') // as lark==1.3.1.\nskylark==9", abacus + "/README.md": "# lark==0.1", abacus + "/a.wasm": "\x00lark==0.2",
+		abacus + "/a.js":                    "install('lark==1.3.1') // as lark==1.3.1.\nskylark==9",
+		abacus + "/README.md":               "# lark==0.1",
+		abacus + "/a.wasm":                  "\x00lark==0.2",
 		"src/layer1_wasm/_shared/loader.js": `VERSION = "0.29.3"; other==1; other==2`,
-		comma + "/.nvmrc":                   "node:26-slim", comma + "/.env": "node:1-slim", comma + "/verdict.json": "node:2-slim", comma + "/index.html": "node:3-slim",
+		comma + "/.nvmrc":                   "node:26-slim",
+		comma + "/.env":                     "node:1-slim",
+		comma + "/verdict.json":             "node:2-slim",
+		comma + "/index.html":               "node:3-slim",
 	})
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
 	for _, c := range []struct{ slug, pin, want string }{
 		{"abacus-42", "lark=={}", "1.3.1 map[" + abacus + "/a.js:install('lark==2.0') // as lark==2.0.\nskylark==9]"},
-		{"abacus-42", `VERSION = "{}"`, `0.29.3 map[src/layer1_wasm/_shared/loader.js:VERSION = "2.0"; other==1; other==2]`},
+		{
+			"abacus-42", `VERSION = "{}"`,
+			`0.29.3 map[src/layer1_wasm/_shared/loader.js:VERSION = "2.0"; other==1; other==2]`,
+		},
 		{"abacus-locale-comma", "node:{}-slim", "26 map[" + comma + "/.nvmrc:node:2.0-slim]"},
 		{"abacus-42", "other=={}", "the pin matches 1 and 2;"},
 		{"abacus-42", "node:{}-slim", "matches nothing in " + abacus},

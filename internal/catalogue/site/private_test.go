@@ -35,24 +35,34 @@ func published(t *testing.T, w *settings.Workspace) map[string]bool {
 }
 
 func TestWhatStaysPrivate(t *testing.T) {
-	const ignored = "*.key\n*.tfstate\n*.log\n*~\n*.data\nvenv/\n*.js\n*.wasm\nwheels/\ndist/\npkg/\nfixtures/\nverdict.json\n_formicarium/\n**/guests/token.txt\n**/sub/guests/*\n**/deep/wheels\n"
+	const ignored = "*.key\n*.tfstate\n*.log\n*~\n*.data\nvenv/\n*.js\n*.wasm\nwheels/\ndist/\npkg/\nfixtures/\n" +
+		"verdict.json\n_formicarium/\n**/guests/token.txt\n**/sub/guests/*\n**/deep/wheels\n"
 	// Each file says whether it is on the site, and whether it is in an image.
 	const both, neither, imageOnly = "true true", "false false", "false true"
 	want := map[string]string{
-		"deploy.key": neither, "terraform.tfstate": neither, "debug.log": neither, "index.html~": neither, "sub/a.key": neither,
-		"venv/a.js": neither, "pkg/a.wasm": neither, "pkg/dist/a.js": neither, ".env": neither, "sub/.env.local": neither,
+		"deploy.key": neither, "terraform.tfstate": neither, "debug.log": neither, "index.html~": neither,
+		"sub/a.key": neither, "venv/a.js": neither, "pkg/a.wasm": neither, "pkg/dist/a.js": neither,
+		".env": neither, "sub/.env.local": neither,
 		"a.js": both, "sub/a.wasm": both, "wheels/manifest.json": both, "dist/deep/a.png": both, "sub/dist/a.txt": both,
 		"dist/a.key": neither, "dist/venv/a.txt": neither, "dist/.gitignore": imageOnly,
 		"a.data": both, "fixture/.prettierrc": both, "fixtures/a.txt": both, "fixtures/b.txt": neither,
-		"guests/a.elf": both, "guests/token.txt": neither, "sub/guests/a.elf": both, "deep/wheels": neither, "assets/a.key": both, "assets/.env": neither,
-		".npmrc": imageOnly, "target/a": imageOnly, "node_modules/a": imageOnly, "sub/own.txt": neither, "sub/wanted.log": both,
+		"guests/a.elf": both, "guests/token.txt": neither, "sub/guests/a.elf": both, "deep/wheels": neither,
+		"assets/a.key": both, "assets/.env": neither,
+		".npmrc": imageOnly, "target/a": imageOnly, "node_modules/a": imageOnly,
+		"sub/own.txt": neither, "sub/wanted.log": both,
 	}
-	tree := files{".gitignore": ignored, "genindex.toml": `include = ["*.data", ".prettierrc", "**/fixtures/a.txt", "assets/"]`}
+	tree := files{
+		".gitignore":    ignored,
+		"genindex.toml": `include = ["*.data", ".prettierrc", "**/fixtures/a.txt", "assets/"]`,
+	}
 	for name := range want {
 		tree[comma+"/"+name] = ""
 	}
 	w := sample.Open(t, sample.Join(tree, files{
-		comma + "/dist/.gitignore": "*", comma + "/sub/.gitignore": "own.txt\r\n!wanted.log\r\n", comma + "/venv/python": "-> /usr/bin/python",
+		comma + "/dist/.gitignore": "*",
+		comma + "/sub/.gitignore":  "own.txt\r\n!wanted.log\r\n",
+		comma + "/venv/python":     "-> /usr/bin/python",
+
 		"src/layer1_wasm/_shared/a.key": "", "src/layer1_wasm/_formicarium/a.bin": "",
 		"src/layer1_wasm/_embargoed-9/recipe.json": "{}", "src/layer1_wasm/_embargoed-9/index.html": "",
 	}))
@@ -67,7 +77,12 @@ func TestWhatStaysPrivate(t *testing.T) {
 		got[name] = fmt.Sprint(onSite[comma+"/"+name], !isOmitted)
 	}
 	testkit.Equal(t, want, got)
-	for name, want := range map[string]bool{"_shared/a.key": false, "_shared/verdict.js": true, "_formicarium/a.bin": true, "_embargoed-9/index.html": false} {
+	for name, want := range map[string]bool{
+		"_shared/a.key":           false,
+		"_shared/verdict.js":      true,
+		"_formicarium/a.bin":      true,
+		"_embargoed-9/index.html": false,
+	} {
 		testkit.Equal(t, fmt.Sprint(name, want), fmt.Sprint(name, onSite["src/layer1_wasm/"+name]))
 	}
 }
@@ -84,15 +99,22 @@ func TestIncludeThatTheMessageShowsBringsTheFileIn(t *testing.T) {
 
 func TestRulesStartAtTheTopOfTheCheckout(t *testing.T) {
 	const key = "src/layer1_x/a-1/a.key"
-	for mark, want := range map[string]bool{".git/HEAD": false, ".sl/store": false, "no-checkout": true, "tree/.git": true} {
-		top := files{mark: "", ".gitignore": "/tree/src/**/*.key", "tree/" + key: "", "tree/src/layer1_x/a-1/README.md": "# A"}.Dir(t)
+	marks := map[string]bool{".git/HEAD": false, ".sl/store": false, "no-checkout": true, "tree/.git": true}
+	for mark, want := range marks {
+		top := files{
+			mark:                              "",
+			".gitignore":                      "/tree/src/**/*.key",
+			"tree/" + key:                     "",
+			"tree/src/layer1_x/a-1/README.md": "# A",
+		}.Dir(t)
 		testkit.Equal(t, want, published(t, sample.With(t, settings.Flags{Root: top + "/tree"}))[key])
 	}
 }
 
 func TestRulesThatCannotBeReadPublishNothing(t *testing.T) {
 	for mention, tree := range map[string]files{
-		"what Git ignores": {abacus + "/.gitignore": "-> nowhere"}, "in include": {"genindex.toml": `include = ["[[:nothing:]]"]`},
+		"what Git ignores": {abacus + "/.gitignore": "-> nowhere"},
+		"in include":       {"genindex.toml": `include = ["[[:nothing:]]"]`},
 	} {
 		_, err := site.Load(sample.Open(t, tree), nil)
 		testkit.Contains(t, fmt.Sprint(err), mention)
@@ -104,20 +126,33 @@ func TestLinkPublishesNothingThatGitIgnores(t *testing.T) {
 	sources := published(t, sample.Open(t, tree))
 	testkit.Equal(t, "false true", fmt.Sprint(sources["keys/a.txt"], sources["keys/b.txt"]))
 	tree[abacus+"/one"] = "-> ../../../keys/a.txt"
-	testkit.Equal(t, []string{abacus + "/one error bad-link"}, testkit.Brief(stage(t, sample.Open(t, tree), t.TempDir()).Findings))
+	result := stage(t, sample.Open(t, tree), t.TempDir())
+	testkit.Equal(t, []string{abacus + "/one error bad-link"}, testkit.Brief(result.Findings))
 }
 
 func TestStageListsWhatItLeavesOut(t *testing.T) {
-	w := sample.Open(t, files{".gitignore": "*.key\nvenv", abacus + "/a.key": "", abacus + "/venv/a": "", abacus + "/venv/b": ""})
+	w := sample.Open(t, files{
+		".gitignore":       "*.key\nvenv",
+		abacus + "/a.key":  "",
+		abacus + "/venv/a": "",
+		abacus + "/venv/b": "",
+	})
 	result, err := site.Staging{Dir: t.TempDir(), ListLeftOut: true}.Run(w)
 	testkit.Must(t, err)
 	testkit.Contains(t, result.Summary, ", 3 left out")
-	testkit.Equal(t, []string{abacus + "/a.key note left-out", abacus + "/venv note left-out", comma + "/.vivarium note left-out"}, testkit.Brief(result.Findings))
+	testkit.Equal(t, []string{
+		abacus + "/a.key note left-out",
+		abacus + "/venv note left-out",
+		comma + "/.vivarium note left-out",
+	}, testkit.Brief(result.Findings))
 }
 
 func TestPlanAgreesWithGitCheckIgnore(t *testing.T) {
 	git, seen := testkit.Need(t, "git"), map[bool]int{}
-	patterns := []string{"*.key", "a", "/a", "a/", "b/*", "**/b", "a/**/c.txt", "c.*", "[ab]", "?.txt", "b/c.key", "src/*/a-1/b", "c.txt ", `\c.txt`, "#a"}
+	patterns := []string{
+		"*.key", "a", "/a", "a/", "b/*", "**/b", "a/**/c.txt", "c.*", "[ab]", "?.txt", "b/c.key", "src/*/a-1/b",
+		"c.txt ", `\c.txt`, "#a",
+	}
 	for seed := range uint64(60) {
 		rng := rand.New(rand.NewPCG(seed, 33))
 		pick := func(from ...string) string { return from[rng.IntN(len(from))] }
@@ -131,11 +166,13 @@ func TestPlanAgreesWithGitCheckIgnore(t *testing.T) {
 			tree[name] = ""
 		}
 		for range 6 {
-			tree[pick("", "src/", recipe, recipe+"a/", recipe+"a/b/")+".gitignore"] += pick("", "", "!") + pick(patterns...) + pick("\n", "\r\n")
+			dir := pick("", "src/", recipe, recipe+"a/", recipe+"a/b/")
+			tree[dir+".gitignore"] += pick("", "", "!") + pick(patterns...) + pick("\n", "\r\n")
 		}
 		root := tree.Dir(t)
 		testkit.Run(t, root, 0, exec.Command(git, "init", "--quiet", "--template="))
-		check := exec.Command(git, append([]string{"-C", root, "-c", "core.excludesFile=", "check-ignore"}, names...)...)
+		args := append([]string{"-C", root, "-c", "core.excludesFile=", "check-ignore"}, names...)
+		check := exec.Command(git, args...)
 		ignored, _ := check.Output() // it exits with 1 if there is none
 		onSite := published(t, sample.With(t, settings.Flags{Root: root}))
 		for _, name := range names {

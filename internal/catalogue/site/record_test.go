@@ -33,7 +33,11 @@ func contents(t *testing.T, dir string) files {
 func TestStagingAgainGivesWhatStagingOnceWould(t *testing.T) {
 	trees := []files{
 		nil,
-		{abacus + "/data/deep/a.txt": "", comma + "/i18n.ja.json": "{}", "genindex.toml": "[redirects]\n'abacus/1' = 'abacus-locale-comma'"},
+		{
+			abacus + "/data/deep/a.txt": "",
+			comma + "/i18n.ja.json":     "{}",
+			"genindex.toml":             "[redirects]\n'abacus/1' = 'abacus-locale-comma'",
+		},
 		{abacus + "/data": "now a file", comma + "/i18n.ja.json": "{}", comma + "/index.ja.html": "translated"},
 		sample.Join(sample.Another("abacus-1", `"language": "c"`), files{torn: sample.Gone}),
 	}
@@ -51,20 +55,34 @@ func TestStagingAgainGivesWhatStagingOnceWould(t *testing.T) {
 
 func TestStageRemovesNothingOfAnothers(t *testing.T) {
 	outside := files{"a": ""}.Dir(t)
-	out := files{"index.html": "", "own/a": "", "repro/abacus/42/verdict.json": "", "repro/out": "-> " + outside, "repro/in": "-> ../own"}.Dir(t)
+	out := files{
+		"index.html":                   "",
+		"own/a":                        "",
+		"repro/abacus/42/verdict.json": "",
+		"repro/out":                    "-> " + outside,
+		"repro/in":                     "-> ../own",
+	}.Dir(t)
 	stage(t, sample.Open(t, files{abacus + "/changed.txt": "", abacus + "/gone.txt": ""}), out)
 	testkit.Write(t, out+"/repro/abacus/42/changed.txt", "by another")
 	const empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 	forged := `"files": {`
-	for _, name := range []string{"index.html", "repro/../index.html", "repro/out/a", "repro/in/a", outside + "/a", "repro/../" + disk.Rel(out, outside) + "/a"} {
+	for _, name := range []string{
+		"index.html", "repro/../index.html", "repro/out/a", "repro/in/a",
+		outside + "/a", "repro/../" + disk.Rel(out, outside) + "/a",
+	} {
 		forged += fmt.Sprintf("%q: %q,", name, empty)
 	}
-	testkit.Write(t, out+"/.genindex-staged.json", strings.Replace(testkit.Read(t, out, ".genindex-staged.json"), `"files": {`, forged, 1))
+	record := testkit.Read(t, out, ".genindex-staged.json")
+	testkit.Write(t, out+"/.genindex-staged.json", strings.Replace(record, `"files": {`, forged, 1))
 
 	testkit.Contains(t, stage(t, sample.Open(t, nil), out).Summary, ", 1 removed")
 	for name, want := range map[string]bool{
-		"index.html": true, "own/a": true, "repro/out/a": true, "repro/abacus/42/verdict.json": true, "repro/abacus/42/changed.txt": true,
-		"repro/abacus/42/gone.txt": false,
+		"index.html":                   true,
+		"own/a":                        true,
+		"repro/out/a":                  true,
+		"repro/abacus/42/verdict.json": true,
+		"repro/abacus/42/changed.txt":  true,
+		"repro/abacus/42/gone.txt":     false,
 	} {
 		testkit.Equal(t, fmt.Sprint(name, want), fmt.Sprint(name, disk.Exists(out, name)))
 	}

@@ -31,33 +31,44 @@ func stage(t *testing.T, w *settings.Workspace, dir string) finding.Result {
 func TestStage(t *testing.T) {
 	w, out := sample.Open(t, files{
 		abacus + "/pkg/out/a.wasm": "kept", abacus + "/linked.js": "-> repro.js", abacus + "/i18n.ja.json": "{}",
-		abacus + "/target/x": "", abacus + "/out/x": "", abacus + "/.env": "", abacus + "/pkg/.cache/x": "", abacus + "/pkg/node_modules/x": "",
+		abacus + "/target/x": "", abacus + "/out/x": "", abacus + "/.env": "",
+		abacus + "/pkg/.cache/x": "", abacus + "/pkg/node_modules/x": "",
 		"src/layer1_wasm/_assets/chrome.js": "one", "src/layer2_docker/_assets/chrome.js": "two",
-		"src/layer1_wasm/_assets/sw.js": "same", "src/layer2_docker/_assets/sw.js": "same", "src/layer2_docker/_layer2/a.js": "",
-		"genindex.toml": "[redirects]\n'old/comma' = 'abacus-locale-comma'",
+		"src/layer1_wasm/_assets/sw.js": "same", "src/layer2_docker/_assets/sw.js": "same",
+		"src/layer2_docker/_layer2/a.js": "",
+		"genindex.toml":                  "[redirects]\n'old/comma' = 'abacus-locale-comma'",
 	}), t.TempDir()
 	testkit.Must(t, os.Chmod(filepath.Join(w.Root, comma, "repro.sh"), 0o755))
 	testkit.Write(t, out+"/repro/abacus/index.html", "the site's own")
 
 	result := stage(t, w, out)
-	testkit.Equal(t, []string{abacus + "/i18n.ja.json note no-translation", "src/layer2_docker/_assets/chrome.js warning shared-conflict"}, testkit.Brief(result.Findings))
+	testkit.Equal(t, []string{
+		abacus + "/i18n.ja.json note no-translation",
+		"src/layer2_docker/_assets/chrome.js warning shared-conflict",
+	}, testkit.Brief(result.Findings))
 	testkit.Contains(t, result.Findings[1].Message, "src/layer1_wasm/_assets/chrome.js")
 	for dir, want := range map[string]string{
-		"abacus": "42 _assets _layer2 _shared index.html locale-comma", "quill-core": "7 _assets _shared", "tickd": "_assets _shared torn-counter",
-		"abacus/42": "README.md i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json", "abacus/42/pkg": "out",
-		"old/comma": "index.html verdict.json",
+		"abacus":        "42 _assets _layer2 _shared index.html locale-comma",
+		"quill-core":    "7 _assets _shared",
+		"tickd":         "_assets _shared torn-counter",
+		"abacus/42":     "README.md i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json",
+		"abacus/42/pkg": "out",
+		"old/comma":     "index.html verdict.json",
 	} {
 		testkit.Equal(t, want, strings.Join(testkit.Names(t, out+"/repro/"+dir), " "))
 	}
 	testkit.Equal(t, "one", testkit.Read(t, out, "repro/abacus/_assets/chrome.js"))
-	testkit.Contains(t, testkit.Read(t, out, "repro/old/comma/index.html"), `url=../../abacus/locale-comma/"`, `"canonical" href="https://example.github.io/catalogue/repro/abacus/locale-comma/"`)
+	testkit.Contains(t, testkit.Read(t, out, "repro/old/comma/index.html"),
+		`url=../../abacus/locale-comma/"`,
+		`"canonical" href="https://example.github.io/catalogue/repro/abacus/locale-comma/"`)
 	testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/42/index.html"), `url=../../../../repro/abacus/42/"`)
 	stat := func(name string) fs.FileInfo {
 		info, err := os.Lstat(filepath.Join(out, "repro", name))
 		testkit.Must(t, err)
 		return info
 	}
-	testkit.Equal(t, [2]fs.FileMode{0o100, 0}, [2]fs.FileMode{stat("abacus/locale-comma/repro.sh").Mode() & 0o100, stat("abacus/42/linked.js").Mode() &^ 0o666})
+	script, linked := stat("abacus/locale-comma/repro.sh").Mode(), stat("abacus/42/linked.js").Mode()
+	testkit.Equal(t, [2]fs.FileMode{0o100, 0}, [2]fs.FileMode{script & 0o100, linked &^ 0o666})
 
 	// Only what has changed is written again, also if its length has not, and a translation stays.
 	before := stat("abacus/42/index.html")
@@ -72,28 +83,36 @@ func TestStage(t *testing.T) {
 		return err
 	}))
 	const changed, sitesOwn = 2, 3 // with the record
-	testkit.Contains(t, stage(t, w, out).Summary, fmt.Sprintf("; %d files written, %d current", changed, inSite-changed-sitesOwn))
-	testkit.Equal(t, "KEPT translated", testkit.Read(t, out, "repro/abacus/42/pkg/out/a.wasm")+" "+testkit.Read(t, out, "ja/repro/abacus/42/index.html"))
+	counts := fmt.Sprintf("; %d files written, %d current", changed, inSite-changed-sitesOwn)
+	testkit.Contains(t, stage(t, w, out).Summary, counts)
+	wasm := testkit.Read(t, out, "repro/abacus/42/pkg/out/a.wasm")
+	testkit.Equal(t, "KEPT translated", wasm+" "+testkit.Read(t, out, "ja/repro/abacus/42/index.html"))
 	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
 }
 
 func TestStageCopiesNothingFromABadTree(t *testing.T) {
 	for mention, changes := range map[string]files{
-		"invalid-json":           {abacus + "/recipe.json": "{"},
-		"leads out of the root":  {abacus + "/x": "-> ../../../../secret"},
-		"is absolute":            {"src/layer1_wasm/_shared/x": "-> /etc"},
-		"no end to its files":    {abacus + "/x": "-> .."},
-		`called ".env"`:          {abacus + "/config": "-> ../../../.env", ".env": ""},
-		`called "node_modules"`:  {abacus + "/x": "-> ../node_modules/a", "src/layer1_wasm/node_modules/a": ""},
-		`called "target"`:        {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
-		`called "_template"`:     {abacus + "/x": "-> ../_template/README.md"},
-		`called "quill-core-7"`:  {abacus + "/x": "-> ../quill-core-7/README.md", "genindex.toml": "exclude = ['quill-*']"},
-		`called "layer3_replay"`: {abacus + "/x": "-> ../../layer3_replay/torn-counter/README.md", "genindex.toml": "exclude = ['layer3*']"},
-		`called ".secrets"`:      {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
-		`called ".git"`:          {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
-		"is the live page":       {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
-		"two plain names":        {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
-		"no recipe with a page":  {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
+		"invalid-json":          {abacus + "/recipe.json": "{"},
+		"leads out of the root": {abacus + "/x": "-> ../../../../secret"},
+		"is absolute":           {"src/layer1_wasm/_shared/x": "-> /etc"},
+		"no end to its files":   {abacus + "/x": "-> .."},
+		`called ".env"`:         {abacus + "/config": "-> ../../../.env", ".env": ""},
+		`called "node_modules"`: {abacus + "/x": "-> ../node_modules/a", "src/layer1_wasm/node_modules/a": ""},
+		`called "target"`:       {comma + "/x": "-> ../../layer1_wasm/abacus-42/target", abacus + "/target/a": ""},
+		`called "_template"`:    {abacus + "/x": "-> ../_template/README.md"},
+		`called "quill-core-7"`: {
+			abacus + "/x":   "-> ../quill-core-7/README.md",
+			"genindex.toml": "exclude = ['quill-*']",
+		},
+		`called "layer3_replay"`: {
+			abacus + "/x":   "-> ../../layer3_replay/torn-counter/README.md",
+			"genindex.toml": "exclude = ['layer3*']",
+		},
+		`called ".secrets"`:     {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
+		`called ".git"`:         {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
+		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
+		"two plain names":       {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
+		"no recipe with a page": {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
 	} {
 		out := t.TempDir()
 		result := stage(t, sample.Open(t, changes), out)
@@ -105,7 +124,12 @@ func TestStageCopiesNothingFromABadTree(t *testing.T) {
 func TestStageStaysInItsPlace(t *testing.T) {
 	w, outside := sample.Open(t, files{"way": "-> src/layer1_wasm"}), t.TempDir()
 	testkit.Must(t, os.Symlink(outside, filepath.Join(w.Root, "docs/repro")))
-	for dir, want := range map[string]string{abacus + "/new": "inside a layer", "src/layer2_docker": "inside a layer", "way": "inside a layer", "docs": "cannot write"} {
+	for dir, want := range map[string]string{
+		abacus + "/new":     "inside a layer",
+		"src/layer2_docker": "inside a layer",
+		"way":               "inside a layer",
+		"docs":              "cannot write",
+	} {
 		_, err := (site.Staging{Dir: filepath.Join(w.Root, dir)}).Run(w)
 		testkit.Contains(t, fmt.Sprint(err), want)
 	}
@@ -115,10 +139,14 @@ func TestStageStaysInItsPlace(t *testing.T) {
 // preview and pending are recipes that have no page.
 var (
 	preview = files{
-		"src/layer3_replay/domain.json": `{"domain": "example.com"}`, "src/layer3_replay/shown-1/recipe.json": `{"schema_version": 1, "title": "P", "language": "c"}`,
+		"src/layer3_replay/domain.json":          `{"domain": "example.com"}`,
+		"src/layer3_replay/shown-1/recipe.json":  `{"schema_version": 1, "title": "P", "language": "c"}`,
 		"src/layer3_replay/shown-1/preview.json": `{"repository": "a/b", "commit": "` + strings.Repeat("a", 40) + `"}`,
 	}
-	pending = files{"src/layer3_replay/later-1/recipe.json": `{"schema_version": 1, "title": "L", "language": "c", "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", false) + `]}`}
+	pending = files{
+		"src/layer3_replay/later-1/recipe.json": `{"schema_version": 1, "title": "L", "language": "c", ` +
+			`"expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", false) + `]}`,
+	}
 )
 
 func TestStageLeavesOutWhatHasNoPage(t *testing.T) {
@@ -129,7 +157,8 @@ func TestStageLeavesOutWhatHasNoPage(t *testing.T) {
 	testkit.Equal(t, []string{"style.css", "verdict.js"}, testkit.Names(t, out+"/repro/tickd/_shared"))
 
 	for _, slug := range []string{"later-1", "shown-1"} {
-		result := stage(t, sample.Open(t, sample.Join(preview, pending, files{"genindex.toml": "[redirects]\n'a/b' = '" + slug + "'"})), out)
+		redirect := files{"genindex.toml": "[redirects]\n'a/b' = '" + slug + "'"}
+		result := stage(t, sample.Open(t, sample.Join(preview, pending, redirect)), out)
 		testkit.Contains(t, fmt.Sprint(result.Failed, result.Findings), "true", "no recipe with a page")
 	}
 }
@@ -156,7 +185,8 @@ func TestStageRemovesAKilledRunsFiles(t *testing.T) {
 
 func TestSharedFileGivesWayToALowerLayersDirectory(t *testing.T) {
 	out := t.TempDir()
-	result := stage(t, sample.Open(t, files{"src/layer1_wasm/_shared/lib/a.js": "kept", "src/layer2_docker/_shared/lib": "a file"}), out)
+	w := sample.Open(t, files{"src/layer1_wasm/_shared/lib/a.js": "kept", "src/layer2_docker/_shared/lib": "a file"})
+	result := stage(t, w, out)
 	testkit.Equal(t, []string{"src/layer2_docker/_shared/lib warning shared-conflict"}, testkit.Brief(result.Findings))
 	testkit.Equal(t, "kept", testkit.Read(t, out, "repro/abacus/_shared/lib/a.js"))
 }
