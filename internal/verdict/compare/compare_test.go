@@ -39,7 +39,9 @@ var source = testkit.Files{"README.md": "# A", "Dockerfile": "FROM a:1", "index.
 // request returns one that records, in a tree with the page a-1 and the containers a-2 and b-2.
 func request(t *testing.T, slug string) Request {
 	t.Helper()
-	files := testkit.Files{"docs/site/public/api/recipes.json": `{"index": "v1", "recipes": [{"slug": "a-2", "layer": 2}]}`}
+	files := testkit.Files{
+		"docs/site/public/api/recipes.json": `{"index": "v1", "recipes": [{"slug": "a-2", "layer": 2}]}`,
+	}
 	for _, dir := range []string{"src/layer1_x/a-1", "src/layer2_x/a-2", "src/layer2_x/b-2"} {
 		for name, content := range source {
 			files[dir+"/"+name] = content
@@ -48,7 +50,8 @@ func request(t *testing.T, slug string) Request {
 			"upstream_issue": "https://example.com/", "updated_at": "2026-01-31T12:00:00Z"}`, filepath.Base(dir))
 	}
 	config := runner.Config{Timeout: time.Minute, Progress: func(string) {}}
-	return Request{Slug: slug, Dir: t.TempDir(), Record: true, Finder: target.Finder{Place: settings.Flags{Root: files.Dir(t)}, Config: config}}
+	finder := target.Finder{Place: settings.Flags{Root: files.Dir(t)}, Config: config}
+	return Request{Slug: slug, Dir: t.TempDir(), Record: true, Finder: finder}
 }
 
 func branchWith(t *testing.T, changes testkit.Files) string {
@@ -65,23 +68,29 @@ func TestRecordBuildsTheBranchAfreshAndVerifiesADraft(t *testing.T) {
 		_, err := q.Run(t.Context(), with)
 		testkit.Must(t, err)
 		testkit.Equal(t, []bool{false, record}, []bool{with.ran[0].NoCache, with.ran[1].NoCache})
-		testkit.Equal(t, record, strings.Contains(testkit.Read(t, q.Place.Root, "src/layer2_x/a-2/roundtrip.json"), `"verified"`))
+		roundtrip := testkit.Read(t, q.Place.Root, "src/layer2_x/a-2/roundtrip.json")
+		testkit.Equal(t, record, strings.Contains(roundtrip, `"verified"`))
 	}
 }
 
 func TestBranchIsConfirmedWhateverTheRecipeExpects(t *testing.T) {
 	q, with := request(t, "a-1"), new(fakeRunner)
 	q.FixCandidate = true
-	testkit.Write(t, q.Place.Root+"/src/layer1_x/a-1/recipe.json", `{"schema_version": 1, "language": "c", "expected_verdict": "unreproduced"}`)
+	const recipe = `{"schema_version": 1, "language": "c", "expected_verdict": "unreproduced"}`
+	testkit.Write(t, q.Place.Root+"/src/layer1_x/a-1/recipe.json", recipe)
 	_, err := q.Run(t.Context(), with)
 	testkit.Must(t, err)
-	testkit.Equal(t, []contract.Verdict{contract.Unreproduced, contract.Reproduced}, []contract.Verdict{with.ran[0].Expected, with.ran[1].Expected})
+	got := []contract.Verdict{with.ran[0].Expected, with.ran[1].Expected}
+	testkit.Equal(t, []contract.Verdict{contract.Unreproduced, contract.Reproduced}, got)
 }
 
 func TestBranchThatIsRefusedBeforeAnyRun(t *testing.T) {
 	for _, c := range []struct{ slug, branch, want string }{
 		{"a-2", branchWith(t, nil), "has the same source"},
-		{"a-1", branchWith(t, testkit.Files{"README.md": "# B", "verdict.json": "{}", ".git/HEAD": ""}), "has the same source"},
+		{
+			"a-1", branchWith(t, testkit.Files{"README.md": "# B", "verdict.json": "{}", ".git/HEAD": ""}),
+			"has the same source",
+		},
 		{"a-2", branchWith(t, testkit.Files{"lib/run.sh": "# TODO(replace this stub): write it"}), "lib/run.sh:1:"},
 		{"a-1", testkit.Files{"index.html": "new"}.Dir(t), "has no README.md or recipe.json"},
 		{"a-2", testkit.Files{"index.html": "new"}.Dir(t), "has no Dockerfile"},
@@ -112,7 +121,8 @@ func TestRecordRefusesAnotherRecipesOriginal(t *testing.T) {
 		q.BranchSource, q.Original = branchWith(t, testkit.Files{"fix.patch": ""}), t.TempDir()+"/verdict.json"
 		testkit.Write(t, q.Original, strings.Replace(testkit.Snapshot, "example/image:1", c.imageTag, 1))
 		result, err := q.Run(t.Context(), &fakeRunner{skipsOriginal: true})
-		if c.isRefused != strings.Contains(fmt.Sprint(err), "is another recipe's") || c.isRefused != (result.Recorded == "") {
+		saysSo := strings.Contains(fmt.Sprint(err), "is another recipe's")
+		if c.isRefused != saysSo || c.isRefused != (result.Recorded == "") {
 			t.Errorf("%+v: recorded in %q, with %v", c, result.Recorded, err)
 		}
 	}

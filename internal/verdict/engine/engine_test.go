@@ -43,13 +43,15 @@ func TestPickDigest(t *testing.T) {
 }
 
 func TestPreamble(t *testing.T) {
-	const said = "A banner\ntime=\"1\" level=warning msg=\"no cgroups\"\nPulling\nWARNING: wrong platform\nWARN[0000] old\n"
+	const said = "A banner\ntime=\"1\" level=warning msg=\"no cgroups\"\n" +
+		"Pulling\nWARNING: wrong platform\nWARN[0000] old\n"
 	testkit.Equal(t, []string{"no cgroups", "wrong platform", "old"}, warnings(said))
 	const program = "time=\"2\" level=warning msg=\"its own\"\nA banner\nno line end"
 	for _, size := range []int{1, 7, 1000} {
 		var got strings.Builder
 		p := newPreamble(said, &got)
-		for piece := range slices.Chunk([]byte("A banner\ntime=\"2\" level=warning msg=\"no cgroups\"\n"+program), size) {
+		stream := []byte("A banner\ntime=\"2\" level=warning msg=\"no cgroups\"\n" + program)
+		for piece := range slices.Chunk(stream, size) {
 			_, _ = p.Write(piece)
 		}
 		testkit.Must(t, p.flush())

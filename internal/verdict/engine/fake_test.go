@@ -114,7 +114,8 @@ func TestPushOfAnotherRunsImageIsNeverRecorded(t *testing.T) {
 
 func TestBuildSeesNoOmittedFile(t *testing.T) {
 	dir := testkit.Files{
-		"Dockerfile": "FROM a", ".dockerignore": "*.log", ".env": "", "a.log": "", "venv/a": "", "sub/kept": "kept", "link": "-> .env",
+		"Dockerfile": "FROM a", ".dockerignore": "*.log",
+		".env": "", "a.log": "", "venv/a": "", "sub/kept": "kept", "link": "-> .env",
 	}.Dir(t)
 	testkit.Must(t, os.Chmod(dir+"/sub/kept", 0o444))
 	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{".dockerignore", ".env", "a.log", "venv"}}
@@ -141,7 +142,10 @@ func TestOnlyTheRegistryCanSayThatAnImageIsNotPublished(t *testing.T) {
 	for said, want := range map[string]string{
 		"manifest for a:latest not found: manifest unknown":           "false <nil>",
 		`failed to resolve reference "a:latest": a:latest: not found`: "false <nil>",
-		"denied": "cannot tell", "docker-credential-x: executable file not found": "cannot tell", "503 Service Unavailable": "cannot tell",
+
+		"denied": "cannot tell",
+		"docker-credential-x: executable file not found": "cannot tell",
+		"503 Service Unavailable":                        "cannot tell",
 	} {
 		fake(t, map[string]answer{"pull": {stderr: said, code: 1}})
 		testkit.Contains(t, fmt.Sprint(docker.PullIfPublished(t.Context(), "a:latest")), want)

@@ -40,7 +40,9 @@ func TestJudge(t *testing.T) {
 		"the last line counts": {1, yes + no, "unreproduced"},
 		"above the tail":       {1, no + noise, "unreproduced"},
 		"a long remark":        {1, "verdict=unreproduced " + longLine, "unreproduced"},
-		"its own not found":    {1, "key: not found\nerror: key: not found\nflush: x: not found\n" + no, "unreproduced"},
+		"its own not found": {
+			1, "key: not found\nerror: key: not found\nflush: x: not found\n" + no, "unreproduced",
+		},
 		"its own missing file": {1, "cat: /a/b: No such file or directory\n" + no, "unreproduced"},
 		"the bug, a command":   {0, "sh: toolx: not found\n" + yes, "reproduced"},
 
@@ -55,9 +57,13 @@ func TestJudge(t *testing.T) {
 		"1, but the bug":     {1, no + yes, "!the script says verdict=reproduced"},
 		"a longer word":      {1, "verdict=unreproduced_not\n", "!no verdict line"},
 		"a trace":            {1, "+ echo verdict=unreproduced\n", "!no verdict line"},
-		"within a long line": {1, longLine[maxTail:] + "verdict=unreproduced " + longLine[:maxTail-21], "!no verdict line"},
+		"within a long line": {
+			1, longLine[maxTail:] + "verdict=unreproduced " + longLine[:maxTail-21], "!no verdict line",
+		},
 
-		"dash":             {1, "/run.sh: 3: toolx: not found\n" + noise + no, "!no such command: /run.sh: 3: toolx: not found"},
+		"dash": {
+			1, "/run.sh: 3: toolx: not found\n" + noise + no, "!no such command: /run.sh: 3: toolx: not found",
+		},
 		"ash":              {1, "/bin/sh: toolx: not found\n" + no, "!no such command"},
 		"ash, in a script": {1, "/repro: line 3: toolx: not found\n" + no, "!no such command"},
 		"bash":             {1, "/repro: line 3: toolx: command not found\n" + no, "!no such command"},
@@ -69,7 +75,8 @@ func TestJudge(t *testing.T) {
 		for _, size := range []int{1, 100, 1 << 20} {
 			verdict, err := Judge(ended(c.code, c.stderr, size), ExitCodes{1, 3})
 			cause, wantsNone := strings.CutPrefix(c.want, "!")
-			if wantsNone && (verdict != "" || !strings.Contains(fmt.Sprintf("%v %v", err, finding.FailureOf(cmp.Or(err, io.EOF)).Evidence), cause)) ||
+			said := fmt.Sprintf("%v %v", err, finding.FailureOf(cmp.Or(err, io.EOF)).Evidence)
+			if wantsNone && (verdict != "" || !strings.Contains(said, cause)) ||
 				!wantsNone && (string(verdict) != c.want || err != nil) {
 				t.Errorf("%s, in pieces of %d: got %q and %.200v, want %s", name, size, verdict, err, c.want)
 			}
@@ -86,7 +93,8 @@ func TestLackOfMemoryCountsOnlyAgainstAFix(t *testing.T) {
 
 func TestJudgeReplay(t *testing.T) {
 	testkit.Equal(t, "reproduced<nil>", fmt.Sprint(JudgeReplay(Result{})))
-	testkit.Contains(t, fmt.Sprint(JudgeReplay(ended(1, "verdict=unreproduced", 9))), "the replay failed with exit code 1")
+	failed := ended(1, "verdict=unreproduced", 9)
+	testkit.Contains(t, fmt.Sprint(JudgeReplay(failed)), "the replay failed with exit code 1")
 }
 
 func TestIgnoredShell(t *testing.T) {

@@ -18,8 +18,12 @@ const cdn = "https://cdn.example/"
 func traffic(t *testing.T, events string) []browser.Request {
 	t.Helper()
 	j, now := browser.NewJournal(t.Context()), time.Unix(0, 0)
-	kinds := map[string]browser.Kind{"fetch": browser.Data, "head": browser.Data, "relay": browser.Data, "image": browser.Decoration}
-	ends := map[string]browser.State{"done": browser.Succeeded, "fail": browser.Failed, "cancel": browser.Cancelled, "refuse": browser.Dropped}
+	kinds := map[string]browser.Kind{
+		"fetch": browser.Data, "head": browser.Data, "relay": browser.Data, "image": browser.Decoration,
+	}
+	ends := map[string]browser.State{
+		"done": browser.Succeeded, "fail": browser.Failed, "cancel": browser.Cancelled, "refuse": browser.Dropped,
+	}
 	for event := range strings.SplitSeq(events, "; ") {
 		var verb, id string
 		var status int
@@ -28,7 +32,9 @@ func traffic(t *testing.T, events string) []browser.Request {
 		path, _, _ := strings.Cut(id, "#")
 		switch verb {
 		case "fetch", "head", "relay", "image":
-			j.Request(id, browser.Request{URL: cdn + path, Method: strings.ToUpper(verb), Kind: kinds[verb], At: now, Relayed: verb == "relay"})
+			j.Request(id, browser.Request{
+				URL: cdn + path, Method: strings.ToUpper(verb), Kind: kinds[verb], At: now, Relayed: verb == "relay",
+			})
 		case "overtaken":
 			j.Request(id, browser.Request{URL: cdn + path, At: time.Unix(0, 0)})
 		case "answer":
@@ -134,7 +140,8 @@ func TestFixCandidate(t *testing.T) {
 		{`"fix_candidate": {"verdict": "pass"}`, "verdict", "", `found "pass"`},
 	} {
 		report := published(t, "{"+c.result+"}")
-		verdict, err := evidence{errors: report.candidateErrors, requests: traffic(t, c.events)}.judgeCandidate(report.fixCandidate)
+		seen := evidence{errors: report.candidateErrors, requests: traffic(t, c.events)}
+		verdict, err := seen.judgeCandidate(report.fixCandidate)
 		testkit.Equal(t, c.verdict, verdict)
 		testkit.Contains(t, fmt.Sprint(err), c.cause)
 	}

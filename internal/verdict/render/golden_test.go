@@ -49,7 +49,8 @@ const hostile = "<script>x</script> | `a` \x1b[2J\n::error::no\n"
 func container(v contract.Verdict, day int, stdout string) runner.Outcome {
 	s := contract.Snapshot{
 		Contract: "v1", Verdict: v, ImageTag: "example/abacus-locale-comma:latest", Stdout: stdout,
-		ImageDigest: "sha256:" + strings.Repeat(fmt.Sprint(day), 64), CapturedAt: fmt.Sprintf("2026-03-0%dT09:30:00Z", day),
+		ImageDigest: "sha256:" + strings.Repeat(fmt.Sprint(day), 64),
+		CapturedAt:  fmt.Sprintf("2026-03-0%dT09:30:00Z", day),
 	}
 	o := runner.Outcome{Verdict: v, Runs: runner.Runs{Reproduced: 1}}
 	if v == contract.Unreproduced {
@@ -83,7 +84,9 @@ func choose(t *testing.T, changes testkit.Files, opts suite.Options) *suite.Suit
 
 func TestGoldenRuns(t *testing.T) {
 	before := container(contract.Reproduced, 2, "adding\n1,5 + 1 = 16\n")
-	published := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(before.Document) }))
+	published := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(before.Document)
+	}))
 	defer published.Close()
 	for name, run := range map[string]script{
 		"green": asItExpects,
@@ -102,29 +105,42 @@ func TestGoldenRuns(t *testing.T) {
 		},
 		"failures": func(t runner.Target) runner.Outcome {
 			if t.URL == "" {
-				_, err := engine.Judge(engine.Result{ExitCode: 1, StderrTail: "Traceback:\n  " + hostile + "ModuleNotFoundError: lark"}, engine.ExitCodes{1})
+				traceback := "Traceback:\n  " + hostile + "ModuleNotFoundError: lark"
+				_, err := engine.Judge(engine.Result{ExitCode: 1, StderrTail: traceback}, engine.ExitCodes{1})
 				return runner.Outcome{Err: err}
 			} else if t.Identity.Issue == 1 {
-				return runner.Outcome{Report: &page.Report{Problems: []page.Problem{{Code: "verdict-global", Message: "clause 3: __VIVARIUM_VERDICT__ is not set"}}}}
+				unset := page.Problem{Code: "verdict-global", Message: "clause 3: __VIVARIUM_VERDICT__ is not set"}
+				return runner.Outcome{Report: &page.Report{Problems: []page.Problem{unset}}}
 			}
-			down := finding.Fail("https://cdn.example.com/pyodide.mjs (status 503) did not load", "try again once it is there", "the page is still pending")
+			down := finding.Fail("https://cdn.example.com/pyodide.mjs (status 503) did not load",
+				"try again once it is there", "the page is still pending")
 			return runner.Outcome{Err: down, Report: &page.Report{Message: "Loading…"}}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes := sample.Join(sample.Another("abacus-1", `"language": "c", "expected_verdict": "unreproduced"`), testkit.Files{"genindex.toml": "pages_url = '" + published.URL + "'"})
+			changes := sample.Join(
+				sample.Another("abacus-1", `"language": "c", "expected_verdict": "unreproduced"`),
+				testkit.Files{"genindex.toml": "pages_url = '" + published.URL + "'"},
+			)
 			report := choose(t, changes, suite.Options{Drift: true}).Run(t.Context(), run, func(suite.Progress) {})
 			report.Date, report.Commit = "2026-03-09T09:30:00Z", "c0ffee"
 			for i := range report.Results {
 				report.Results[i].DurationMS = 1200
 			}
-			golden(t, name, map[string]string{"txt": Terminal(report), "md": Markdown(report), "html": written(t, "report.html", report)})
+			golden(t, name, map[string]string{
+				"txt":  Terminal(report),
+				"md":   Markdown(report),
+				"html": written(t, "report.html", report),
+			})
 		})
 	}
 }
 
 func TestGoldenComparison(t *testing.T) {
-	result := compare.Result{Original: container(contract.Reproduced, 2, "a\nb\n"), Branch: container(contract.Unreproduced, 9, "a\n"+hostile)}
+	result := compare.Result{
+		Original: container(contract.Reproduced, 2, "a\nb\n"),
+		Branch:   container(contract.Unreproduced, 9, "a\n"+hostile),
+	}
 	golden(t, "compare", map[string]string{"md": Comparison("abacus-locale-comma", result, contract.Unreproduced)})
 }
 
@@ -143,10 +159,13 @@ func TestGoldenVersions(t *testing.T) {
 		}
 		return container(contract.Unreproduced, 9, "1,5 + 1 = 2,5\n"+hostile)
 	})
-	history, err := choose(t, nil, suite.Options{Names: []string{"abacus-locale-comma"}}).History(t.Context(), run, question)
+	chosen := choose(t, nil, suite.Options{Names: []string{"abacus-locale-comma"}})
+	history, err := chosen.History(t.Context(), run, question)
 	testkit.Must(t, err)
-	answer, out := Answer{history, "verdict versions abacus-locale-comma --pin 'busybox:{}' --from image:busybox"}, t.TempDir()
+	const command = "verdict versions abacus-locale-comma --pin 'busybox:{}' --from image:busybox"
+	answer, out := Answer{history, command}, t.TempDir()
 	testkit.Must(t, answer.Write(out))
 	golden(t, "versions", map[string]string{"md": answer.Markdown(), "html": testkit.Read(t, out, "versions.html")})
-	testkit.Contains(t, testkit.Read(t, out, "versions.json"), `"introduced": null`, `"fixed": "1.46"`, `"latest": "1.53"`, `"version": "1.37"`)
+	testkit.Contains(t, testkit.Read(t, out, "versions.json"),
+		`"introduced": null`, `"fixed": "1.46"`, `"latest": "1.53"`, `"version": "1.37"`)
 }

@@ -11,7 +11,10 @@ import (
 
 func TestSeries(t *testing.T) {
 	outcomes := map[byte]Outcome{
-		'r': {Verdict: contract.Reproduced}, 'u': {Verdict: contract.Unreproduced}, '!': {Err: errors.New("it broke")}, 'b': {},
+		'r': {Verdict: contract.Reproduced},
+		'u': {Verdict: contract.Unreproduced},
+		'!': {Err: errors.New("it broke")},
+		'b': {},
 	}
 	for _, c := range []struct {
 		expected contract.Verdict
@@ -22,7 +25,10 @@ func TestSeries(t *testing.T) {
 		{contract.Unreproduced, "r", "reproduced {1 0} [] <nil> false"},
 		{contract.Unreproduced, "u", "unreproduced {0 1} [] <nil> false"},
 		{contract.Reproduced, "uuu", "unreproduced {0 3} [] <nil> false"},
-		{contract.Reproduced, "uur", "reproduced {1 2} [the recipe is flaky: the bug showed in 1 of 3 runs] <nil> false"},
+		{
+			contract.Reproduced, "uur",
+			"reproduced {1 2} [the recipe is flaky: the bug showed in 1 of 3 runs] <nil> false",
+		},
 		{contract.Reproduced, "u!u!u", "unreproduced {0 3} [] <nil> false"},
 		{contract.Reproduced, "u!!", " {0 1} [this was in run 2 of the 3 that confirm a fix] it broke true"},
 		{contract.Reproduced, "!", " {0 0} [] it broke false"},

@@ -24,9 +24,12 @@ const dir = "src/layer1_x/a-1/"
 func tree(t *testing.T) string {
 	t.Helper()
 	return testkit.Files{
-		dir + "README.md": "# T", dir + "index.html": "page", dir + "a.mjs": "", dir + "pkg/a b.wasm": "", dir + ".env": "", dir + "target/x": "",
-		dir + "node_modules/x": "", dir + "data/index.html": "", dir + "about.html": "", dir + "raw": "<html>", dir + "repro.js": "", dir + "repro.ts": "",
-		"src/layer1_x/_shared/v.js": "", "src/layer1_x/_template/x": "", "src/layer1_x/package.json": "", "genindex.toml": "repo = 'o/site'",
+		dir + "README.md": "# T", dir + "index.html": "page", dir + "a.mjs": "", dir + "pkg/a b.wasm": "",
+		dir + ".env": "", dir + "target/x": "", dir + "node_modules/x": "",
+		dir + "data/index.html": "", dir + "about.html": "", dir + "raw": "<html>",
+		dir + "repro.js": "", dir + "repro.ts": "",
+		"src/layer1_x/_shared/v.js": "", "src/layer1_x/_template/x": "", "src/layer1_x/package.json": "",
+		"genindex.toml": "repo = 'o/site'",
 	}.Dir(t)
 }
 
@@ -41,7 +44,9 @@ func visit(t *testing.T, root string, browse func(top string) runner.Outcome) se
 	testkit.Must(t, err)
 	c, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	return serve.Site{Plan: c}.Visit("", runner.Target{}, func(given runner.Target) runner.Outcome { return browse(given.URL) })
+	return serve.Site{Plan: c}.Visit("", runner.Target{}, func(given runner.Target) runner.Outcome {
+		return browse(given.URL)
+	})
 }
 
 // ask returns the status, the headers that matter and the body of an answer, and follows no redirect.
@@ -56,7 +61,8 @@ func ask(t *testing.T, method, url, host string) string {
 	body, err := io.ReadAll(resp.Body)
 	testkit.Must(t, err)
 	h := resp.Header.Get
-	return fmt.Sprintf("%d %s%s; origins %s; cache %s\n%s", resp.StatusCode, h("Location"), h("Content-Type"), h("Access-Control-Allow-Origin"), h("Cache-Control"), body)
+	return fmt.Sprintf("%d %s%s; origins %s; cache %s\n%s",
+		resp.StatusCode, h("Location"), h("Content-Type"), h("Access-Control-Allow-Origin"), h("Cache-Control"), body)
 }
 
 func get(t *testing.T, url string) string { return ask(t, http.MethodGet, url, "") }
@@ -66,9 +72,17 @@ func TestServesAsGitHubPagesDoes(t *testing.T) {
 		project := top + "repro/a/"
 		testkit.Contains(t, project, "/site/repro/a/")
 		for path, want := range map[string]string{
-			"1/": "200 text/html", "1/a.mjs": "200 text/javascript", "1/pkg/a%20b.wasm": "200 application/wasm; origins *", "_shared/v.js": "200 text/javascript",
-			"1": "301 /site/repro/a/1/", "1/data?case=2": "301 /site/repro/a/1/data/?case=2", "1/about": "200 text/html", "1/raw": "200 application/octet-stream",
-			"1/.env": "404", "1/target/x": "404", "1/node_modules/x": "404", "1/pkg/": "404", "_template/x": "404", "package.json": "404",
+			"1/":               "200 text/html",
+			"1/a.mjs":          "200 text/javascript",
+			"1/pkg/a%20b.wasm": "200 application/wasm; origins *",
+			"_shared/v.js":     "200 text/javascript",
+			"1":                "301 /site/repro/a/1/",
+			"1/data?case=2":    "301 /site/repro/a/1/data/?case=2",
+			"1/about":          "200 text/html",
+			"1/raw":            "200 application/octet-stream",
+
+			"1/.env": "404", "1/target/x": "404", "1/node_modules/x": "404", "1/pkg/": "404",
+			"_template/x": "404", "package.json": "404",
 			"1/../../../genindex.toml": "404", "1/..%2f..%2f..%2fgenindex.toml": "404",
 		} {
 			testkit.Contains(t, path+" "+get(t, project+path), path+" "+want)
@@ -87,7 +101,8 @@ func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
 	v := visit(t, root, func(top string) (none runner.Outcome) {
 		for range 2 {
-			testkit.Contains(t, get(t, strings.Replace(top+"repro/a/1/", "/site/", "/", 1)+"a.mjs"), "404", "make the reference relative")
+			offBase := strings.Replace(top+"repro/a/1/", "/site/", "/", 1)
+			testkit.Contains(t, get(t, offBase+"a.mjs"), "404", "make the reference relative")
 			testkit.Contains(t, get(t, top+"repro/a/1/repro.js"), "200")
 		}
 		return none
@@ -100,14 +115,24 @@ func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 
 func TestLiveFollowsTheTree(t *testing.T) {
 	root, warnings := tree(t), make(chan string, 100)
-	server, top, err := serve.Live{Open: func() (*settings.Workspace, error) { return open(root) }, Warn: func(w string) { warnings <- w }}.Start(0)
+	server, top, err := serve.Live{
+		Open: func() (*settings.Workspace, error) { return open(root) },
+		Warn: func(w string) { warnings <- w },
+	}.Start(0)
 	testkit.Must(t, err)
 	defer server.Close()
 	origin := strings.TrimSuffix(top, "/site/")
 	testkit.Contains(t, get(t, top), "200 text/html", "no-store", `<a href="./repro/a/1/">a-1</a>`)
 	testkit.Contains(t, get(t, origin), "302 /site/")
 	testkit.Contains(t, ask(t, http.MethodGet, top, "example.com"), "421")
-	for path, want := range map[string]string{"repro/a/1/": "no-store\npage", "repro/a/_shared/v.js": "200", "repro/a/1/.env": "404", "repro/b/_shared/v.js": "404", "genindex.toml": "404", "repro/": "404"} {
+	for path, want := range map[string]string{
+		"repro/a/1/":           "no-store\npage",
+		"repro/a/_shared/v.js": "200",
+		"repro/a/1/.env":       "404",
+		"repro/b/_shared/v.js": "404",
+		"genindex.toml":        "404",
+		"repro/":               "404",
+	} {
 		testkit.Contains(t, get(t, top+path), want)
 	}
 
@@ -148,17 +173,25 @@ func TestFileThatTheTreeLacksIsTheCause(t *testing.T) {
 
 func TestListHasNoDeadLink(t *testing.T) {
 	root := testkit.Files{
-		"src/layer1_x/a-1/README.md": "# Sound", "src/layer1_x/a-1/index.html": "<img src=gone.png>", "src/layer1_x/a-1/i18n.ja.json": "",
-		"src/layer1_x/a-2/README.md": "# Unbuilt", "src/layer1_x/a-2/page.en.html": "", "src/layer1_x/a-2/i18n.ja.json": "",
-		"src/layer2_x/a-3/README.md":   "# No page",
-		"src/layer2_x/a-4/recipe.json": "{", "src/layer2_x/a-4/index.html": "",
-		"src/layer2_x/a-5/README.md": "# A bad link", "src/layer2_x/a-5/index.html": "", "src/layer2_x/a-5/x": "-> /etc",
+		"src/layer1_x/a-1/README.md":    "# Sound",
+		"src/layer1_x/a-1/index.html":   "<img src=gone.png>",
+		"src/layer1_x/a-1/i18n.ja.json": "",
+		"src/layer1_x/a-2/README.md":    "# Unbuilt",
+		"src/layer1_x/a-2/page.en.html": "",
+		"src/layer1_x/a-2/i18n.ja.json": "",
+		"src/layer2_x/a-3/README.md":    "# No page",
+		"src/layer2_x/a-4/recipe.json":  "{",
+		"src/layer2_x/a-4/index.html":   "",
+		"src/layer2_x/a-5/README.md":    "# A bad link",
+		"src/layer2_x/a-5/index.html":   "",
+		"src/layer2_x/a-5/x":            "-> /etc",
 	}.Dir(t)
 	server, top, err := serve.Live{Open: func() (*settings.Workspace, error) { return open(root) }}.Start(0)
 	testkit.Must(t, err)
 	defer server.Close()
 	list := get(t, top)
-	testkit.Contains(t, list, "Unbuilt", "layer 1, no page until the tree is built", "layer 2, no page<", "[dead-reference]", "[no-metadata]", "[invalid-json]")
+	testkit.Contains(t, list, "Unbuilt", "layer 1, no page until the tree is built", "layer 2, no page<",
+		"[dead-reference]", "[no-metadata]", "[invalid-json]")
 	links := regexp.MustCompile(`href="\./(.*?)"`).FindAllStringSubmatch(list, -1)
 	testkit.Equal(t, 2, len(links))
 	for _, link := range links {

@@ -63,9 +63,11 @@ func TestChangedSince(t *testing.T) {
 		} else {
 			testkit.Write(t, root+"/"+name, "# changed")
 		}
-		results, err := runSuite(t, sample.With(t, settings.Flags{Root: root}), Options{ChangedSince: "base", AllPages: c.allPages}, reproduces)
+		opts := Options{ChangedSince: "base", AllPages: c.allPages}
+		results, err := runSuite(t, sample.With(t, settings.Flags{Root: root}), opts, reproduces)
 		testkit.Must(t, err)
-		testkit.Equal(t, c.change+": "+c.want, c.change+": "+strings.Join(slices.Sorted(maps.Keys(statuses(results))), " "))
+		slugs := slices.Sorted(maps.Keys(statuses(results)))
+		testkit.Equal(t, c.change+": "+c.want, c.change+": "+strings.Join(slugs, " "))
 	}
 }
 
@@ -82,7 +84,12 @@ func TestChangedSinceComparesWithTheMergeBaseOrRefuses(t *testing.T) {
 
 	shallow := t.TempDir()
 	git("clone", "--depth=1", "--no-single-branch", "file://"+filepath.Dir(root), shallow)
-	for ref, root := range map[string]string{"origin/base": shallow + "/tree", "nothing": root, "--all": root, strings.Repeat("0", 40): root} {
+	for ref, root := range map[string]string{
+		"origin/base":           shallow + "/tree",
+		"nothing":               root,
+		"--all":                 root,
+		strings.Repeat("0", 40): root,
+	} {
 		_, err := Choose(sample.With(t, settings.Flags{Root: root}), Options{Jobs: 1, ChangedSince: ref})
 		testkit.Contains(t, fmt.Sprint(err), "no merge base", "fetch-depth: 0")
 	}
@@ -90,7 +97,9 @@ func TestChangedSinceComparesWithTheMergeBaseOrRefuses(t *testing.T) {
 
 func TestPublishReusesWhatHasNotChanged(t *testing.T) {
 	root, _ := committed(t)
-	for _, name := range []string{"src/layer2_x/b-3/new", "src/layer2_x/b-4/verdict.json", "src/layer2_x/pin.json", "genindex.toml"} {
+	for _, name := range []string{
+		"src/layer2_x/b-3/new", "src/layer2_x/b-4/verdict.json", "src/layer2_x/pin.json", "genindex.toml",
+	} {
 		testkit.Write(t, root+"/"+name, "")
 	}
 	var got []string
@@ -100,13 +109,17 @@ func TestPublishReusesWhatHasNotChanged(t *testing.T) {
 		return reproduces(given)
 	})
 	testkit.Must(t, err)
-	testkit.Equal(t, []string{"r.example.com/b-3:c1[c1 latest]", "r.example.com/b-4:latest[latest]r.example.com/b-4:latest"}, got)
+	testkit.Equal(t, []string{
+		"r.example.com/b-3:c1[c1 latest]",
+		"r.example.com/b-4:latest[latest]r.example.com/b-4:latest",
+	}, got)
 }
 
 func TestGuestsAreSkippedInWebKit(t *testing.T) {
 	files := recipes("1_x/a-1")
 	files["src/layer1_x/formicarium.pin.json"] = "{}"
-	files["src/layer1_x/a-1/recipe.json"] = `{"schema_version": 1, "language": "c", "title": "A", "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", true) + "]}"
+	files["src/layer1_x/a-1/recipe.json"] = `{"schema_version": 1, "language": "c", "title": "A", ` +
+		`"expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", true) + "]}"
 	for browser, want := range map[string]Status{"webkit": Skipped, "firefox": AsExpected} {
 		results, _ := runSuite(t, open(t, files), Options{Config: runner.Config{Browser: browser}}, reproduces)
 		testkit.Equal(t, want, results[0].Status)

@@ -27,14 +27,17 @@ func historyOf(ctx context.Context, t *testing.T, dir string, all bool, with fak
 	return h
 }
 
-// byRelease gives each release the verdict of its letter: x has the bug, o has not, ? is unconfirmed, and any other gives none.
+// byRelease gives each release the verdict of its letter: x has the bug, o has not, ? is unconfirmed, and any other
+// gives none.
 func byRelease(letters string) fakeRunner {
+	verdicts := map[byte]contract.Verdict{'x': contract.Reproduced, 'o': contract.Unreproduced}
 	return func(given runner.Target) runner.Outcome {
 		pin := string(given.Edits["pin.js"])
-		if verdict := map[byte]contract.Verdict{'x': contract.Reproduced, 'o': contract.Unreproduced}[letters[pin[4]-'1']]; verdict != "" {
+		letter := letters[pin[4]-'1']
+		if verdict := verdicts[letter]; verdict != "" {
 			return runner.Outcome{Verdict: verdict, ImageID: pin}
 		}
-		if letters[pin[4]-'1'] == '?' {
+		if letter == '?' {
 			return runner.Outcome{Verdict: contract.Unreproduced, ImageID: pin, Doubt: "a.key stayed out"}
 		}
 		return runner.Outcome{Err: errors.New("it does not install")}
@@ -66,8 +69,10 @@ func TestPinThatNeverRunsIsNoAnswer(t *testing.T) {
 	sameImage := func(runner.Target) runner.Outcome {
 		return runner.Outcome{Verdict: contract.Reproduced, ImageID: "one"}
 	}
-	testkit.Contains(t, fmt.Sprint(historyOf(t.Context(), t, "2_x/a-1", false, sameImage).Err), "build the pinned image")
-	testkit.Contains(t, fmt.Sprint(historyOf(t.Context(), t, "1_x/a-1", false, reproduces).Err), "requests no file that the pin changes")
+	ofImage := historyOf(t.Context(), t, "2_x/a-1", false, sameImage)
+	testkit.Contains(t, fmt.Sprint(ofImage.Err), "build the pinned image")
+	ofPage := historyOf(t.Context(), t, "1_x/a-1", false, reproduces)
+	testkit.Contains(t, fmt.Sprint(ofPage.Err), "requests no file that the pin changes")
 	var served []string
 	h := historyOf(t.Context(), t, "1_x/a-1", false, func(given runner.Target) runner.Outcome {
 		served = append(served, get(t, given.URL+"pin.js"))
@@ -89,12 +94,16 @@ func TestInterruptedSearchReportsWhatIsKnown(t *testing.T) {
 }
 
 func TestLatestRunsOnlyPinnedRecipesOnTheirNewestRelease(t *testing.T) {
-	index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"versions": ["1", "2", "3"]}`) }))
+	index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"versions": ["1", "2", "3"]}`)
+	}))
 	defer index.Close()
 	t.Setenv("PIP_INDEX_URL", index.URL)
 	files := recipes("2_x/a-1", "2_x/a-2", "2_x/a-3")
 	files["src/layer2_x/a-3/notes.txt"] = "lib==1"
-	files["genindex.toml"] = "[versions]\na-1 = {pin = 'FROM a:{}', from = 'pypi:a'}\na-3 = {pin = 'lib=={}', from = 'pypi:a'}"
+	files["genindex.toml"] = "[versions]\n" +
+		"a-1 = {pin = 'FROM a:{}', from = 'pypi:a'}\n" +
+		"a-3 = {pin = 'lib=={}', from = 'pypi:a'}"
 	results, _ := runSuite(t, open(t, files), Options{Latest: true}, func(given runner.Target) runner.Outcome {
 		o := runner.Outcome{Verdict: contract.Reproduced, ImageID: "of " + string(given.Edits["Dockerfile"])}
 		if o.ImageID == "of FROM a:3" {

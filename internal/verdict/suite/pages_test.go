@@ -27,17 +27,24 @@ func get(t *testing.T, url string) string {
 
 func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 	files := recipes("1_x/a-1", "2_x/a-2", "3_x/a-3", "1_x/a-4")
-	files["src/layer1_x/a-1/i18n.ja.json"], files["src/layer1_x/a-1/index.ja.html"], files["src/layer1_x/_shared/_test/index.html"] = "", "", ""
+	files["src/layer1_x/a-1/i18n.ja.json"] = ""
+	files["src/layer1_x/a-1/index.ja.html"] = ""
+	files["src/layer1_x/_shared/_test/index.html"] = ""
 	w := open(t, files)
 	var opened []string
-	results, _ := runSuite(t, w, Options{AllPages: true, Pages: []string{w.Root + "/src/layer1_x/_shared/_test"}}, func(given runner.Target) runner.Outcome {
+	opts := Options{AllPages: true, Pages: []string{w.Root + "/src/layer1_x/_shared/_test"}}
+	results, _ := runSuite(t, w, opts, func(given runner.Target) runner.Outcome {
 		_, dir, isPage := strings.Cut(given.URL, "/vivarium/")
 		if isPage {
 			opened = append(opened, dir)
 		}
 		switch dir {
 		case "repro/a/1/":
-			return runner.Outcome{Verdict: contract.Unreproduced, Report: &page.Report{Message: "it is fine"}, Runs: runner.Runs{Unreproduced: 5}}
+			return runner.Outcome{
+				Verdict: contract.Unreproduced,
+				Report:  &page.Report{Message: "it is fine"},
+				Runs:    runner.Runs{Unreproduced: 5},
+			}
 		case "ja/repro/a/1/":
 			return runner.Outcome{Verdict: contract.Reproduced, Report: &page.Report{Detail: "it is not"}}
 		case "repro/a/2/":
@@ -50,7 +57,9 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 		}
 		return reproduces(given)
 	})
-	testkit.Equal(t, []string{"repro/a/1/", "ja/repro/a/1/", "repro/a/4/", "repro/a/2/", "repro/a/3/", "repro/a/_shared/_test/"}, opened)
+	testkit.Equal(t, []string{
+		"repro/a/1/", "ja/repro/a/1/", "repro/a/4/", "repro/a/2/", "repro/a/3/", "repro/a/_shared/_test/",
+	}, opened)
 	testkit.Equal(t, []string{
 		"a-1 broken: src/layer1_x/a-1/index.ja.html gives reproduced, but the recipe is unreproduced; " +
 			"confirmed by 5 runs in a row; unreproduced, but reproduced was expected",
@@ -63,7 +72,8 @@ func TestEveryPageIsHeldToTheRecipesVerdict(t *testing.T) {
 
 func TestMissingFileFailsAPageOnlyUnderAllPages(t *testing.T) {
 	for allPages, want := range map[bool]Status{false: AsExpected, true: Broken} {
-		results, _ := runSuite(t, open(t, recipes("1_x/a-1")), Options{AllPages: allPages}, func(given runner.Target) runner.Outcome {
+		w := open(t, recipes("1_x/a-1"))
+		results, _ := runSuite(t, w, Options{AllPages: allPages}, func(given runner.Target) runner.Outcome {
 			get(t, given.URL+"a.png")
 			return runner.Outcome{Verdict: contract.Reproduced, Doubt: "it is blind"}
 		})

@@ -36,9 +36,14 @@ var reproduces = gives(contract.Reproduced)
 
 // recipes returns a tree with a sound recipe in each directory below src/layer.
 func recipes(dirs ...string) testkit.Files {
+	recipe := testkit.Files{
+		"recipe.json": `{"schema_version": 1, "language": "c", "title": "A"}`,
+		"index.html":  "",
+		"Dockerfile":  "FROM a:1",
+	}
 	files := testkit.Files{}
 	for _, dir := range dirs {
-		for name, content := range (testkit.Files{"recipe.json": `{"schema_version": 1, "language": "c", "title": "A"}`, "index.html": "", "Dockerfile": "FROM a:1"}) {
+		for name, content := range recipe {
 			files["src/layer"+dir+"/"+name] = content
 		}
 		if dir[0] == '3' {
@@ -67,7 +72,8 @@ func runSuite(t *testing.T, w *settings.Workspace, opts Options, with fakeRunner
 
 func brief(results []Result) (lines []string) {
 	for _, r := range results {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", r.Slug, r.Status, strings.Trim(r.Cause+"; "+strings.Join(r.Notes, "; "), "; ")), ": "))
+		remarks := strings.Trim(r.Cause+"; "+strings.Join(r.Notes, "; "), "; ")
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", r.Slug, r.Status, remarks), ": "))
 	}
 	return lines
 }
@@ -112,9 +118,14 @@ func TestFaultIsOnlyItsOwnRecipes(t *testing.T) {
 }
 
 func TestSnapshotIsJudgedUnderTheTreesPolicy(t *testing.T) {
-	for policy, want := range map[string]Status{"": Broken, "[severity]\nsnapshot-mismatch = 'off'": AsExpected, "[ignore]\na-3 = ['snapshot-mismatch']": AsExpected} {
+	for policy, want := range map[string]Status{
+		"":                                      Broken,
+		"[severity]\nsnapshot-mismatch = 'off'": AsExpected,
+		"[ignore]\na-3 = ['snapshot-mismatch']": AsExpected,
+	} {
 		files := recipes("3_x/a-3")
-		files["genindex.toml"], files["src/layer3_x/a-3/verdict.json"] = policy, strings.Replace(testkit.Snapshot, ": 0", ": 1", 1)
+		files["genindex.toml"] = policy
+		files["src/layer3_x/a-3/verdict.json"] = strings.Replace(testkit.Snapshot, ": 0", ": 1", 1)
 		results, _ := runSuite(t, open(t, files), Options{}, nil)
 		testkit.Equal(t, want, results[0].Status)
 	}
@@ -155,10 +166,14 @@ func TestRetries(t *testing.T) {
 		{2, 9, 3, "", "a-2 no-verdict: failure 3; tried 3 times"},
 		{2, 2, 3, contract.Reproduced, "a-2 as-expected: on try 3, after no verdict: failure 1"},
 		{2, 1, 2, contract.Reproduced, "a-2 as-expected: on try 2, after no verdict: failure 1"},
-		{2, 0, 1, contract.Unreproduced, "a-2 unexpected: unreproduced, but reproduced was expected; confirmed by 5 runs in a row"},
+		{
+			2, 0, 1, contract.Unreproduced,
+			"a-2 unexpected: unreproduced, but reproduced was expected; confirmed by 5 runs in a row",
+		},
 	} {
 		tries := 0
-		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), Options{Config: runner.Config{Retries: c.retries}}, func(runner.Target) runner.Outcome {
+		opts := Options{Config: runner.Config{Retries: c.retries}}
+		results, _ := runSuite(t, open(t, recipes("2_x/a-2")), opts, func(runner.Target) runner.Outcome {
 			tries++
 			if tries <= c.failures {
 				return runner.Outcome{Err: fmt.Errorf("failure %d", tries)}
@@ -173,13 +188,15 @@ func TestRetries(t *testing.T) {
 func TestChoosing(t *testing.T) {
 	w := open(t, recipes("1_x/a-1", "2_x/a-2", "3_x/a-3"))
 	for want, opts := range map[string]Options{
-		`the tree has no recipe "zzzzzz"`:                         {Jobs: 1, Names: []string{"zzzzzz"}},
-		`the tree has no recipe "a-11"; did you mean "a-1"?`:      {Jobs: 1, Names: []string{"a-11"}},
-		"--layer must be 1, 2 or 3":                               {Jobs: 1, Layers: []int{4}},
-		"a-1 is a layer 1 recipe, and publish takes only layer 2": {Jobs: 1, Names: []string{"a-2", "a-1"}, Publish: &Publish{Tags: []string{"c1"}}},
-		target.ErrReplay.Error():                                  {Jobs: 1, Replay: true},
-		"--jobs must be 1 or more":                                {},
-		"--retries must be 0 or more":                             {Jobs: 1, Config: runner.Config{Retries: -1}},
+		`the tree has no recipe "zzzzzz"`:                    {Jobs: 1, Names: []string{"zzzzzz"}},
+		`the tree has no recipe "a-11"; did you mean "a-1"?`: {Jobs: 1, Names: []string{"a-11"}},
+		"--layer must be 1, 2 or 3":                          {Jobs: 1, Layers: []int{4}},
+		"a-1 is a layer 1 recipe, and publish takes only layer 2": {
+			Jobs: 1, Names: []string{"a-2", "a-1"}, Publish: &Publish{Tags: []string{"c1"}},
+		},
+		target.ErrReplay.Error():      {Jobs: 1, Replay: true},
+		"--jobs must be 1 or more":    {},
+		"--retries must be 0 or more": {Jobs: 1, Config: runner.Config{Retries: -1}},
 	} {
 		_, err := Choose(w, opts)
 		testkit.Equal(t, want, fmt.Sprint(err))
@@ -188,14 +205,22 @@ func TestChoosing(t *testing.T) {
 	testkit.Equal(t, map[string]Status{"a-1": AsExpected, "a-3": AsExpected}, statuses(results))
 
 	// A slug's shard may never change, or two releases in one matrix would skip a recipe.
-	for number, want := range map[int]map[string]Status{1: {}, 2: {"a-1": AsExpected, "a-3": AsExpected}, 3: {"a-2": AsExpected}} {
+	for number, want := range map[int]map[string]Status{
+		1: {},
+		2: {"a-1": AsExpected, "a-3": AsExpected},
+		3: {"a-2": AsExpected},
+	} {
 		results, _ := runSuite(t, w, Options{Shard: Shard{number, 3}}, reproduces)
 		testkit.Equal(t, want, statuses(results))
 	}
 }
 
 func TestDrift(t *testing.T) {
-	published := map[string]string{"1": testkit.Snapshot, "2": strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot), "3": "{}"}
+	published := map[string]string{
+		"1": testkit.Snapshot,
+		"2": strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot),
+		"3": "{}",
+	}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if snapshot, ok := published[strings.Split(r.URL.Path, "/")[3]]; ok {
 			fmt.Fprint(w, snapshot)
@@ -207,7 +232,8 @@ func TestDrift(t *testing.T) {
 	files := recipes("2_x/a-1", "2_x/a-2", "2_x/a-3", "2_x/a-4")
 	files["genindex.toml"] = "pages_url = '" + site.URL + "'"
 	results, err := runSuite(t, open(t, files), Options{Drift: true}, reproduces)
-	testkit.Equal(t, map[string]Status{"a-1": AsExpected, "a-2": Drifted, "a-3": Broken, "a-4": AsExpected}, statuses(results))
+	want := map[string]Status{"a-1": AsExpected, "a-2": Drifted, "a-3": Broken, "a-4": AsExpected}
+	testkit.Equal(t, want, statuses(results))
 	testkit.Equal(t, true, errors.Is(err, ErrContradicted))
 }
 
@@ -250,7 +276,8 @@ func TestErrorThatMayHideARecipeFailsOnlyARunOfAll(t *testing.T) {
 
 func TestSnapshotOfAFailedReplayIsNoVerdict(t *testing.T) {
 	files := recipes("3_x/a-3")
-	files["src/layer3_x/a-3/verdict.json"] = strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot)
+	failed := strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(testkit.Snapshot)
+	files["src/layer3_x/a-3/verdict.json"] = failed
 	results, _ := runSuite(t, open(t, files), Options{}, nil)
 	testkit.Contains(t, brief(results)[0], "a-3 no-verdict: in the snapshot, the replay failed with exit code 1")
 }
@@ -258,7 +285,8 @@ func TestSnapshotOfAFailedReplayIsNoVerdict(t *testing.T) {
 func TestReportNamesTheCommitAndCountsProgress(t *testing.T) {
 	w := open(t, recipes("2_x/a-1", "2_x/a-2"))
 	git := func(args ...string) string {
-		return testkit.Run(t, w.Root, 0, exec.Command(testkit.Need(t, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)).Stdout
+		args = append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)
+		return testkit.Run(t, w.Root, 0, exec.Command(testkit.Need(t, "git"), args...)).Stdout
 	}
 	git("init")
 	git("commit", "--allow-empty", "--no-gpg-sign", "--message=first")

@@ -10,7 +10,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
-const twoEntries = `{"index": "v1", "recipes": [{"slug": "a-2", "layer": 2}, {"slug": "a-3", "layer": 3, "expected_verdict": "unreproduced"}]}`
+const twoEntries = `{"index": "v1", "recipes": [{"slug": "a-2", "layer": 2}, ` +
+	`{"slug": "a-3", "layer": 3, "expected_verdict": "unreproduced"}]}`
 
 // finderIn returns one whose current directory has the files, in a job of the repository someone/else.
 func finderIn(t *testing.T, files testkit.Files) Finder {
@@ -58,7 +59,10 @@ func TestWhatIsExpectedOfASlug(t *testing.T) {
 
 func TestStubIsNoReproduction(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
-		{"repro.sh", "set -u\n# TODO(replace this stub): write it", `repro.sh:2:3: warning: "TODO(replace this stub)" marks`},
+		{
+			"repro.sh", "set -u\n# TODO(replace this stub): write it",
+			`repro.sh:2:3: warning: "TODO(replace this stub)" marks`,
+		},
 		{"bin/repro.py", "TODO: replace this line with the reproduction", `bin/repro.py:1:1: warning: "TODO:" marks`},
 		{"repro.sh", testkit.Savings("\nTODO(replace this stub)")["utf16le"], "repro.sh:2:"},
 		{"repro.sh", "# TODO: make it quicker\n# TODO(me): and shorter", "<nil>"},

@@ -34,9 +34,14 @@ func TestPyPI(t *testing.T) {
 		} else if r.URL.Path != "/simple/date-util/" {
 			http.NotFound(w, r)
 		} else {
-			fmt.Fprint(w, `{"versions": ["2.10", "2.9.0.post0", "2.9.0", "3.0rc1", "3.0.dev1", "2.8", "2.7", "2.6", "1!0.1", "2.11$(x)"], "files": [
-				{"filename": "date_util-2.8-py3-none-any.whl", "yanked": "a reason"}, {"filename": "date-util-2.8.0.tar.gz", "yanked": true},
-				{"filename": "date_util-2.7-py3-none-any.whl", "yanked": true}, {"filename": "date-util-2.7.tar.gz", "yanked": false}]}`)
+			fmt.Fprint(w, `{"versions": [
+				"2.10", "2.9.0.post0", "2.9.0", "3.0rc1", "3.0.dev1", "2.8", "2.7", "2.6", "1!0.1", "2.11$(x)"
+			], "files": [
+				{"filename": "date_util-2.8-py3-none-any.whl", "yanked": "a reason"},
+				{"filename": "date-util-2.8.0.tar.gz", "yanked": true},
+				{"filename": "date_util-2.7-py3-none-any.whl", "yanked": true},
+				{"filename": "date-util-2.7.tar.gz", "yanked": false}
+			]}`)
 		}
 	})
 	t.Setenv("PIP_INDEX_URL", "http://me:secret@"+host+"/simple/")
@@ -58,7 +63,8 @@ func TestNPM(t *testing.T) {
 	t.Setenv("PATH", bin)
 	testkit.Equal(t, "1.2.0 1.9.0 1.10.0", releases(t, Source{From: "npm:many"}, "1.9.0"))
 	testkit.Equal(t, "1.2.0", releases(t, Source{From: "npm:one"}, "1.2.0"))
-	testkit.Contains(t, releases(t, Source{From: "npm:none"}, "1.2.0"), "cannot list the releases of npm:none", "npm error 404")
+	testkit.Contains(t, releases(t, Source{From: "npm:none"}, "1.2.0"),
+		"cannot list the releases of npm:none", "npm error 404")
 }
 
 func TestTagsArePagedAndMustFitThePin(t *testing.T) {
@@ -71,12 +77,18 @@ func TestTagsArePagedAndMustFitThePin(t *testing.T) {
 			fmt.Fprint(w, `{"tags": ["27-slim", "27-slim-x", "latest", "lts-slim", "v1-slim"]}`)
 		}
 	})
-	testkit.Equal(t, "9 10 26 27", releases(t, Source{From: "image:" + host + "/node", Pin: host + "/node:{}-slim"}, "26"))
+	slim := Source{From: "image:" + host + "/node", Pin: host + "/node:{}-slim"}
+	testkit.Equal(t, "9 10 26 27", releases(t, slim, "26"))
 	testkit.Equal(t, "3.9 3.19", releases(t, Source{From: "image:" + host + "/node", Pin: "ARG NODE={}"}, "3.19"))
 }
 
 func TestList(t *testing.T) {
-	for list, want := range map[string]string{"b 1 a": "b 1 a", "1 $(x)": "cannot take", "1 1": "cannot take", "2": "lacks the pinned version"} {
+	for list, want := range map[string]string{
+		"b 1 a":  "b 1 a",
+		"1 $(x)": "cannot take",
+		"1 1":    "cannot take",
+		"2":      "lacks the pinned version",
+	} {
 		testkit.Contains(t, releases(t, Source{List: strings.Fields(list)}, "1"), want)
 	}
 }

@@ -18,7 +18,9 @@ func numbered(n int) (releases []string) {
 }
 
 // search returns the verdicts that a search has asked for, with the pinned one.
-func search(t *testing.T, releases []string, pinned int, truth map[string]contract.Verdict) map[string]contract.Verdict {
+func search(
+	t *testing.T, releases []string, pinned int, truth map[string]contract.Verdict,
+) map[string]contract.Verdict {
 	t.Helper()
 	known := map[string]contract.Verdict{releases[pinned]: contract.Reproduced}
 	Search(releases, pinned, func(version string) contract.Verdict {
@@ -64,6 +66,7 @@ func TestSearchStepsOverManyReleasesThatNoLongerInstall(t *testing.T) {
 }
 
 func TestBounds(t *testing.T) {
+	byMark := map[rune]contract.Verdict{'x': contract.Reproduced, 'o': contract.Unreproduced}
 	// A release has the bug (x), has not (o), or is a gap.
 	for history, want := range map[string]string{
 		"oxxo": "1 3", "xxo": "- 2", "oxx": "1 -", "x": "- -", "o.xo": "- 3", "ox.o": "1 -", ".xo": "- 2", ".ox": "2 -",
@@ -71,7 +74,7 @@ func TestBounds(t *testing.T) {
 	} {
 		releases, verdicts := numbered(len(history)), map[string]contract.Verdict{}
 		for i, mark := range history {
-			verdicts[releases[i]] = map[rune]contract.Verdict{'x': contract.Reproduced, 'o': contract.Unreproduced}[mark]
+			verdicts[releases[i]] = byMark[mark]
 		}
 		introduced, fixed := Bounds(Changes(releases, verdicts))
 		testkit.Equal(t, history+want, history+*cmp.Or(introduced, new("-"))+" "+*cmp.Or(fixed, new("-")))
