@@ -32,7 +32,10 @@ func build(t *testing.T) []string {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Must(t, release(version, dir, []platform{host}))
-	return []string{filepath.Join(dir, "vivarium-tools-genindex-1.2.3.tgz"), filepath.Join(dir, "vivarium-tools-genindex-linux-"+host.cpu()+"-1.2.3.tgz")}
+	return []string{
+		filepath.Join(dir, "vivarium-tools-genindex-1.2.3.tgz"),
+		filepath.Join(dir, "vivarium-tools-genindex-linux-"+host.cpu()+"-1.2.3.tgz"),
+	}
 }
 
 func TestPackages(t *testing.T) {
@@ -52,7 +55,8 @@ func testContents(t *testing.T, tarballs []string) {
 	}
 	var top, binaries pkg
 	files, _ := unpack(t, tarballs[0])
-	testkit.Must(t, json.Unmarshal([]byte(files["package/package.json"]), &top, json.RejectUnknownMembers(true))) // so no scripts
+	strictly := json.RejectUnknownMembers(true) // so no scripts
+	testkit.Must(t, json.Unmarshal([]byte(files["package/package.json"]), &top, strictly))
 	want := map[string]string{}
 	for name := range strings.FieldsSeq("darwin-arm64 darwin-x64 linux-arm64 linux-x64 win32-arm64 win32-x64") {
 		want["@vivarium-tools/genindex-"+name] = version
@@ -78,16 +82,18 @@ func testContents(t *testing.T, tarballs []string) {
 }
 
 func testInstall(t *testing.T, tarballs []string) {
+	managers := map[string][]string{"npm": {"npm", "node"}, "pnpm": {"pnpm", "node"}, "bun": {"bun"}}
 	for source, c := range map[string]struct {
 		registry string
 		packages []string
 	}{"a registry": {registry(t, tarballs...), []string{mainName}}, "the tarballs": {registry(t), tarballs}} {
-		for manager, programs := range map[string][]string{"npm": {"npm", "node"}, "pnpm": {"pnpm", "node"}, "bun": {"bun"}} {
+		for manager, programs := range managers {
 			t.Run(manager+" from "+source, func(t *testing.T) {
 				p := newProject(t, testkit.Vivarium(t), c.registry, programs...)
 				testkit.Must(t, os.Remove(filepath.Join(p.root, index)))
 				if manager == "pnpm" && source == "the tarballs" {
-					testkit.Write(t, filepath.Join(p.docs, "pnpm-workspace.yaml"), testkit.Example(t, "docs/setup.md", "yaml", "ignoredOptional"))
+					workspace := testkit.Example(t, "docs/setup.md", "yaml", "ignoredOptional")
+					testkit.Write(t, filepath.Join(p.docs, "pnpm-workspace.yaml"), workspace)
 				}
 				p.run(t, 0, manager, append([]string{"add", "-D", "--ignore-scripts"}, c.packages...)...)
 				p.run(t, 0, manager, "run", "generate-index")
@@ -101,7 +107,8 @@ func testLauncher(t *testing.T, tarballs []string, engine string) {
 	p := newProject(t, testkit.Repo("testdata/catalogue"), registry(t, tarballs...), "npm", "node", "bun")
 	const genindex, verdict = "node_modules/.bin/genindex", "node_modules/.bin/verdict"
 	p.run(t, 0, "npm", "add", "--omit=optional", mainName)
-	testkit.Contains(t, p.run(t, 2, engine, genindex).Stderr, host.name()+", which holds the program, is not installed", "--omit=optional", "Install again")
+	testkit.Contains(t, p.run(t, 2, engine, genindex).Stderr,
+		host.name()+", which holds the program, is not installed", "--omit=optional", "Install again")
 
 	p.run(t, 0, "npm", "install")
 	testkit.Equal(t, "verdict version 1.2.3\n", p.run(t, 0, engine, verdict, "--version").Stdout)
@@ -113,7 +120,8 @@ func testLauncher(t *testing.T, tarballs []string, engine string) {
 	// zsh gives <(…) a low descriptor, and bash a high one.
 	for _, shell := range []string{"zsh", "bash"} {
 		cmd := p.command(engine, genindex, "diff")
-		cmd.Args = append([]string{shell, "-c", `"$@" <(/bin/cat site/public/api/recipes.json)`, shell, cmd.Path}, cmd.Args[1:]...)
+		const script = `"$@" <(/bin/cat site/public/api/recipes.json)`
+		cmd.Args = append([]string{shell, "-c", script, shell, cmd.Path}, cmd.Args[1:]...)
 		cmd.Path = testkit.Need(t, shell)
 		testkit.Contains(t, testkit.Run(t, p.docs, 0, cmd).Stdout, "0 recipes added")
 	}
@@ -144,8 +152,11 @@ func TestReleasePublishesThePlatformsFirst(t *testing.T) {
 		testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex"+name+"-2.0.0-rc.1.tgz"), "")
 	}
 	// An earlier try of the release has published one package.
-	testkit.Wrap(t, bin, "npm", `if [[ $1 == view ]]; then [[ $2 == @vivarium-tools/genindex-win32-x64@2.0.0-rc.1 ]] && echo 2.0.0-rc.1; else echo "$@"; fi`)
-	out := testkit.Run(t, "", 0, testkit.Step(t, ".github/workflows/release.yml", "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0-rc.1"))
+	testkit.Wrap(t, bin, "npm", `if [[ $1 == view ]]; then `+
+		`[[ $2 == @vivarium-tools/genindex-win32-x64@2.0.0-rc.1 ]] && echo 2.0.0-rc.1; else echo "$@"; fi`)
+	publish := testkit.Step(t, ".github/workflows/release.yml", "publish", nil,
+		testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0-rc.1")
+	out := testkit.Run(t, "", 0, publish)
 	testkit.Equal(t, `publish ./vivarium-tools-genindex-linux-x64-2.0.0-rc.1.tgz --provenance --access public --tag next
 publish ./vivarium-tools-genindex-2.0.0-rc.1.tgz --provenance --access public --tag next
 `, out.Stdout)
@@ -155,7 +166,9 @@ func TestReleaseLeavesTheTagLatestToNpm(t *testing.T) {
 	temp, bin := t.TempDir(), t.TempDir()
 	testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex-linux-x64-2.0.0.tgz"), "")
 	testkit.Wrap(t, bin, "npm", `[[ $1 == view ]] || echo "$@"`)
-	out := testkit.Run(t, "", 0, testkit.Step(t, ".github/workflows/release.yml", "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0"))
+	publish := testkit.Step(t, ".github/workflows/release.yml", "publish", nil,
+		testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0")
+	out := testkit.Run(t, "", 0, publish)
 	testkit.Contains(t, out.Stdout, "genindex-2.0.0.tgz --provenance --access public\n")
 }
 

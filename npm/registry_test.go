@@ -56,13 +56,16 @@ func registry(t *testing.T, tarballs ...string) string {
 		testkit.Must(t, json.Unmarshal([]byte(files["package/package.json"]), &manifest))
 		name, sum := fmt.Sprint("/", manifest["name"]), sha512.Sum512([]byte(testkit.Read(t, path)))
 		file := name + "/-/" + filepath.Base(path)
-		manifest["dist"] = map[string]string{"tarball": server.URL + file, "integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:])}
+		integrity := "sha512-" + base64.StdEncoding.EncodeToString(sum[:])
+		manifest["dist"] = map[string]string{"tarball": server.URL + file, "integrity": integrity}
 		mux.HandleFunc(file, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) })
 		mux.HandleFunc(name, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			_ = json.MarshalWrite(w, map[string]any{
-				"name": manifest["name"], "dist-tags": map[string]string{"latest": version},
-				"versions": map[string]any{version: manifest}, "time": map[string]string{version: "2020-01-01T00:00:00Z"},
+				"name":      manifest["name"],
+				"dist-tags": map[string]string{"latest": version},
+				"versions":  map[string]any{version: manifest},
+				"time":      map[string]string{version: "2020-01-01T00:00:00Z"},
 			})
 		})
 	}
@@ -79,11 +82,13 @@ func newProject(t *testing.T, tree, registry string, programs ...string) project
 	t.Helper()
 	p := project{root: testkit.Copy(t, tree), bin: t.TempDir()}
 	p.docs = filepath.Join(p.root, "docs")
-	for _, name := range append(programs, "sh", "sed", "dirname", "uname", "readlink") { // the last four are for pnpm's shims
+	// The last four are for pnpm's shims.
+	for _, name := range append(programs, "sh", "sed", "dirname", "uname", "readlink") {
 		testkit.Must(t, os.Symlink(testkit.Need(t, name), filepath.Join(p.bin, name)))
 	}
 	testkit.Write(t, filepath.Join(p.docs, "package.json"), testkit.Example(t, "README.md", "json", `"scripts"`))
-	testkit.Write(t, filepath.Join(p.docs, ".npmrc"), "registry="+registry+"\nupdate-notifier=false\naudit=false\nfund=false\n")
+	npmrc := "registry=" + registry + "\nupdate-notifier=false\naudit=false\nfund=false\n"
+	testkit.Write(t, filepath.Join(p.docs, ".npmrc"), npmrc)
 	p.env = []string{"PATH=" + p.bin, "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "CI=true", "DO_NOT_TRACK=1"}
 	return p
 }

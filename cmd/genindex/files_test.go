@@ -36,6 +36,7 @@ func TestVivariumsIgnoreRulesKeepNothingFromItsSite(t *testing.T) {
 	testkit.Write(t, root+"/src/layer1_wasm/.gitignore", "*.js\n*.js.map\nrepro.highlighted.html\nwheels/\n")
 	genindex(t, root, 0, "stage", "after")
 	record := testkit.Read(t, root, "after/.genindex-staged.json")
-	testkit.Contains(t, record, "repro/lark/1585/wheels/manifest.json", "repro/lark/_shared/loader.js.map", "repro/regex/779/repro.wasm")
+	testkit.Contains(t, record,
+		"repro/lark/1585/wheels/manifest.json", "repro/lark/_shared/loader.js.map", "repro/regex/779/repro.wasm")
 	testkit.Equal(t, testkit.Read(t, root, "before/.genindex-staged.json"), record)
 }

@@ -59,7 +59,8 @@ func TestManualExamplesAreValid(t *testing.T) {
 
 	root := example(t)
 	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/genindex.md", "toml", ""))
-	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), testkit.Example(t, "docs/formats/projects.md", "json", ""))
+	overlay := testkit.Example(t, "docs/formats/projects.md", "json", "")
+	testkit.Write(t, filepath.Join(root, "docs/site/_data/projects.json"), overlay)
 	genindex(t, root, 0, "--strict")
 	for _, page := range []string{"findings", "contract", "publishing", "versions"} {
 		testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/"+page+".md", "toml", ""))

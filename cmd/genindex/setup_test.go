@@ -33,7 +33,8 @@ func TestNpmScript(t *testing.T) {
 		want := readIndex(t, root)
 		removeIndex(t, root)
 		testkit.Write(t, filepath.Join(root, "docs/package.json"), testkit.Example(t, page, "json", `"scripts"`))
-		testkit.Run(t, filepath.Join(root, "docs"), 0, exec.Command(testkit.Need(t, "npm"), "run", "--no-update-notifier", "generate-index"))
+		script := exec.Command(testkit.Need(t, "npm"), "run", "--no-update-notifier", "generate-index")
+		testkit.Run(t, filepath.Join(root, "docs"), 0, script)
 		testkit.Equal(t, want, readIndex(t, root))
 	}
 }
@@ -46,9 +47,11 @@ func TestGoGenerateFromAnotherModule(t *testing.T) {
 
 	// This is what "go get" leaves, but for the replacement that keeps it offline.
 	mod := strings.Replace(testkit.Read(t, testkit.Repo("go.mod")), module, "example.com/site", 1)
-	testkit.Write(t, filepath.Join(root, "go.mod"), mod+"require "+module+" v0.0.0\nreplace "+module+" => "+strconv.Quote(testkit.Repo("."))+"\n")
+	mod += "require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(testkit.Repo(".")) + "\n"
+	testkit.Write(t, filepath.Join(root, "go.mod"), mod)
 	testkit.Write(t, filepath.Join(root, "go.sum"), testkit.Read(t, testkit.Repo("go.sum")))
-	testkit.Write(t, filepath.Join(root, "docs/site/generate.go"), testkit.Example(t, "docs/setup.md", "go", "//go:generate"))
+	directive := testkit.Example(t, "docs/setup.md", "go", "//go:generate")
+	testkit.Write(t, filepath.Join(root, "docs/site/generate.go"), directive)
 	testkit.Run(t, root, 0, offline("generate", "./..."))
 	testkit.Equal(t, want, readIndex(t, root))
 }
@@ -57,7 +60,12 @@ func TestAction(t *testing.T) {
 	t.Parallel()
 	root := example(t)
 	workspace := filepath.Dir(root)
-	env := []string{"GITHUB_ACTION_PATH=" + testkit.Repo("."), "RUNNER_TEMP=" + t.TempDir(), "GITHUB_WORKSPACE=" + workspace, "GOPROXY=off"}
+	env := []string{
+		"GITHUB_ACTION_PATH=" + testkit.Repo("."),
+		"RUNNER_TEMP=" + t.TempDir(),
+		"GITHUB_WORKSPACE=" + workspace,
+		"GOPROXY=off",
+	}
 	// What the caller has set for its own Go neither changes the build nor is changed by it.
 	temp := strings.TrimPrefix(env[1], "RUNNER_TEMP=")
 	env = append(env, "GITHUB_PATH="+temp+"/path", "GITHUB_ENV="+temp+"/env", "GOOS=windows", "GOFLAGS=-mod=vendor")
@@ -70,7 +78,8 @@ func TestAction(t *testing.T) {
 	testkit.Run(t, workspace, 0, testkit.Step(t, "action.yml", "check", inputs, env...))
 	inputs["args"] = "--exclude $(false) --exclude quill*"
 	out := testkit.Run(t, workspace, 1, testkit.Step(t, "action.yml", "check", inputs, env...))
-	testkit.Contains(t, out.Stdout, "::error file="+filepath.Base(root)+"/"+recipes+"::recipes.json is stale (removed: quill-core-7)", "'$(false)'")
+	stale := "::error file=" + filepath.Base(root) + "/" + recipes + "::recipes.json is stale (removed: quill-core-7)"
+	testkit.Contains(t, out.Stdout, stale, "'$(false)'")
 
 	for command, want := range map[string]string{"": "", "validate": "valid: 1 index", "generate": "removed 1 recipe"} {
 		inputs["command"] = command
@@ -83,12 +92,16 @@ func TestAction(t *testing.T) {
 func TestActionComparesWithABase(t *testing.T) {
 	t.Parallel()
 	origin, temp := example(t), t.TempDir()
-	shell(t, origin, 0, `git init -qb main && git add . && c="git -c user.name=t -c user.email=t@example.com commit -qam x" && $c &&
-		git switch -qc change && git rm -qr src/layer1_wasm/quill-core-7 && genindex && $c && git clone -q --depth=1 "file://$PWD" `+temp+"/clone")
+	shell(t, origin, 0, `git init -qb main && git add . &&
+		c="git -c user.name=t -c user.email=t@example.com commit -qam x" && $c &&
+		git switch -qc change && git rm -qr src/layer1_wasm/quill-core-7 && genindex && $c &&
+		git clone -q --depth=1 "file://$PWD" `+temp+"/clone")
 	testkit.Must(t, os.Mkdir(temp+"/genindex-bin", 0o777))
 	testkit.Wrap(t, temp+"/genindex-bin", "genindex", `exec "$real" "$@"`)
 	for base, code := range map[string]int{"origin/main": 1, "main": 1, "HEAD": 0, "--upload-pack=false": 128} {
-		out := testkit.Run(t, temp, code, testkit.Step(t, "action.yml", "diff", testkit.Inputs{"root": "clone", "base": base}, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary"))
+		diff := testkit.Step(t, "action.yml", "diff", testkit.Inputs{"root": "clone", "base": base},
+			"RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary")
+		out := testkit.Run(t, temp, code, diff)
 		testkit.Equal(t, code == 1, strings.Contains(out.Stdout, "[lost-url]"))
 	}
 	testkit.Contains(t, testkit.Read(t, temp, "summary"), "| `quill-core-7` | removed |")
@@ -106,9 +119,12 @@ func testActionDownloadsGo(t *testing.T, runnersGo string) {
 	testkit.Must(t, os.MkdirAll(download+"/go/bin", 0o777))
 	testkit.Script(t, download+"/go/bin/go", `echo "$GOTOOLCHAIN $1"`)
 	testkit.Script(t, bin+"/go", runnersGo)
-	testkit.Script(t, bin+"/curl", `[[ $* == *VERSION* ]] && exec printf "go1.26.31\ntime now"; echo "${*: -1}"; tar -czf "${*: -2:1}" -C `+download+" go")
-	out := testkit.Run(t, "", 0, testkit.Step(t, "action.yml", "build", nil, testkit.PathWith(bin), "RUNNER_TOOL_CACHE=",
-		"GITHUB_ACTION_PATH="+testkit.Repo("."), "RUNNER_TEMP="+temp, "GITHUB_PATH="+temp+"/path", "RUNNER_OS=Linux", "RUNNER_ARCH=X64"))
+	testkit.Script(t, bin+"/curl", `[[ $* == *VERSION* ]] && exec printf "go1.26.31\ntime now"; `+
+		`echo "${*: -1}"; tar -czf "${*: -2:1}" -C `+download+" go")
+	build := testkit.Step(t, "action.yml", "build", nil,
+		testkit.PathWith(bin), "RUNNER_TOOL_CACHE=", "GITHUB_ACTION_PATH="+testkit.Repo("."),
+		"RUNNER_TEMP="+temp, "GITHUB_PATH="+temp+"/path", "RUNNER_OS=Linux", "RUNNER_ARCH=X64")
+	out := testkit.Run(t, "", 0, build)
 	testkit.Equal(t, "https://go.dev/dl/go1.26.31.linux-amd64.tar.gz\nlocal build\n", out.Stdout)
 }
 

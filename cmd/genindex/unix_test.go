@@ -108,7 +108,8 @@ func TestModesAndLinks(t *testing.T) {
 	}
 	testkit.Equal(t, bothOutputs, testkit.Names(t, filepath.Join(root, api)))
 
-	shell(t, root, 0, "cd "+api+" && chmod 660 recipes.json && mv projects.json ../p.json && ln -s ../p.json projects.json && umask 077 && genindex --repo a/b")
+	shell(t, root, 0, "cd "+api+" && chmod 660 recipes.json && "+
+		"mv projects.json ../p.json && ln -s ../p.json projects.json && umask 077 && genindex --repo a/b")
 	testkit.Equal(t, 0o660, stat(t, root, recipes).Mode())
 	testkit.Equal(t, fs.ModeSymlink, stat(t, root, projects).Mode().Type())
 	testkit.Contains(t, testkit.Read(t, root, api, "../p.json"), "https://a.github.io/b/")

@@ -23,7 +23,8 @@ func TestVivariumByteForByte(t *testing.T) {
 
 func TestVivariumIsValid(t *testing.T) {
 	out := genindex(t, testkit.Vivarium(t), 0, "validate")
-	testkit.Equal(t, "genindex: valid: 1 index, 15 recipe.json, 3 roundtrip.json, 3 manifests, 1 snapshot\n", out.Stderr)
+	const want = "genindex: valid: 1 index, 15 recipe.json, 3 roundtrip.json, 3 manifests, 1 snapshot\n"
+	testkit.Equal(t, want, out.Stderr)
 }
 
 func TestForkChangesOnlyItsURLs(t *testing.T) {
@@ -114,7 +115,8 @@ func TestVivariumOfNovember(t *testing.T) {
 	genindex(t, root, 0, "check", "--strict")
 	// That copy has no pages and no Dockerfiles.
 	for line := range strings.Lines(genindex(t, root, 1, "lint", "--quiet").Stderr) {
-		if !strings.Contains(line, "no index.html stands") && !strings.Contains(line, "layer 2 recipe needs Dockerfile") {
+		if !strings.Contains(line, "no index.html stands") &&
+			!strings.Contains(line, "layer 2 recipe needs Dockerfile") {
 			t.Error(line)
 		}
 	}
