@@ -19,10 +19,12 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
-// afterScript returns a page of the recipe abacus-N that runs a script, and then gives a verdict whatever has come of that.
+// afterScript returns a page of the recipe abacus-N that runs a script,
+// and then gives a verdict whatever has come of that.
 func afterScript(t *testing.T, n int, verdict, script string, pairs ...string) string {
 	t.Helper()
-	const helpers = `const reply = (w) => new Promise((done) => { w.onmessage = w.onerror = done; }), pause = (ms) => new Promise((done) => setTimeout(done, ms));`
+	const helpers = `const reply = (w) => new Promise((done) => { w.onmessage = w.onerror = done; }), ` +
+		`pause = (ms) => new Promise((done) => setTimeout(done, ms));`
 	return conforming(t, append([]string{
 		"const started", helpers + "try { " + script + " } catch {} const started",
 		`sum !== 0.3 ? "reproduced" : "unreproduced"`, strconv.Quote(verdict), "issue: 1", fmt.Sprint("issue: ", n),
@@ -69,67 +71,155 @@ type download struct {
 }
 
 const (
-	inWorker      = `await reply(new Worker("w.js", { type: "module" }))`
-	inClassic     = `await reply(new Worker("w.js"))`
-	underRelay    = `await navigator.serviceWorker.register("w.js"); while (!navigator.serviceWorker.controller) await pause(20); `
-	relayingProxy = `onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request));`
+	inWorker   = `await reply(new Worker("w.js", { type: "module" }))`
+	inClassic  = `await reply(new Worker("w.js"))`
+	underRelay = `await navigator.serviceWorker.register("w.js"); ` +
+		`while (!navigator.serviceWorker.controller) await pause(20); `
+	relayingProxy = `onactivate = (e) => e.waitUntil(clients.claim()); ` +
+		`onfetch = (e) => e.respondWith(fetch(e.request));`
 )
 
 func downloads(other, closed string) map[string]download {
 	const refused = `\(\S*CONNECTION_REFUSED\)`
 	thenPost := func(script string) string { return "try { " + script + " } catch {} postMessage(1)" }
 	frame := func(url string) string {
-		return `await new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src: "` + url + `", onload })))`
+		return `await new Promise((onload) => document.body.append(` +
+			`Object.assign(document.createElement("iframe"), { src: "` + url + `", onload })))`
 	}
 	giveUp := `await fetch("` + other + `/slow", { signal: AbortSignal.timeout(100) })`
 	return map[string]download{
-		"an import":          {script: `await import("` + closed + `/runtime.js?token=secret")`, failure: `/runtime.js ` + refused},
-		"a script tag":       {script: `await new Promise((onerror) => document.head.append(Object.assign(document.createElement("script"), { src: "` + other + `/404/a.js", onerror })))`, failure: `/404/a.js \(status 404\)`},
-		"a fetch, 404":       {script: `await fetch("` + other + `/404/a.whl")`, failure: `/404/a.whl \(status 404\)`},
-		"an XHR, 503":        {script: `const x = new XMLHttpRequest(); x.open("GET", "` + strings.Replace(other, "//", "//me:secret@", 1) + `/503/a", false); x.send()`, failure: `/503/a \(status 503\)`},
-		"a worker's import":  {inWorker, thenPost(`await import("` + closed + `/runtime.js")`), `/runtime.js ` + refused},
-		"a static import":    {inWorker, `import "` + closed + `/runtime.js"`, `/runtime.js ` + refused},
-		"importScripts":      {inClassic, thenPost(`importScripts("` + other + `/404/a.js")`), `/404/a.js \(status 404\)`},
-		"a worker's worker":  {inWorker, `if (!self.name) new Worker("w.js", { type: "module", name: "inner" }).onmessage = () => postMessage(1); else { ` + thenPost(`await fetch("`+other+`/503/a")`) + " }", `/503/a \(status 503\)`},
-		"a shared worker":    {`await reply(new SharedWorker("w.js").port)`, `onconnect = (e) => fetch("` + other + `/404/a").finally(() => e.ports[0].postMessage(1))`, `/404/a \(status 404\)`},
-		"a service worker":   {underRelay, `oninstall = (e) => e.waitUntil(fetch("` + other + `/404/a")); ` + relayingProxy, `/404/a \(status 404\)`},
-		"no worker":          {script: `await reply(new Worker("absent.js"))`, failure: `/absent.js is missing`},
-		"no worker, waiting": {script: `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`, failure: `/absent.js is missing`},
-		"a sandboxed frame": {script: `document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
-			srcdoc: "<script>fetch('` + other + `/404/a').finally(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`, failure: `/404/a \(status 404\)`},
-		"cancelled":                {script: giveUp, failure: `/slow \(cancelled\)`},
-		"cancelled, then a reload": {script: `if (!location.search) { try { ` + giveUp + ` } catch {} await pause(100); location.search = "?again"; await pause(1e6) }`, failure: `/slow \(cancelled\)`},
-		"a lost race":              {script: `await Promise.race([import("` + other + `/slow"), pause(100)])`, failure: `/slow \(still open\)`},
-		"half a body":              {script: `await Promise.race([(await fetch("` + other + `/half")).text(), pause(100)])`, failure: `/half \(still open\)`},
-		"terminated":               {`const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate()`, `fetch("` + other + `/slow"); postMessage(1)`, `/slow \((still open|cancelled)\)`},
-		"a frame":                  {script: frame(other + "/404/a"), failure: `/404/a \(status 404\)`},
-		"CORS":                     {script: `await fetch("` + other + `/a", { credentials: "include" })`, failure: `/a \(net::ERR_FAILED\)`},
-		"a worklet":                {script: `await new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("absent.js")`, failure: `/absent.js is missing`},
-		"a socket":                 {script: `await reply(new WebSocket("` + closed + `"))`, failure: `CONNECTION_REFUSED`},
-		"a failed preload":         {script: `document.head.insertAdjacentHTML("beforeend", "<link rel=preload as=fetch href=absent>"); await pause(100)`, failure: `/absent is missing`},
-		"then a reload":            {script: `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`, failure: `/absent is missing`},
+		"an import": {
+			script:  `await import("` + closed + `/runtime.js?token=secret")`,
+			failure: `/runtime.js ` + refused,
+		},
+		"a script tag": {
+			script: `await new Promise((onerror) => document.head.append(` +
+				`Object.assign(document.createElement("script"), { src: "` + other + `/404/a.js", onerror })))`,
+			failure: `/404/a.js \(status 404\)`,
+		},
+		"a fetch, 404": {script: `await fetch("` + other + `/404/a.whl")`, failure: `/404/a.whl \(status 404\)`},
+		"an XHR, 503": {
+			script: `const x = new XMLHttpRequest(); ` +
+				`x.open("GET", "` + strings.Replace(other, "//", "//me:secret@", 1) + `/503/a", false); x.send()`,
+			failure: `/503/a \(status 503\)`,
+		},
+		"a worker's import": {
+			script:  inWorker,
+			worker:  thenPost(`await import("` + closed + `/runtime.js")`),
+			failure: `/runtime.js ` + refused,
+		},
+		"a static import": {inWorker, `import "` + closed + `/runtime.js"`, `/runtime.js ` + refused},
+		"importScripts":   {inClassic, thenPost(`importScripts("` + other + `/404/a.js")`), `/404/a.js \(status 404\)`},
+		"a worker's worker": {
+			script: inWorker,
+			worker: `if (!self.name) ` +
+				`new Worker("w.js", { type: "module", name: "inner" }).onmessage = () => postMessage(1); ` +
+				`else { ` + thenPost(`await fetch("`+other+`/503/a")`) + " }",
+			failure: `/503/a \(status 503\)`,
+		},
+		"a shared worker": {
+			script:  `await reply(new SharedWorker("w.js").port)`,
+			worker:  `onconnect = (e) => fetch("` + other + `/404/a").finally(() => e.ports[0].postMessage(1))`,
+			failure: `/404/a \(status 404\)`,
+		},
+		"a service worker": {
+			script:  underRelay,
+			worker:  `oninstall = (e) => e.waitUntil(fetch("` + other + `/404/a")); ` + relayingProxy,
+			failure: `/404/a \(status 404\)`,
+		},
+		"no worker": {script: `await reply(new Worker("absent.js"))`, failure: `/absent.js is missing`},
+		"no worker, waiting": {
+			script:  `new Worker("absent.js", { type: "module" }); await new Promise(() => {})`,
+			failure: `/absent.js is missing`,
+		},
+		"a sandboxed frame": {
+			script: `document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
+			srcdoc: "<script>fetch('` + other + `/404/a').finally(() => parent.postMessage(1, '*'))<\/script>" })); ` +
+				`await reply(globalThis)`,
+			failure: `/404/a \(status 404\)`,
+		},
+		"cancelled": {script: giveUp, failure: `/slow \(cancelled\)`},
+		"cancelled, then a reload": {
+			script: `if (!location.search) { try { ` + giveUp + ` } catch {} ` +
+				`await pause(100); location.search = "?again"; await pause(1e6) }`,
+			failure: `/slow \(cancelled\)`,
+		},
+		"a lost race": {
+			script:  `await Promise.race([import("` + other + `/slow"), pause(100)])`,
+			failure: `/slow \(still open\)`,
+		},
+		"half a body": {
+			script:  `await Promise.race([(await fetch("` + other + `/half")).text(), pause(100)])`,
+			failure: `/half \(still open\)`,
+		},
+		"terminated": {
+			script:  `const w = new Worker("w.js"); await reply(w); await pause(200); w.terminate()`,
+			worker:  `fetch("` + other + `/slow"); postMessage(1)`,
+			failure: `/slow \((still open|cancelled)\)`,
+		},
+		"a frame": {script: frame(other + "/404/a"), failure: `/404/a \(status 404\)`},
+		"CORS": {
+			script:  `await fetch("` + other + `/a", { credentials: "include" })`,
+			failure: `/a \(net::ERR_FAILED\)`,
+		},
+		"a worklet": {
+			script:  `await new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("absent.js")`,
+			failure: `/absent.js is missing`,
+		},
+		"a socket": {script: `await reply(new WebSocket("` + closed + `"))`, failure: `CONNECTION_REFUSED`},
+		"a failed preload": {
+			script: `document.head.insertAdjacentHTML("beforeend", "<link rel=preload as=fetch href=absent>"); ` +
+				`await pause(100)`,
+			failure: `/absent is missing`,
+		},
+		"then a reload": {
+			script:  `if (!location.search) { await fetch("absent"); location.search = "?again"; await pause(1e6) }`,
+			failure: `/absent is missing`,
+		},
 
-		"decoration": {script: `document.head.insertAdjacentHTML("beforeend", '<link rel=icon href=a.png><link rel=stylesheet href=a.css><img src=b.png>');
-			await fetch("a.js.map"); await new FontFace("f", "url(a.woff)").load().catch(() => {}); await pause(200)`},
-		"a head, a 204":              {script: `await fetch("w.js", { method: "HEAD" }); await fetch("` + other + `/204")`},
-		"an unread body":             {script: `await fetch("` + other + `/a")`},
-		"a beacon":                   {script: `navigator.sendBeacon("` + closed + `"); await pause(100)`},
-		"a frame that loads":         {script: frame(other + "/a")},
-		"a shared worker that loads": {`await reply(new SharedWorker("w.js").port)`, `onconnect = (e) => e.ports[0].postMessage(1)`, ""},
-		"open preloads": {script: `document.head.insertAdjacentHTML("beforeend",
-			'<link rel=preload as=fetch crossorigin href=` + other + `/slow/a><link rel=modulepreload href=` + other + `/slow/b>'); await pause(100)`},
+		"decoration": {
+			script: `document.head.insertAdjacentHTML("beforeend", ` +
+				`'<link rel=icon href=a.png><link rel=stylesheet href=a.css><img src=b.png>');
+			await fetch("a.js.map"); await new FontFace("f", "url(a.woff)").load().catch(() => {}); await pause(200)`,
+		},
+		"a head, a 204":      {script: `await fetch("w.js", { method: "HEAD" }); await fetch("` + other + `/204")`},
+		"an unread body":     {script: `await fetch("` + other + `/a")`},
+		"a beacon":           {script: `navigator.sendBeacon("` + closed + `"); await pause(100)`},
+		"a frame that loads": {script: frame(other + "/a")},
+		"a shared worker that loads": {
+			script: `await reply(new SharedWorker("w.js").port)`,
+			worker: `onconnect = (e) => e.ports[0].postMessage(1)`,
+		},
+		"open preloads": {
+			script: `document.head.insertAdjacentHTML("beforeend",
+			'<link rel=preload as=fetch crossorigin href=` + other + `/slow/a>` +
+				`<link rel=modulepreload href=` + other + `/slow/b>'); await pause(100)`,
+		},
 		"a busy worker": {inClassic, `postMessage(1); for (;;) {}`, ""},
-		"an ended worker": {`const w = new Worker("w.js", { type: "module" }); await reply(w); w.terminate()`,
-			`await import("` + other + `/a.js"); await (await fetch("` + other + `/a")).text(); postMessage(1); for (;;) {}`, ""},
-		"a reload": {script: `if (!sessionStorage.again) { sessionStorage.again = 1; fetch("` + other + `/slow").catch(() => {}); new Worker("w.js");
-			await pause(300); location.reload(); fetch("` + other + `/slow/b").catch(() => {}); await pause(1e6) }`, worker: `fetch("` + other + `/slow/c")`},
-		"failed, then not":   {script: `await fetch("` + other + `/once/a"); await fetch("` + other + `/once/a")`},
-		"after the verdict":  {script: `queueMicrotask(async () => { await fetch("late"); })`},
-		"too wide a scope":   {`await navigator.serviceWorker.register("w.js", { scope: "/" })`, "// nothing", ""},
-		"a relayed image":    {underRelay + `await Object.assign(new Image(), { src: "a.png" }).decode()`, relayingProxy, ""},
+		"an ended worker": {
+			script: `const w = new Worker("w.js", { type: "module" }); await reply(w); w.terminate()`,
+			worker: `await import("` + other + `/a.js"); await (await fetch("` + other + `/a")).text(); ` +
+				`postMessage(1); for (;;) {}`,
+		},
+		"a reload": {
+			script: `if (!sessionStorage.again) { sessionStorage.again = 1; ` +
+				`fetch("` + other + `/slow").catch(() => {}); new Worker("w.js");
+			await pause(300); location.reload(); fetch("` + other + `/slow/b").catch(() => {}); await pause(1e6) }`,
+			worker: `fetch("` + other + `/slow/c")`,
+		},
+		"failed, then not":  {script: `await fetch("` + other + `/once/a"); await fetch("` + other + `/once/a")`},
+		"after the verdict": {script: `queueMicrotask(async () => { await fetch("late"); })`},
+		"too wide a scope":  {`await navigator.serviceWorker.register("w.js", { scope: "/" })`, "// nothing", ""},
+		"a relayed image": {
+			script: underRelay + `await Object.assign(new Image(), { src: "a.png" }).decode()`,
+			worker: relayingProxy,
+		},
 		"allowed by a flag":  {script: `await fetch("probe/flag.json?x=1")`},
 		"allowed by a table": {script: `await fetch("` + other + `/404/table")`},
-		"replaced built-ins": {script: `Array.from = Object.keys = Object.fromEntries = Array.prototype.some = Array.prototype.map = String.prototype.slice = JSON.stringify = () => { throw 1 }`},
+		"replaced built-ins": {
+			script: `Array.from = Object.keys = Object.fromEntries = Array.prototype.some = Array.prototype.map = ` +
+				`String.prototype.slice = JSON.stringify = () => { throw 1 }`,
+		},
 	}
 }
 
@@ -140,25 +230,31 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, "nothing"
 	isBlind := browser == "firefox" || browser == "webkit"
 	isUnseen := func(name string) bool {
-		return browser == "webkit" || isBlind && slices.Contains([]string{"a shared worker", "a service worker", "CORS"}, name)
+		return browser == "webkit" ||
+			isBlind && slices.Contains([]string{"a shared worker", "a service worker", "CORS"}, name)
 	}
 	if browser == "firefox" {
 		delete(cases, "a beacon") // it shows one as it does a fetch
 	} else if browser == "webkit" {
 		// Its driver needs most of the page's built-in functions itself.
-		cases = map[string]download{"an import": cases["an import"], "a replaced built-in": {script: "Array.from = null"}}
+		cases = map[string]download{
+			"an import":           cases["an import"],
+			"a replaced built-in": {script: "Array.from = null"},
+		}
 	}
 	for name, c := range cases {
 		n := len(names) + 1
 		slug := fmt.Sprint("abacus-", n)
 		names[slug] = name
-		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": afterScript(t, n, "unreproduced", c.script), "w.js": c.worker})
+		page := afterScript(t, n, "unreproduced", c.script)
+		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": page, "w.js": c.worker})
 		if name == "allowed by a table" {
 			allowed = slug
 		}
 	}
 	testkit.Write(t, root+"/genindex.toml", "[allow_failed]\n"+allowed+" = ['http://*/404/table']")
-	printed := testkit.Run(t, root, 1, browsing(t, "run", "--out", out, flag, "--timeout=2m", "--allow-failed=probe/*.json", "--confirm=1"))
+	cmd := browsing(t, "run", "--out", out, flag, "--timeout=2m", "--allow-failed=probe/*.json", "--confirm=1")
+	printed := testkit.Run(t, root, 1, cmd)
 
 	report := decode[struct {
 		Recipes []struct {
@@ -175,7 +271,9 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		// A busy Firefox may not have begun a request by the time that the page gives up on it.
 		isMissed := isBlind && r.Status == "unexpected" && strings.Contains(cases[name].script, "(100)")
 		if want := cases[name].failure; want == "" || isUnseen(name) || isMissed {
-			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", strings.Contains(r.Message, "cannot show all failed requests")))
+			saysBlind := strings.Contains(r.Message, "cannot show all failed requests")
+			got := fmt.Sprint(name, ": ", r.Status, " ", r.Failed, " ", saysBlind)
+			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), got)
 		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want).MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
 		}
@@ -195,20 +293,24 @@ func TestFailedDownloadOfOnePage(t *testing.T) {
 
 	url := servePage(t, afterScript(t, 1, "unreproduced", script))
 	described := manifest(t, 1, fmt.Sprintf("page_url = %q", url))
-	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", url)).Stderr, "no verdict", "/absent.json (status 404)")
+	out = testkit.Run(t, "", 2, browsing(t, "page", url))
+	testkit.Contains(t, out.Stderr, "no verdict", "/absent.json (status 404)")
 	testkit.Run(t, "", 2, browsing(t, "capture", "--manifest", described))
 	testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", described, "--allow-failed=absent.json"))
 
 	another := manifest(t, 1, fmt.Sprintf("page_url = %q", servePage(t, afterScript(t, 2, "reproduced", ""))))
-	testkit.Contains(t, testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", another)).Stderr, "bug.issue is 2", "[wrong-recipe]")
+	out = testkit.Run(t, "", 1, browsing(t, "capture", "--manifest", another))
+	testkit.Contains(t, out.Stderr, "bug.issue is 2", "[wrong-recipe]")
 }
 
 func TestFailedDownloadIsRetried(t *testing.T) {
 	t.Parallel()
 	root := recipeTree(t)
-	page := afterScript(t, 1, "unreproduced", `globalThis.ok = (await fetch("`+cdn(t)+`/once/a")).ok`, `= "unreproduced"`, `= ok ? "reproduced" : "unreproduced"`)
+	page := afterScript(t, 1, "unreproduced", `globalThis.ok = (await fetch("`+cdn(t)+`/once/a")).ok`,
+		`= "unreproduced"`, `= ok ? "reproduced" : "unreproduced"`)
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page})
-	testkit.Contains(t, testkit.Run(t, root, 0, browsing(t, "run", "--retries=1")).Stdout, "reproduced; on try 2, after no verdict")
+	out := testkit.Run(t, root, 0, browsing(t, "run", "--retries=1"))
+	testkit.Contains(t, out.Stdout, "reproduced; on try 2, after no verdict")
 }
 
 // pyodide serves npm's package of that name, but for one file.
@@ -232,7 +334,8 @@ func pyodide(t *testing.T, missing string) string {
 func writePyodide(t *testing.T, root string, n int, cdn string) {
 	t.Helper()
 	writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{
-		"index.html": afterScript(t, n, "unreproduced", `globalThis.answer = (`+inWorker+`).data`, `= "unreproduced"`, `= answer === 2 ? "reproduced" : "unreproduced"`),
+		"index.html": afterScript(t, n, "unreproduced", `globalThis.answer = (`+inWorker+`).data`,
+			`= "unreproduced"`, `= answer === 2 ? "reproduced" : "unreproduced"`),
 		"w.js": `try { const { loadPyodide } = await import("` + cdn + `/pyodide.mjs");
 			postMessage((await loadPyodide()).runPython("round(2.5)")) } catch { postMessage(null) }`,
 	})
@@ -246,21 +349,26 @@ func TestRealPyodide(t *testing.T) {
 	for i, cdn := range []string{whole, closedPort(), withoutWasm} {
 		writePyodide(t, root, i+1, cdn)
 	}
-	// These three find the bug fixed. One ends its worker, one reloads itself, and one asks for a file after its verdict.
+	// These three find the bug fixed. One ends its worker, one reloads itself,
+	// and one asks for a file after its verdict.
 	for i, pairs := range [][]string{
-		{inWorker, `await (async (w) => { const e = await reply(w); w.terminate(); return e })(new Worker("w.js", { type: "module" }))`},
-		{"globalThis.answer", `if (!sessionStorage.again) { sessionStorage.again = 1; new Worker("w.js", { type: "module" });
+		{inWorker, `await (async (w) => { const e = await reply(w); w.terminate(); return e })` +
+			`(new Worker("w.js", { type: "module" }))`},
+		{"globalThis.answer", `if (!sessionStorage.again) { sessionStorage.again = 1; ` +
+			`new Worker("w.js", { type: "module" });
 			await pause(150); location.reload(); await pause(1e6) } globalThis.answer`},
 		{"</script>", `await fetch("wheels/manifest.json")</script>`},
 	} {
 		slug := fmt.Sprint("abacus-", i+4)
 		writePyodide(t, root, i+4, whole)
-		page := strings.NewReplacer(append(pairs, "answer === 2", "answer !== 2")...).Replace(testkit.Read(t, root, "src/layer1_x", slug, "index.html"))
+		edits := strings.NewReplacer(append(pairs, "answer === 2", "answer !== 2")...)
+		page := edits.Replace(testkit.Read(t, root, "src/layer1_x", slug, "index.html"))
 		writeRecipe(t, root, 1, slug, `, "expected_verdict": "unreproduced"`, testkit.Files{"index.html": page})
 	}
 	testkit.Run(t, root, 2, browsing(t, "run", "--out", out, "--jobs=1"))
 	got := rows(t, out)
-	testkit.Equal(t, row{Slug: "abacus-1", Status: "as-expected", Verdict: "reproduced", Expected: "reproduced"}, got[0])
+	want := row{Slug: "abacus-1", Status: "as-expected", Verdict: "reproduced", Expected: "reproduced"}
+	testkit.Equal(t, want, got[0])
 	testkit.Contains(t, fmt.Sprint(got[1]), "no-verdict", "/pyodide.mjs (net::ERR_CONNECTION_REFUSED)")
 	testkit.Contains(t, fmt.Sprint(got[2]), "no-verdict", "/pyodide.asm.wasm (status 404)")
 	for _, r := range got[3:] {
@@ -274,7 +382,13 @@ func TestNoFalseAlarmIn200Pages(t *testing.T) {
 	root, other := recipeTree(t), cdn(t)
 	for n := 1; n <= 200; n++ {
 		verdict := []string{"reproduced", "unreproduced"}[n%2]
-		script := []string{"", `await import("` + other + `/a.js")`, inWorker, `fetch("` + other + `/a")`, `queueMicrotask(() => fetch("late"))`}[n%5]
+		script := []string{
+			"",
+			`await import("` + other + `/a.js")`,
+			inWorker,
+			`fetch("` + other + `/a")`,
+			`queueMicrotask(() => fetch("late"))`,
+		}[n%5]
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), `, "expected_verdict": "`+verdict+`"`,
 			testkit.Files{"index.html": afterScript(t, n, verdict, script), "w.js": "postMessage(1)"})
 	}
@@ -286,12 +400,15 @@ func TestNoFalseAlarmIn200Pages(t *testing.T) {
 func TestNoPageStallsAnother(t *testing.T) {
 	t.Parallel()
 	root, out := recipeTree(t), t.TempDir()
-	for n, script := range []string{`for (let i = 0; i < 30000; i++) history.replaceState(null, "", "?" + i)`, "", "for (;;) console.log(1)", "", "", ""} {
-		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", script)})
+	const flood = `for (let i = 0; i < 30000; i++) history.replaceState(null, "", "?" + i)`
+	for n, script := range []string{flood, "", "for (;;) console.log(1)", "", "", ""} {
+		page := afterScript(t, n+1, "reproduced", script)
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": page})
 	}
 	testkit.Run(t, root, 2, browsing(t, "run", "--out", out, "--jobs=2", "--timeout=15s"))
 	for _, r := range rows(t, out) {
-		testkit.Equal(t, fmt.Sprint(r.Slug, r.Slug != "abacus-3", r.Message), fmt.Sprint(r.Slug, r.Status == "as-expected", r.Message))
+		want := fmt.Sprint(r.Slug, r.Slug != "abacus-3", r.Message)
+		testkit.Equal(t, want, fmt.Sprint(r.Slug, r.Status == "as-expected", r.Message))
 	}
 }
 
@@ -311,7 +428,8 @@ func TestStoppedBrowserIsReplaced(t *testing.T) {
 	}))
 	defer stopper.Close()
 	for n := 1; n <= 3; n++ {
-		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": afterScript(t, n, "reproduced", `await fetch("`+stopper.URL+`")`)})
+		page := afterScript(t, n, "reproduced", `await fetch("`+stopper.URL+`")`)
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": page})
 	}
 	out := testkit.Run(t, root, 0, browsing(t, "run", "--jobs=2", "--browser", bin+"/google-chrome"))
 	testkit.Contains(t, out.Stdout, "3 as-expected")
@@ -328,7 +446,8 @@ func TestBrowserThatFailsToStartIsRetried(t *testing.T) {
 }
 
 // deepWasm exports down(n), which calls itself n times.
-const deepWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x06\x01\x60\x01\x7f\x01\x7f" + "\x03\x02\x01\x00" + "\x07\x08\x01\x04down\x00\x00" +
+const deepWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x06\x01\x60\x01\x7f\x01\x7f" + "\x03\x02\x01\x00" +
+	"\x07\x08\x01\x04down\x00\x00" +
 	"\x0a\x17\x01\x15\x00\x20\x00\x45\x04\x7f\x41\x00\x05\x20\x00\x41\x01\x6b\x10\x00\x41\x01\x6a\x0b\x0b"
 
 func TestBrowserIsTheOneThatVisitorsHave(t *testing.T) {
@@ -350,7 +469,8 @@ func TestBrowserIsTheOneThatVisitorsHave(t *testing.T) {
 			try { globalThis.fits = down(60000) === 60000 } catch {}
 		}`
 	for n := 1; n <= 2; n++ {
-		page := afterScript(t, n, "reproduced", script, `= "reproduced"`, `= globalThis.fits ? "reproduced" : "unreproduced"`)
+		page := afterScript(t, n, "reproduced", script,
+			`= "reproduced"`, `= globalThis.fits ? "reproduced" : "unreproduced"`)
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": page, "deep.wasm": deepWasm})
 	}
 	testkit.Run(t, root, 0, browsing(t, "run", "--jobs=1"))

@@ -20,8 +20,10 @@ func TestAllPagesWaitsForThePaneOfAFix(t *testing.T) {
 	t.Parallel()
 	root, out := recipeTree(t), t.TempDir()
 	const pane = `<pre id="output-fix" data-fix-status="pending">Waiting</pre>`
-	for n, script := range []string{`setTimeout(() => document.getElementById("output-fix").dataset.fixStatus = "ok", 1500)`, ""} {
-		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", script) + pane})
+	const fillPane = `setTimeout(() => document.getElementById("output-fix").dataset.fixStatus = "ok", 1500)`
+	for n, script := range []string{fillPane, ""} {
+		page := afterScript(t, n+1, "reproduced", script) + pane
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": page})
 	}
 	testkit.Run(t, root, 0, browsing(t, "run"))
 	testkit.Run(t, root, 1, browsing(t, "run", "--all-pages", "--timeout=20s", "--out", out))
@@ -41,10 +43,14 @@ func TestFixCandidateOfAPageWithGuests(t *testing.T) {
 	} {
 		root := recipeTree(t)
 		testkit.Write(t, root+"/src/layer1_x/formicarium.pin.json", "{}")
-		guests := `, "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", true) + "," + testkit.Guest("fix", true) + "]"
-		page := conforming(t, `name: "browser"`, `name: "formicarium"`, "{ sum }", "{ baseline: { reproduced: true, corrected: false }, "+result+" }")
+		guests := `, "expected_runtime": "formicarium", "guests": [` +
+			testkit.Guest("baseline", true) + "," + testkit.Guest("fix", true) + "]"
+		page := conforming(t,
+			`name: "browser"`, `name: "formicarium"`,
+			"{ sum }", "{ baseline: { reproduced: true, corrected: false }, "+result+" }")
 		writeRecipe(t, root, 1, "abacus-1", guests, testkit.Files{"index.html": page})
-		out := testkit.Run(t, root, want.code, browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--confirm=2", "--out=o", "--timeout=1m"))
+		cmd := browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--confirm=2", "--out=o", "--timeout=1m")
+		out := testkit.Run(t, root, want.code, cmd)
 		testkit.Contains(t, out.Stderr, want.mention)
 	}
 }

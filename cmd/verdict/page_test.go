@@ -81,8 +81,12 @@ func confineBrowser(t *testing.T, bin string, commands ...string) {
 		whole = testkit.Need(t, "chromium")
 	}
 	shell, _ := exec.LookPath("chromium-headless-shell") // only the tests that name it need it
-	for name, program := range map[string]string{"google-chrome": whole, "chromium-headless-shell": cmp.Or(shell, whole)} {
-		testkit.Script(t, bin+"/"+name, strings.Join(commands, "\n")+"\nexec "+strconv.Quote(program)+` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`)
+	for name, program := range map[string]string{
+		"google-chrome":           whole,
+		"chromium-headless-shell": cmp.Or(shell, whole),
+	} {
+		start := "exec " + strconv.Quote(program) + ` --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"`
+		testkit.Script(t, bin+"/"+name, strings.Join(commands, "\n")+"\n"+start)
 	}
 }
 
@@ -137,7 +141,8 @@ func browsing(t *testing.T, args ...string) *exec.Cmd {
 	})
 	cmd := exec.Command("verdict", args...)
 	// Firefox and WebKit are kept to loopback by a proxy that is not there.
-	cmd.Env = append(os.Environ(), testkit.PathWith(bin), "LANG=C.UTF-8", "LC_ALL=", "LC_CTYPE=", "LANGUAGE=", "DISPLAY=", "WAYLAND_DISPLAY=",
+	cmd.Env = append(os.Environ(), testkit.PathWith(bin),
+		"LANG=C.UTF-8", "LC_ALL=", "LC_CTYPE=", "LANGUAGE=", "DISPLAY=", "WAYLAND_DISPLAY=",
 		"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=", "NO_PROXY=", "TMPDIR="+tmp)
 	return cmd
 }
@@ -175,20 +180,34 @@ func TestPageThatConforms(t *testing.T) { inEveryBrowser(t, testPageThatConforms
 
 func testPageThatConforms(t *testing.T, _, flag string) {
 	for name, pairs := range map[string][]string{
-		"as in the manual":     nil,
-		"a language":           {"const started", `if (new Intl.Locale(navigator.language).baseName !== "en-US") await new Promise(() => {}); const started`},
-		"an alert":             {"<title>", "<script>alert(1); confirm(2)</script><title>"},
-		"a stuck image":        {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
-		"a flood of logs":      {"<title>", "<script>for (let i = 0; i < 5000; i++) console.log(i)</script><title>"},
-		"a spare script":       {"<title>", `<script src="absent.js"></script><title>`},
-		"slow, with a request": {"const started", `import("./absent.js").catch(() => {}); await fetch("never", { signal: AbortSignal.timeout(7000) }).catch(() => {}); const started`},
-		"a reload":             {"const started", `if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`},
-		"more in its result":   {"result: { sum }", `result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`},
+		"as in the manual": nil,
+		"a language": {
+			"const started",
+			`if (new Intl.Locale(navigator.language).baseName !== "en-US") await new Promise(() => {}); const started`,
+		},
+		"an alert":        {"<title>", "<script>alert(1); confirm(2)</script><title>"},
+		"a stuck image":   {"<p id", `<img src="never"><iframe src="absent"></iframe><p id`},
+		"a flood of logs": {"<title>", "<script>for (let i = 0; i < 5000; i++) console.log(i)</script><title>"},
+		"a spare script":  {"<title>", `<script src="absent.js"></script><title>`},
+		"slow, with a request": {
+			"const started",
+			`import("./absent.js").catch(() => {}); ` +
+				`await fetch("never", { signal: AbortSignal.timeout(7000) }).catch(() => {}); const started`,
+		},
+		"a reload": {
+			"const started",
+			`if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`,
+		},
+		"more in its result": {
+			"result: { sum }",
+			`result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, url := t.TempDir(), servePage(t, conforming(t, pairs...))
-			testkit.Run(t, dir, 0, browsing(t, "page", flag, url, "--timeout=1m", "--out=report.json", "--screenshot=page.png"))
+			cmd := browsing(t, "page", flag, url, "--timeout=1m", "--out=report.json", "--screenshot=page.png")
+			testkit.Run(t, dir, 0, cmd)
 			got := decode[pageReport](t, testkit.Read(t, dir, "report.json"))
 			testkit.Equal(t, [2]string{url, "The sum is 0.30000000000000004."}, [2]string{got.URL, got.Message})
 			_, err := png.Decode(strings.NewReader(testkit.Read(t, dir, "page.png")))
@@ -201,19 +220,29 @@ func TestPageThatBreaksAClause(t *testing.T) { inEveryBrowser(t, testPageThatBre
 
 func testPageThatBreaksAClause(t *testing.T, _, flag string) {
 	for name, c := range map[string]struct{ old, new, codes, mention string }{
-		"no meta tag":      {`name="vivarium-contract"`, `name="other"`, "meta-tag", "clause 1: the head has no"},
-		"wrong meta tag":   {`content="v1"`, `content="v2"`, "meta-tag", `found "v2"`},
-		"old value":        {`? "reproduced"`, `? "pass"`, "verdict-element", `clause 2: in data-verdict of #verdict, "pass" is an old name`},
-		"no element":       {`id="verdict"`, `id="other"`, "verdict-element verdict-global envelope", "has no #verdict"},
+		"no meta tag":    {`name="vivarium-contract"`, `name="other"`, "meta-tag", "clause 1: the head has no"},
+		"wrong meta tag": {`content="v1"`, `content="v2"`, "meta-tag", `found "v2"`},
+		"old value": {
+			`? "reproduced"`, `? "pass"`,
+			"verdict-element", `clause 2: in data-verdict of #verdict, "pass" is an old name`,
+		},
+		"no element": {
+			`id="verdict"`, `id="other"`,
+			"verdict-element verdict-global envelope", "has no #verdict",
+		},
 		"global disagrees": {`_VERDICT__ = verdict`, `_VERDICT__ = "unreproduced"`, "verdict-global", "clause 3"},
 		"malformed":        {`issue: 1`, `issue: "1"`, "envelope", `"issue" must be a number`},
-		"too deep":         {`{ sum }`, `{ sum: JSON.parse("[".repeat(63) + "]".repeat(63)) }`, "envelope", "limit of 64 levels"},
-		"circular":         {`{ sum }`, `{ globalThis }`, "envelope", "cannot be written as JSON"},
-		"no envelope":      {`__VIVARIUM_RESULT__`, `other`, "envelope", "clause 4: __VIVARIUM_RESULT__ holds no envelope"},
+		"too deep": {
+			`{ sum }`, `{ sum: JSON.parse("[".repeat(63) + "]".repeat(63)) }`,
+			"envelope", "limit of 64 levels",
+		},
+		"circular":    {`{ sum }`, `{ globalThis }`, "envelope", "cannot be written as JSON"},
+		"no envelope": {`__VIVARIUM_RESULT__`, `other`, "envelope", "clause 4: __VIVARIUM_RESULT__ holds no envelope"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			out := testkit.Run(t, "", 1, browsing(t, "page", flag, "--expect=any", servePage(t, conforming(t, c.old, c.new))))
+			url := servePage(t, conforming(t, c.old, c.new))
+			out := testkit.Run(t, "", 1, browsing(t, "page", flag, "--expect=any", url))
 			got := decode[pageReport](t, out.Stdout)
 			var codes []string
 			for _, p := range got.Problems {
@@ -238,16 +267,28 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		url, timeout string
 		mentions     []string
 	}{
-		"404":          {servePage(t, "") + "absent", "5m", []string{"status 404"}},
-		"sent to 404":  {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
-		"closed port":  {closed.URL, "5m", []string{"the page did not load"}},
-		"no answer":    {servePage(t, "") + "never", "8s", []string{"timed out after 8s"}},
-		"pending":      {start(`throw new Error("no \x1b[2Jruntime")`), "8s", []string{"still pending", "the page says: Running…", `no \x1b[2Jruntime`}},
-		"no script":    {servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m", []string{"/repro.js (status 404) did not load"}},
+		"404":         {servePage(t, "") + "absent", "5m", []string{"status 404"}},
+		"sent to 404": {start(`location = "absent"; await new Promise(() => {})`), "5m", []string{"status 404"}},
+		"closed port": {closed.URL, "5m", []string{"the page did not load"}},
+		"no answer":   {servePage(t, "") + "never", "8s", []string{"timed out after 8s"}},
+		"pending": {
+			start(`throw new Error("no \x1b[2Jruntime")`), "8s",
+			[]string{"still pending", "the page says: Running…", `no \x1b[2Jruntime`},
+		},
+		"no script": {
+			servePage(t, conforming(t, `type="module">`, `type="module" src="repro.js">`)), "5m",
+			[]string{"/repro.js (status 404) did not load"},
+		},
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
-		"an error":     {servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m", []string{`result.baseline.error: BadZipFile`}},
-		"gave up":      {servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m", []string{`"unreproduced" with no envelope`}},
+		"an error": {
+			servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m",
+			[]string{`result.baseline.error: BadZipFile`},
+		},
+		"gave up": {
+			servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m",
+			[]string{`"unreproduced" with no envelope`},
+		},
 	} {
 		switch browser + ": " + name {
 		case "webkit: pending":
@@ -263,7 +304,8 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 			}
 			t.Parallel()
 			path := file(t, "report.json", "old")
-			out := testkit.Run(t, t.TempDir(), 2, browsing(t, "page", flag, c.url, "--expect=any", "--timeout", c.timeout, "--out", path, "--screenshot=page.png"))
+			out := testkit.Run(t, t.TempDir(), 2, browsing(t, "page", flag, c.url,
+				"--expect=any", "--timeout", c.timeout, "--out", path, "--screenshot=page.png"))
 			testkit.Contains(t, out.Stderr, c.mentions...)
 			testkit.Equal(t, "old", testkit.Read(t, path))
 		})
@@ -291,11 +333,13 @@ func testInterruptedPageLeavesNothing(t *testing.T, _, flag string) {
 func TestCaptureLayer1(t *testing.T) {
 	t.Parallel()
 	url := servePage(t, conforming(t))
-	out := testkit.Run(t, "", 0, browsing(t, "capture", "--manifest", manifest(t, 1, fmt.Sprintf("page_url = %q", url))))
+	described := manifest(t, 1, fmt.Sprintf("page_url = %q", url))
+	out := testkit.Run(t, "", 0, browsing(t, "capture", "--manifest", described))
 	testkit.Equal(t, true, decode[pageReport](t, out.Stdout).Conforms)
 
 	// The index expects the other verdict. Chromium cannot use so long a TMPDIR.
-	cmd := browsing(t, "capture", "--slug=page-1", "--index", file(t, "recipes.json", indexOf(strings.TrimSuffix(url, "/"))))
+	index := file(t, "recipes.json", indexOf(strings.TrimSuffix(url, "/")))
+	cmd := browsing(t, "capture", "--slug=page-1", "--index", index)
 	long := filepath.Dir(file(t, strings.Repeat("long", 25)+"/x", ""))
 	cmd.Env = append(cmd.Env, "TMPDIR="+long)
 	testkit.Contains(t, testkit.Run(t, "", 1, cmd).Stderr, "reproduced, but unreproduced was expected")
@@ -304,15 +348,18 @@ func TestCaptureLayer1(t *testing.T) {
 
 func TestPageOfAnotherRecipe(t *testing.T) {
 	t.Parallel()
-	url := servePage(t, conforming(t, "element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
+	url := servePage(t, conforming(t,
+		"element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
 	for entry, mention := range map[string]string{
 		`"project": "abacus", "issue": 1, "expected_runtime": "browser"`: "",
 		`"project": "abacus", "issue": 0`:                                "",
-		`"project": "quill"`:                                             `bug.project is "abacus", but the recipe's is "quill"`,
-		`"issue": 2`:                                                     "bug.issue is 1",
-		`"expected_runtime": "pyodide"`:                                  "runtime.name",
+
+		`"project": "quill"`:            `bug.project is "abacus", but the recipe's is "quill"`,
+		`"issue": 2`:                    "bug.issue is 1",
+		`"expected_runtime": "pyodide"`: "runtime.name",
 	} {
-		index := file(t, "recipes.json", fmt.Sprintf(`{"index": "v1", "recipes": [{"slug": "a", "layer": 1, "page_url": %q, %s}]}`, url, entry))
+		const format = `{"index": "v1", "recipes": [{"slug": "a", "layer": 1, "page_url": %q, %s}]}`
+		index := file(t, "recipes.json", fmt.Sprintf(format, url, entry))
 		out := testkit.Run(t, "", min(len(mention), 1), browsing(t, "capture", "--slug=a", "--index", index))
 		testkit.Contains(t, out.Stderr, mention, `the page says: why ##\[error]`)
 		testkit.Equal(t, mention != "", strings.Contains(out.Stdout, `"code": "wrong-recipe"`))
@@ -323,7 +370,8 @@ func TestPageOfAnotherRecipe(t *testing.T) {
 
 func TestLargeEnvelope(t *testing.T) {
 	t.Parallel()
-	out := testkit.Run(t, "", 0, browsing(t, "page", servePage(t, conforming(t, "{ sum }", "{ sum, many: Array(2e6).fill(123) }"))))
+	url := servePage(t, conforming(t, "{ sum }", "{ sum, many: Array(2e6).fill(123) }"))
+	out := testkit.Run(t, "", 0, browsing(t, "page", url))
 	testkit.Equal(t, 2_000_000, strings.Count(out.Stdout, " 123"))
 }
 
@@ -376,7 +424,8 @@ func TestNextRunRemovesAKilledOnesProfile(t *testing.T) {
 // The browser shows no error page for it, and just stays blank.
 func TestAnswerThatIsNoPageFailsAtOnce(t *testing.T) {
 	t.Parallel()
-	testkit.Contains(t, testkit.Run(t, "", 2, browsing(t, "page", servePage(t, "")+"nothing")).Stderr, "the page did not load", "ERR_ABORTED")
+	out := testkit.Run(t, "", 2, browsing(t, "page", servePage(t, "")+"nothing"))
+	testkit.Contains(t, out.Stderr, "the page did not load", "ERR_ABORTED")
 }
 
 func TestCrashedTabInFirefox(t *testing.T) {
@@ -385,7 +434,8 @@ func TestCrashedTabInFirefox(t *testing.T) {
 	var isRunning atomic.Bool
 	beacon := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { isRunning.Store(true) }))
 	defer beacon.Close()
-	cmd := browsing(t, "page", "--browser=firefox", servePage(t, afterScript(t, 1, "reproduced", `fetch("`+beacon.URL+`"); await pause(1e6)`)))
+	page := afterScript(t, 1, "reproduced", `fetch("`+beacon.URL+`"); await pause(1e6)`)
+	cmd := browsing(t, "page", "--browser=firefox", servePage(t, page))
 	wait := testkit.Start(t, "", cmd)
 	eventually(t, isRunning.Load)
 	for _, pid := range descendants(cmd.Process.Pid) {

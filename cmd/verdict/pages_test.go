@@ -41,7 +41,8 @@ func testFourStatuses(t *testing.T, browser, flag string) {
 	testkit.Equal(t, "as-expected: as-expected: ", got["abacus-2"]+got["abacus-4"])
 	_, err := png.Decode(strings.NewReader(testkit.Read(t, out, "screenshots/abacus-3.png")))
 	testkit.Must(t, err)
-	name := map[string]string{"chromium": "Chrome", "shell": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}[browser]
+	names := map[string]string{"chromium": "Chrome", "shell": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}
+	name := names[browser]
 	testkit.Contains(t, testkit.Read(t, out, "report.json"), `"browser": "`+name+" ")
 }
 
@@ -50,16 +51,20 @@ func TestPagesShareNoState(t *testing.T) { inEveryBrowser(t, testPagesShareNoSta
 // Each page looks for what another may have left on an origin that both know, and then leaves all that it can.
 func testPagesShareNoState(t *testing.T, _, flag string) {
 	url := servePage(t, afterScript(t, 1, "reproduced", `
-		const database = () => new Promise((done) => { const r = indexedDB.open("d"); r.onupgradeneeded = () => done(false); r.onsuccess = () => done(true); });
+		const database = () => new Promise((done) => {
+			const r = indexedDB.open("d"); r.onupgradeneeded = () => done(false); r.onsuccess = () => done(true);
+		});
 		globalThis.seen = [document.cookie, localStorage.length, sessionStorage.length, await database(),
-			(await globalThis.caches?.keys())?.length, (await navigator.serviceWorker?.getRegistrations())?.length].filter(Boolean).length;
+			(await globalThis.caches?.keys())?.length,
+			(await navigator.serviceWorker?.getRegistrations())?.length].filter(Boolean).length;
 		document.cookie = "a=b; max-age=999"; localStorage.a = sessionStorage.a = 1;
 		await globalThis.caches?.open("c"); await navigator.serviceWorker?.register("empty.js");
 		await pause(500); globalThis.done = true`,
 		`= "reproduced"`, `= globalThis.done && seen === 0 ? "reproduced" : "unreproduced"`))
 	root := recipeTree(t)
 	for n := range 4 {
-		writeRecipe(t, root, 1, fmt.Sprint("abacus-x", n), "", testkit.Files{"index.html": `<script>location = "` + url + `"</script>`})
+		page := `<script>location = "` + url + `"</script>`
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-x", n), "", testkit.Files{"index.html": page})
 	}
 	for _, jobs := range []string{"--jobs=1", "--jobs=2"} {
 		testkit.Run(t, root, 0, browsing(t, "run", flag, jobs))
@@ -71,30 +76,55 @@ func TestAllPages(t *testing.T) { inEveryBrowser(t, testAllPages) }
 func testAllPages(t *testing.T, _, flag string) {
 	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
 	page := func(verdict, script string) string { return afterScript(t, 0, verdict, script) }
-	showsSnapshot := afterScript(t, 0, "reproduced", `globalThis.shown = (await (await fetch("verdict.json")).json()).verdict`, `= "reproduced"`, "= shown", `"abacus"`, `"box"`)
+	showsSnapshot := afterScript(t, 0, "reproduced",
+		`globalThis.shown = (await (await fetch("verdict.json")).json()).verdict`,
+		`= "reproduced"`, "= shown", `"abacus"`, `"box"`)
 	want := map[string]string{}
 	add := func(layer int, slug, members, outcome string, files testkit.Files) {
 		if layer > 1 {
-			files["Dockerfile"] = "FROM " + base + "\nENV NAME=" + slug + "\n" + files["Dockerfile"] + "\nCMD " + showsBug
+			files["Dockerfile"] = "FROM " + base + "\nENV NAME=" + slug + "\n" +
+				files["Dockerfile"] + "\nCMD " + showsBug
 		}
 		writeRecipe(t, root, layer, slug, members, files)
 		want[slug] = outcome
 	}
-	add(1, "abacus-same", "", "as-expected", testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("reproduced", "")})
+	add(1, "abacus-same", "", "as-expected", testkit.Files{
+		"index.html":    page("reproduced", ""),
+		"i18n.ja.json":  "",
+		"index.ja.html": page("reproduced", ""),
+	})
 	add(1, "abacus-other", "", "abacus-other/index.ja.html gives unreproduced, but the recipe is reproduced",
-		testkit.Files{"index.html": page("reproduced", ""), "i18n.ja.json": "", "index.ja.html": page("unreproduced", "")})
-	add(1, "abacus-image", "", "broken: src/layer1_x/abacus-image/a.png is missing",
-		testkit.Files{"index.html": page("reproduced", `await Object.assign(new Image(), { src: "a.png" }).decode().catch(() => pause(10))`)})
-	add(1, "abacus-late", "", "as-expected", testkit.Files{"index.html": page("reproduced", `setTimeout(() => fetch("late"), 20)`)})
-	add(1, "abacus-sheet", "", "abacus-sheet/a.css is missing", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<title>", "<link rel=stylesheet href=a.css><title>")})
-	add(1, "abacus-picture", "", "abacus-picture/a.png is missing", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "<p id", "<img src=a.png><p id")})
-	add(1, "abacus-wheels", "", "as-expected", testkit.Files{"index.html": afterScript(t, 0, "reproduced", "", "</script>",
-		`await fetch("wheels/manifest.json"); __VIVARIUM_RESULT__.timing.finished_at = new Date(Date.now() + 5)</script>`)})
+		testkit.Files{
+			"index.html":    page("reproduced", ""),
+			"i18n.ja.json":  "",
+			"index.ja.html": page("unreproduced", ""),
+		})
+	add(1, "abacus-image", "", "broken: src/layer1_x/abacus-image/a.png is missing", testkit.Files{
+		"index.html": page("reproduced",
+			`await Object.assign(new Image(), { src: "a.png" }).decode().catch(() => pause(10))`),
+	})
+	add(1, "abacus-late", "", "as-expected", testkit.Files{
+		"index.html": page("reproduced", `setTimeout(() => fetch("late"), 20)`),
+	})
+	add(1, "abacus-sheet", "", "abacus-sheet/a.css is missing", testkit.Files{
+		"index.html": afterScript(t, 0, "reproduced", "", "<title>", "<link rel=stylesheet href=a.css><title>"),
+	})
+	add(1, "abacus-picture", "", "abacus-picture/a.png is missing", testkit.Files{
+		"index.html": afterScript(t, 0, "reproduced", "", "<p id", "<img src=a.png><p id"),
+	})
+	add(1, "abacus-wheels", "", "as-expected", testkit.Files{
+		"index.html": afterScript(t, 0, "reproduced", "", "</script>", `await fetch("wheels/manifest.json"); `+
+			`__VIVARIUM_RESULT__.timing.finished_at = new Date(Date.now() + 5)</script>`),
+	})
 	fresh := newSlug(t)
-	add(2, fresh, "", "as-expected", testkit.Files{"index.html": showsSnapshot, "verdict.json": snapshotOf("unreproduced", 1)})
-	add(2, newSlug(t), `, "expected_runtime": "dockr"`, `runtime.name is "browser", but the recipe's is "dockr"`, testkit.Files{"index.html": showsSnapshot})
-	add(3, newSlug(t), "", "as-expected: not replayed", testkit.Files{"index.html": showsSnapshot, "verdict.json": published})
-	add(3, newSlug(t), "", "Dockerfile does not build", testkit.Files{"Dockerfile": "COPY absent /", "verdict.json": published})
+	add(2, fresh, "", "as-expected",
+		testkit.Files{"index.html": showsSnapshot, "verdict.json": snapshotOf("unreproduced", 1)})
+	add(2, newSlug(t), `, "expected_runtime": "dockr"`, `runtime.name is "browser", but the recipe's is "dockr"`,
+		testkit.Files{"index.html": showsSnapshot})
+	add(3, newSlug(t), "", "as-expected: not replayed",
+		testkit.Files{"index.html": showsSnapshot, "verdict.json": published})
+	add(3, newSlug(t), "", "Dockerfile does not build",
+		testkit.Files{"Dockerfile": "COPY absent /", "verdict.json": published})
 	const smoke = "src/layer1_x/_shared/_test"
 	testkit.Write(t, root+"/"+smoke+"/index.html", page("reproduced", ""))
 	want[smoke] = "as-expected"
@@ -104,18 +134,27 @@ func testAllPages(t *testing.T, _, flag string) {
 	testkit.Equal(t, len(want), len(got))
 	for slug := range want {
 		testkit.Contains(t, got[slug], want[slug])
-		testkit.Equal(t, regexp.MustCompile("dockr|missing|gives").MatchString(want[slug]), strings.HasPrefix(got[slug], "broken: "))
+		wantBroken := regexp.MustCompile("dockr|missing|gives").MatchString(want[slug])
+		testkit.Equal(t, wantBroken, strings.HasPrefix(got[slug], "broken: "))
 	}
 	testkit.Equal(t, snapshotOf("unreproduced", 1), testkit.Read(t, root, "src/layer2_x", fresh, "verdict.json"))
-	testkit.Contains(t, testkit.Read(t, out, "report.html"), `href="https://github.com/o/n/tree/main/src/layer1_x/abacus-same"`, `href="https://example.com/abacus/issues/1"`, "· Podman ")
-	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--page=src")).Stderr, "has no index.html that the site publishes")
+	testkit.Contains(t, testkit.Read(t, out, "report.html"),
+		`href="https://github.com/o/n/tree/main/src/layer1_x/abacus-same"`,
+		`href="https://example.com/abacus/issues/1"`,
+		"· Podman ")
+	refused := testkit.Run(t, root, 2, exec.Command("verdict", "run", "--page=src"))
+	testkit.Contains(t, refused.Stderr, "has no index.html that the site publishes")
 }
 
 func TestMissingBrowserSaysWhatToInstall(t *testing.T) {
 	t.Parallel()
 	empty, noDisplay := t.TempDir(), t.TempDir()
 	testkit.Script(t, noDisplay+"/WebKitWebDriver", "")
-	for _, c := range [][3]string{{"firefox", empty, "firefox-esr"}, {"webkit", empty, "webkit2gtk-driver"}, {"webkit", noDisplay, "xvfb"}} {
+	for _, c := range [][3]string{
+		{"firefox", empty, "firefox-esr"},
+		{"webkit", empty, "webkit2gtk-driver"},
+		{"webkit", noDisplay, "xvfb"},
+	} {
 		cmd := exec.Command("verdict", "page", "http://127.0.0.1:1/", "--browser", c[0])
 		cmd.Env = []string{"PATH=" + c[1]}
 		testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "install", c[2])
@@ -130,7 +169,10 @@ func TestHeadlessShellIsTriedFirst(t *testing.T) {
 	for _, c := range []struct{ name, script, want string }{
 		{"chromium-headless-shell", `exec "$WHOLE" "$@"`, "shell\n"},
 		{"chrome-headless-shell", "exit 1", "shell\nwhole\n"},
-		{"chromium_headless_shell-1200/chrome-headless-shell-linux64/chrome-headless-shell", `exec "$WHOLE" "$@"`, "shell\n"},
+		{
+			"chromium_headless_shell-1200/chrome-headless-shell-linux64/chrome-headless-shell",
+			`exec "$WHOLE" "$@"`, "shell\n",
+		},
 		{"unrelated", "", "whole\n"},
 	} {
 		bin, started := t.TempDir(), file(t, "started", "")
@@ -140,7 +182,8 @@ func TestHeadlessShellIsTriedFirst(t *testing.T) {
 		testkit.Script(t, bin+"/"+c.name, restore+"echo shell >>$STARTED; export STARTED=/dev/null; "+c.script)
 		testkit.Script(t, bin+"/google-chrome", restore+`exec "$WHOLE" "$@"`)
 		cmd := browsing(t, "page", url)
-		cmd.Env = append(cmd.Env, "PATH="+bin, "PLAYWRIGHT_BROWSERS_PATH="+bin, "STARTED="+started, "WHOLE="+whole+"/google-chrome")
+		cmd.Env = append(cmd.Env,
+			"PATH="+bin, "PLAYWRIGHT_BROWSERS_PATH="+bin, "STARTED="+started, "WHOLE="+whole+"/google-chrome")
 		testkit.Run(t, "", 0, cmd)
 		testkit.Equal(t, c.want, testkit.Read(t, started))
 	}

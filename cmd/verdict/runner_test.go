@@ -30,21 +30,27 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 	}))
 	defer gate.Close()
+	script := fmt.Sprintf("localStorage[location.search] = 1; await fetch(%q + location.search); ", gate.URL)
 	url := servePage(t, conforming(t,
-		"const started", fmt.Sprintf("localStorage[location.search] = 1; await fetch(%q + location.search); const started", gate.URL),
+		"const started", script+"const started",
 		"{ sum }", "{ sum: localStorage.length }"))
 
 	bin, meeting := t.TempDir(), t.TempDir()
 	starts := filepath.Join(bin, "starts")
 	confineBrowser(t, bin, "echo >>"+starts)
 	r := runner.New(runner.Config{
-		Engine: "podman", Fixed: engine.ExitCodes{1}, EngineArgs: []string{"--volume", meeting + ":/meeting"}, Browser: filepath.Join(bin, "google-chrome"), Timeout: 3 * time.Minute,
+		Engine:     "podman",
+		Fixed:      engine.ExitCodes{1},
+		EngineArgs: []string{"--volume", meeting + ":/meeting"},
+		Browser:    filepath.Join(bin, "google-chrome"),
+		Timeout:    3 * time.Minute,
 	})
 	defer r.Close()
 
 	var targets []runner.Target
 	for i := range each {
-		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; %s`, i, each, []string{showsBug, showsFix}[i%2])
+		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; %s`,
+			i, each, []string{showsBug, showsFix}[i%2])
 		targets = append(targets, runner.Target{Image: image(t, script)}, runner.Target{URL: fmt.Sprint(url, "?", i)})
 	}
 	var wg sync.WaitGroup

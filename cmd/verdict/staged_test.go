@@ -27,7 +27,8 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 	t.Parallel()
 	root, built := testkit.Copy(t, testkit.Repo("testdata/catalogue")), t.TempDir()
 	testkit.Write(t, root+"/src/layer1_wasm/abacus-42/i18n.ja.json", "{}")
-	testkit.Write(t, root+"/genindex.toml", testkit.Read(t, root, "genindex.toml")+"[redirects]\n'abacus/comma' = 'abacus-locale-comma'\n")
+	const redirects = "[redirects]\n'abacus/comma' = 'abacus-locale-comma'\n"
+	testkit.Write(t, root+"/genindex.toml", testkit.Read(t, root, "genindex.toml")+redirects)
 	server := httptest.NewServer(http.StripPrefix("/a/prefix", http.FileServer(http.Dir(built))))
 	defer server.Close()
 	base := server.URL + "/a/prefix"
@@ -48,7 +49,11 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 			t.Errorf("%s is no page and no snapshot: %s", url, body)
 		}
 	}
-	for path, want := range map[string]string{"/repro/abacus/42/": "round(2.5) is 3", "/ja/repro/abacus/42/": "round(2.5) is 3", "/repro/abacus/comma/": "1,5 + 1 = 16"} {
+	for path, want := range map[string]string{
+		"/repro/abacus/42/":    "round(2.5) is 3",
+		"/ja/repro/abacus/42/": "round(2.5) is 3",
+		"/repro/abacus/comma/": "1,5 + 1 = 16",
+	} {
 		testkit.Contains(t, testkit.Run(t, "", 0, browsing(t, "page", base+path, "--timeout=1m")).Stdout, want)
 	}
 }
@@ -77,7 +82,10 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		for source := range tree {
 			if parts := strings.SplitN(source, "/", 4); parts[0] == "src" {
 				page := strings.Replace(parts[2], "-", "/", 1) + "/" + parts[3]
-				for _, name := range []string{"repro/" + page, "ja/repro/" + page, "repro/a/" + page, "repro/b/" + page, "repro/old/1/" + parts[3]} {
+				for _, name := range []string{
+					"repro/" + page, "ja/repro/" + page, "repro/a/" + page, "repro/b/" + page,
+					"repro/old/1/" + parts[3],
+				} {
 					asked[name] = true
 				}
 			}
@@ -85,7 +93,8 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		served := testkit.Files{}
 		serve.Site{Plan: c}.Visit("", runner.Target{}, func(top runner.Target) (none runner.Outcome) {
 			for name := range asked {
-				if body, err := target.Download(t.Context(), top.URL+(&url.URL{Path: name}).EscapedPath(), document.MaxFile); err == nil {
+				address := top.URL + (&url.URL{Path: name}).EscapedPath()
+				if body, err := target.Download(t.Context(), address, document.MaxFile); err == nil {
 					served[name] = string(body)
 				}
 			}
@@ -101,16 +110,22 @@ func TestRunServesAsTheSiteIsDeployed(t *testing.T) {
 	root, out := recipeTree(t), t.TempDir()
 	const must = `const must = async (r) => { if (!await r) await new Promise(() => {}); }; `
 	for n, script := range []string{
-		`document.head.append(Object.assign(document.createElement("base"), { href: "/n/repro/abacus/1/" })); await must((await fetch("data/")).ok)`,
+		`document.head.append(Object.assign(document.createElement("base"), { href: "/n/repro/abacus/1/" })); ` +
+			`await must((await fetch("data/")).ok)`,
 		`await must((await fetch("data?case=2")).url.endsWith("/data/?case=2"))`,
 		`document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts",
-			srcdoc: "<script>fetch('data/').then(() => parent.postMessage(1, '*'))<\/script>" })); await reply(globalThis)`,
+			srcdoc: "<script>fetch('data/').then(() => parent.postMessage(1, '*'))<\/script>" })); ` +
+			`await reply(globalThis)`,
 		`await must((await fetch("/repro/abacus/4/data/")).status == 404)`,
 	} {
-		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{"index.html": afterScript(t, n+1, "reproduced", must+script), "data/index.html": ""})
+		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n+1), "", testkit.Files{
+			"index.html":      afterScript(t, n+1, "reproduced", must+script),
+			"data/index.html": "",
+		})
 	}
 	testkit.Run(t, root, 0, browsing(t, "run", "--out", out, "--timeout=1m"))
 	got := rows(t, out)
 	testkit.Equal(t, "", got[0].Message+got[1].Message+got[2].Message)
-	testkit.Contains(t, got[3].Message, "warning: /repro/abacus/4/data/ is not on the site, which is under /n/; make the reference relative")
+	testkit.Contains(t, got[3].Message,
+		"warning: /repro/abacus/4/data/ is not on the site, which is under /n/; make the reference relative")
 }
