@@ -26,7 +26,11 @@ func buildKit(t *testing.T) way {
 
 func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 	t.Parallel()
-	for name, open := range map[string]func(*testing.T) way{"Podman": plainPodman, "Docker's classic builder": dockerd, "BuildKit": buildKit} {
+	for name, open := range map[string]func(*testing.T) way{
+		"Podman":                   plainPodman,
+		"Docker's classic builder": dockerd,
+		"BuildKit":                 buildKit,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w, root, out := open(t), recipeTree(t), t.TempDir()
@@ -36,7 +40,10 @@ func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 				SHELL ["/bin/busybox", "sh", "-o", "pipefail", "-c"]
 				CMD echo it ran; echo verdict=unreproduced >&2; (exit 1) | tail`})
 			writeRecipe(t, root, 2, bare, "", testkit.Files{"Dockerfile": "FROM " + shellBase + "\nENV NAME=" + bare})
-			for _, want := range []struct{ script, status string }{{showsBug, "as-expected"}, {showsFix, "unexpected"}} {
+			for _, want := range []struct{ script, status string }{
+				{showsBug, "as-expected"},
+				{showsFix, "unexpected"},
+			} {
 				writeContainer(t, root, edited, base, want.script)
 				testkit.Run(t, root, 1, w.command("verdict", "run", "--engine", w.client, "--out", out))
 				got := map[string]string{}
@@ -50,7 +57,8 @@ func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 			log := testkit.Read(t, out, "logs", piped+".txt")
 			testkit.Contains(t, log, "FROM "+base, "\nit ran")
 			testkit.Equal(t, name == "BuildKit", strings.Contains(log, "[internal] load"))
-			testkit.Equal(t, "latest", w.run(t, "images", "--format={{.Tag}}", "--filter=reference=localhost/verdict/"+edited))
+			tags := w.run(t, "images", "--format={{.Tag}}", "--filter=reference=localhost/verdict/"+edited)
+			testkit.Equal(t, "latest", tags)
 		})
 	}
 }
@@ -74,7 +82,8 @@ func TestBuildEndsWithAKilledRun(t *testing.T) {
 	for name, open := range map[string]func(*testing.T) way{"Podman": plainPodman, "Docker": dockerd} {
 		t.Run(name, func(t *testing.T) {
 			w, root, slug := open(t), recipeTree(t), newSlug(t)
-			writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM " + w.load(t, image(t, "")) + "\nRUN sleep 600; echo step-" + slug + "\n"})
+			dockerfile := "FROM " + w.load(t, image(t, "")) + "\nRUN sleep 600; echo step-" + slug + "\n"
+			writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile})
 			cmd := w.command("verdict", "run", "--engine", w.client)
 			cmd.Dir = root
 			testkit.Must(t, cmd.Start())
@@ -91,18 +100,22 @@ func TestEngineThatFailsToAnswerIsRetried(t *testing.T) {
 	w, root := plainPodman(t), recipeTree(t)
 	testkit.Wrap(t, w.bin, "podman", fmt.Sprintf(`mkdir %s/tried 2>/dev/null && exit 1; exec "$real" "$@"`, w.bin))
 	writeContainer(t, root, newSlug(t), image(t, ""), showsBug)
-	testkit.Contains(t, testkit.Run(t, root, 0, w.command("verdict", "run", "--engine=podman", "--retries=2")).Stdout, "on try 2", "no container engine answers")
+	out := testkit.Run(t, root, 0, w.command("verdict", "run", "--engine=podman", "--retries=2"))
+	testkit.Contains(t, out.Stdout, "on try 2", "no container engine answers")
 }
 
 func TestTimeOutBoundsDownloads(t *testing.T) {
 	t.Parallel()
-	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		<-r.Context().Done()
+	}))
 	defer silent.Close()
 	root := recipeTree(t)
 	writeContainer(t, root, newSlug(t), image(t, ""), showsBug)
-	out := testkit.Run(t, root, 2, exec.Command("verdict", "run", "--drift", "--timeout=20s", "--pages-url", silent.URL))
-	testkit.Contains(t, out.Stdout, "verdict.json: timed out after 20s")
-	testkit.Contains(t, verdict(t, 2, "capture", "--slug=a", "--timeout=1s", "--index", silent.URL).Stderr, "timed out after 1s")
+	cmd := exec.Command("verdict", "run", "--drift", "--timeout=20s", "--pages-url", silent.URL)
+	testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stdout, "verdict.json: timed out after 20s")
+	out := verdict(t, 2, "capture", "--slug=a", "--timeout=1s", "--index", silent.URL)
+	testkit.Contains(t, out.Stderr, "timed out after 1s")
 }
 
 func TestShellOfTheBaseImageIsNotLostOnPodman(t *testing.T) {
@@ -114,6 +127,7 @@ func TestShellOfTheBaseImageIsNotLostOnPodman(t *testing.T) {
 	const command = "\nCMD if (exit 1) | tail; then " + showsFix + "; fi; " + showsBug
 	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM localhost/verdict/" + base + command})
 	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run")).Stdout, "the base image sets "+shell)
-	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM localhost/verdict/" + base + "\n" + shell + command})
+	withShell := "FROM localhost/verdict/" + base + "\n" + shell + command
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": withShell})
 	testkit.Run(t, root, 0, exec.Command("verdict", "run"))
 }

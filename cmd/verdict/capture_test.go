@@ -60,15 +60,18 @@ func TestTargetsAndExpectations(t *testing.T) {
 
 	expecting := manifest(t, 2, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref))
 	path := filepath.Join(t.TempDir(), "new", "verdict.json")
-	out := verdict(t, 1, "capture", "--manifest", expecting, "--expect", "reproduced", "--out", path, "--image-tag", "a tag")
+	out := verdict(t, 1, "capture", "--manifest", expecting, "--expect", "reproduced",
+		"--out", path, "--image-tag", "a tag")
 	testkit.Equal(t, "", out.Stdout)
 	testkit.Equal(t, "a tag", decode[contract.Snapshot](t, testkit.Read(t, path)).ImageTag)
 
-	out = verdict(t, 2, "capture", "--manifest", manifest(t, 3, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref)), "--engine-arg=--cap-add=SYS_PTRACE")
+	replay := manifest(t, 3, fmt.Sprintf("image = %q\nexpected_verdict = 'unreproduced'", ref))
+	out = verdict(t, 2, "capture", "--manifest", replay, "--engine-arg=--cap-add=SYS_PTRACE")
 	testkit.Contains(t, out.Stderr, "the replay failed with exit code 1")
 
 	// Inside a tree, its own index is used, and the slug gives the image.
-	out = testkit.Run(t, testkit.Repo("testdata/catalogue/src"), 2, exec.Command("verdict", "capture", "--slug", "abacus-locale-comma", "--pull", "never"))
+	cmd := exec.Command("verdict", "capture", "--slug", "abacus-locale-comma", "--pull", "never")
+	out = testkit.Run(t, testkit.Repo("testdata/catalogue/src"), 2, cmd)
 	testkit.Contains(t, out.Stderr, "running ghcr.io/example/catalogue-abacus-locale-comma:latest")
 }
 
@@ -113,7 +116,8 @@ func TestRefusals(t *testing.T) {
 
 func TestVivariumLayer3NeedsPrivileges(t *testing.T) {
 	t.Parallel()
-	out := verdict(t, 2, "capture", "--manifest", filepath.Join(testkit.Vivarium(t), "src/external_examples/layer3-lost-update/.vivarium/manifest.toml"))
+	path := filepath.Join(testkit.Vivarium(t), "src/external_examples/layer3-lost-update/.vivarium/manifest.toml")
+	out := verdict(t, 2, "capture", "--manifest", path)
 	testkit.Contains(t, out.Stderr, "--cap-add=SYS_PTRACE", "--cap-add=PERFMON", "--security-opt=seccomp=unconfined")
 }
 
@@ -136,7 +140,8 @@ func TestFailureToRunIsNoVerdict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := file(t, "verdict.json", "old")
-			out := verdict(t, 2, append([]string{"capture", "--expect=any", "--out", path, "--image", imageOf(t, c.command, c.runSh)}, strings.Fields(c.arg)...)...)
+			args := []string{"capture", "--expect=any", "--out", path, "--image", imageOf(t, c.command, c.runSh)}
+			out := verdict(t, 2, append(args, strings.Fields(c.arg)...)...)
 			testkit.Contains(t, out.Stderr, "no verdict", c.mention)
 			testkit.Equal(t, "old", testkit.Read(t, path))
 		})
@@ -146,7 +151,9 @@ func TestFailureToRunIsNoVerdict(t *testing.T) {
 func TestOutOfMemoryIsNoVerdict(t *testing.T) {
 	t.Parallel()
 	ref := image(t, "(tail /dev/zero); "+showsFix)
-	dir, cmd := t.TempDir(), exec.Command("verdict", "capture", "--image", ref, "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m", "--timeout=1m")
+	dir := t.TempDir()
+	cmd := exec.Command("verdict", "capture", "--image", ref,
+		"--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m", "--timeout=1m")
 	testkit.Contains(t, testkit.Run(t, dir, 2, cmd).Stderr, "lack of memory")
 	testkit.Equal(t, nil, testkit.Names(t, dir))
 }
@@ -185,7 +192,8 @@ func TestTimeOutWhileStartingLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	ref, marker := image(t, "sleep 600"), "verdict-test-"+strings.ToLower(rand.Text())
 	for ms := 100; ms < 500; ms += 25 {
-		verdict(t, 2, "capture", "--engine=podman", "--image", ref, fmt.Sprintf("--timeout=%dms", ms), "--engine-arg=--conmon-pidfile="+filepath.Join(t.TempDir(), marker))
+		verdict(t, 2, "capture", "--engine=podman", "--image", ref, fmt.Sprintf("--timeout=%dms", ms),
+			"--engine-arg=--conmon-pidfile="+filepath.Join(t.TempDir(), marker))
 	}
 	eventually(t, func() bool { return processes(marker) == nil })
 }

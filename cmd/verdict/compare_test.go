@@ -59,22 +59,32 @@ func TestCompare(t *testing.T) {
 		original string // the content of its file, if known
 		mention  string
 	}{
-		"the entry's URL": {nil, 0, both, published, "| Verdict | reproduced | unreproduced |\n| Date | 2026-01-31T12:00:00Z | "},
-		"a file":          {[]string{"--original", file(t, "o", published), "--expect=reproduced"}, 1, both, published, "was **not** met"},
-		"two retries":     {[]string{"--original", url + "/flaky"}, 0, both, published, "was met"},
-		"an image":        {[]string{"--original-image", fixed}, 0, both, "", "proves nothing"},
-		"404":             {[]string{"--slug=fixed-2"}, 0, both[:1], "", "warning: going on without the original"},
-		"no third retry":  {[]string{"--original", url + "/down"}, 0, both[:1], "", "| Verdict | not available | unreproduced |"},
-		"invalid":         {[]string{"--original", url + "/html"}, 2, nil, "", "is not a valid snapshot"},
-		"odd exit code":   {[]string{"--branch-image", image(t, "exit 2")}, 2, nil, "", "exit code 2 is neither"},
-		"never ran":       {[]string{"--branch-image", image(t, "node repro.js")}, 2, nil, "", "node: not found"},
-		"missing file":    {[]string{"--original=absent"}, 2, nil, "", "cannot read absent"},
-		"missing image":   {[]string{"--original-image=localhost/genindex-test-absent:1"}, 2, nil, "", "no verdict"},
+		"the entry's URL": {
+			nil, 0, both, published,
+			"| Verdict | reproduced | unreproduced |\n| Date | 2026-01-31T12:00:00Z | ",
+		},
+		"a file": {
+			[]string{"--original", file(t, "o", published), "--expect=reproduced"}, 1, both, published,
+			"was **not** met",
+		},
+		"two retries": {[]string{"--original", url + "/flaky"}, 0, both, published, "was met"},
+		"an image":    {[]string{"--original-image", fixed}, 0, both, "", "proves nothing"},
+		"404":         {[]string{"--slug=fixed-2"}, 0, both[:1], "", "warning: going on without the original"},
+		"no third retry": {
+			[]string{"--original", url + "/down"}, 0, both[:1], "",
+			"| Verdict | not available | unreproduced |",
+		},
+		"invalid":       {[]string{"--original", url + "/html"}, 2, nil, "", "is not a valid snapshot"},
+		"odd exit code": {[]string{"--branch-image", image(t, "exit 2")}, 2, nil, "", "exit code 2 is neither"},
+		"never ran":     {[]string{"--branch-image", image(t, "node repro.js")}, 2, nil, "", "node: not found"},
+		"missing file":  {[]string{"--original=absent"}, 2, nil, "", "cannot read absent"},
+		"missing image": {[]string{"--original-image=localhost/genindex-test-absent:1"}, 2, nil, "", "no verdict"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Dir(file(t, compare.OriginalFile, "earlier"))
 			testkit.Write(t, filepath.Join(dir, compare.BranchFile), "earlier")
-			args := append([]string{"compare", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}, c.args...)
+			args := []string{"compare", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}
+			args = append(args, c.args...)
 			if !strings.Contains(fmt.Sprint(c.args), "--slug") {
 				args = append(args, "--slug=box-2")
 			}
@@ -93,11 +103,14 @@ func TestCompare(t *testing.T) {
 	t.Run("the summary", func(t *testing.T) {
 		// The original is the one that an earlier run has left in the directory.
 		step, original := file(t, "summary.md", "before\n"), file(t, compare.OriginalFile, published)
-		cmd := exec.Command("verdict", "compare", "--slug=box-2", "--index", url+"/recipes.json", "--branch-image", fixed, "--original", original, "--out=.")
+		cmd := exec.Command("verdict", "compare", "--slug=box-2", "--index", url+"/recipes.json",
+			"--branch-image", fixed, "--original", original, "--out=.")
 		cmd.Env = append(os.Environ(), "GITHUB_STEP_SUMMARY="+step)
 		out := testkit.Run(t, filepath.Dir(original), 0, cmd)
 		testkit.Contains(t, out.Stdout,
-			"| Exit code | 0 | 1 |\n| Image | a&#124;b &#96;c&#96;&#92;n&#60;i&#62; | "+fixed+" |\n| Digest |  | sha256:",
+			"| Exit code | 0 | 1 |\n"+
+				"| Image | a&#124;b &#96;c&#96;&#92;n&#60;i&#62; | "+fixed+" |\n"+
+				"| Digest |  | sha256:",
 			"> ````text\n> @@ -0,0 +1,4 @@\n> +::error::x\n> +```\n> +\\x1b[2J|\n> +verdict=unreproduced\n> ````\n",
 			"The expectation was met", "the bug showed in 0 of 5 runs")
 		testkit.Equal(t, "before\n"+out.Stdout, testkit.Read(t, step))

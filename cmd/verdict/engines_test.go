@@ -36,7 +36,11 @@ func daemon(t *testing.T, command func(dir string) *exec.Cmd) way {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "vd") // a socket's path must be short
 	testkit.Must(t, err)
-	w := way{client: "docker", bin: t.TempDir(), env: []string{"DOCKER_HOST=unix://" + dir + "/sock", "DOCKER_BUILDKIT=0"}}
+	w := way{
+		client: "docker",
+		bin:    t.TempDir(),
+		env:    []string{"DOCKER_HOST=unix://" + dir + "/sock", "DOCKER_BUILDKIT=0"},
+	}
 	testkit.Wrap(t, w.bin, "docker", `exec "$real" "$@"`)
 	cmd := command(dir)
 	cmd.Dir = dir // where Podman's monitor may drop a file
@@ -63,8 +67,10 @@ func dockerd(t *testing.T) way {
 	t.Helper()
 	return daemon(t, func(dir string) *exec.Cmd {
 		testkit.Write(t, dir+"/daemon.json", "{}")
-		return exec.Command(testkit.Need(t, "dockerd"), "--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
-			"--data-root="+dir+"/data", "--exec-root="+dir+"/run", "--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
+		return exec.Command(testkit.Need(t, "dockerd"),
+			"--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
+			"--data-root="+dir+"/data", "--exec-root="+dir+"/run",
+			"--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
 	})
 }
 
@@ -109,7 +115,8 @@ func TestEveryWayToAnEngine(t *testing.T) {
 	for name, open := range map[string]func(*testing.T) way{
 		"podman with a complaint about its settings": func(t *testing.T) way {
 			w := way{client: "podman", bin: t.TempDir()}
-			testkit.Wrap(t, w.bin, "podman", `echo "time=\"$RANDOM\" level=warning msg=\"odd settings\"" >&2; exec "$real" "$@"`)
+			const script = `echo "time=\"$RANDOM\" level=warning msg=\"odd settings\"" >&2; exec "$real" "$@"`
+			testkit.Wrap(t, w.bin, "podman", script)
 			return w
 		},
 		"the podman-docker wrapper": func(t *testing.T) way {
@@ -134,7 +141,11 @@ func TestEveryWayToAnEngine(t *testing.T) {
 func testWay(t *testing.T, w way) {
 	ref, crlf := w.load(t, imageOf(t, "/run.sh", cases)), w.load(t, imageOf(t, "/run.sh", "#!/bin/sh\r\n"))
 	capture := func(name string, args ...string) *exec.Cmd {
-		return w.command("verdict", append([]string{"capture", "--engine", w.client, "--image", ref, "--expect=any", "--confirm=1", "--timeout=2m", "--engine-arg=--env=CASE=" + name}, args...)...)
+		common := []string{
+			"capture", "--engine", w.client, "--image", ref, "--expect=any", "--confirm=1", "--timeout=2m",
+			"--engine-arg=--env=CASE=" + name,
+		}
+		return w.command("verdict", append(common, args...)...)
 	}
 	running := func() (ids []string) {
 		eventually(t, func() bool {
@@ -152,8 +163,10 @@ func testWay(t *testing.T, w way) {
 	}
 	testkit.Contains(t, testkit.Run(t, "", 2, capture("went-on")).Stderr, "no such command", "toolx: not found")
 	testkit.Contains(t, testkit.Run(t, "", 0, capture("went-on-to-0")).Stderr, "warning: a command was missing")
-	testkit.Contains(t, testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m")).Stdout, `"reproduced"`)
-	testkit.Contains(t, testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3")).Stderr, "exit code 2 is neither 0 nor")
+	out := testkit.Run(t, "", 0, capture("child-oom", "--engine-arg=--memory=32m", "--engine-arg=--memory-swap=32m"))
+	testkit.Contains(t, out.Stdout, `"reproduced"`)
+	out = testkit.Run(t, "", 2, capture("2", "--unreproduced-exit=1,3"))
+	testkit.Contains(t, out.Stderr, "exit code 2 is neither 0 nor")
 
 	for _, c := range [][]string{{"sleep", "stop", "-t", "1"}, {"sleep", "kill"}} {
 		wait := testkit.Start(t, "", capture(c[0]))

@@ -84,7 +84,8 @@ func imageOf(t *testing.T, command, runSh string, changes ...string) string {
 		testkit.Must(t, err)
 	}
 	for _, applet := range []string{"sh", "env", "yes", "head", "tr", "tail", "sleep", "chmod", "grep"} {
-		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
+		link := &tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}
+		testkit.Must(t, w.WriteHeader(link))
 	}
 	testkit.Must(t, w.Close())
 

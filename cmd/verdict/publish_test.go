@@ -29,7 +29,9 @@ func newRegistry(t *testing.T, w *way) *registry {
 	t.Helper()
 	behind, err := url.Parse(closedPort())
 	testkit.Must(t, err)
-	config := fmt.Sprintf("version: 0.1\nstorage: {filesystem: {rootdirectory: %s}}\nhttp: {addr: %q, relativeurls: true}\n", t.TempDir(), behind.Host)
+	config := fmt.Sprintf("version: 0.1\n"+
+		"storage: {filesystem: {rootdirectory: %s}}\n"+
+		"http: {addr: %q, relativeurls: true}\n", t.TempDir(), behind.Host)
 	testkit.Start(t, "", exec.Command(testkit.Need(t, "docker-registry"), "serve", file(t, "config.yml", config)))
 
 	r, proxy := new(registry), httputil.NewSingleHostReverseProxy(behind)
@@ -42,7 +44,8 @@ func newRegistry(t *testing.T, w *way) *registry {
 	t.Cleanup(front.Close)
 	r.host = front.Listener.Addr().String()
 	eventually(t, func() bool { return r.head(t, "/v2/").StatusCode == http.StatusOK })
-	w.env = append(w.env, "CONTAINERS_REGISTRIES_CONF="+file(t, "registries.conf", "[[registry]]\nlocation = '"+r.host+"'\ninsecure = true"))
+	registries := file(t, "registries.conf", "[[registry]]\nlocation = '"+r.host+"'\ninsecure = true")
+	w.env = append(w.env, "CONTAINERS_REGISTRIES_CONF="+registries)
 	return r
 }
 
@@ -57,7 +60,8 @@ func (r *registry) head(t *testing.T, path string) answer {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodHead, "http://"+r.host+path, nil)
 	testkit.Must(t, err)
-	req.Header.Set("Accept", "application/vnd.docker.distribution.manifest.v2+json, application/vnd.oci.image.manifest.v1+json")
+	req.Header.Set("Accept",
+		"application/vnd.docker.distribution.manifest.v2+json, application/vnd.oci.image.manifest.v1+json")
 	resp, err := http.DefaultClient.Do(req)
 	testkit.Must(t, err)
 	defer resp.Body.Close()
@@ -92,28 +96,33 @@ func TestPublish(t *testing.T) {
 			writeRecipe(t, root, 2, broken, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY absent /"})
 			writeRecipe(t, root, 1, "page-1", "", testkit.Files{})
 
-			testkit.Contains(t, testkit.Run(t, root, 2, publish("--tag=c1", "--tag=v1")).Stderr, "1 recipe could not be published", "warning: "+fixed+" is published as unreproduced")
-			testkit.Equal(t, "[Dockerfile recipe.json] ", fmt.Sprint(testkit.Names(t, root+"/src/layer2_x/"+broken), " ", r.digest(t, broken, "latest")))
+			testkit.Contains(t, testkit.Run(t, root, 2, publish("--tag=c1", "--tag=v1")).Stderr,
+				"1 recipe could not be published", "warning: "+fixed+" is published as unreproduced")
+			files := testkit.Names(t, root+"/src/layer2_x/"+broken)
+			testkit.Equal(t, "[Dockerfile recipe.json] ", fmt.Sprint(files, " ", r.digest(t, broken, "latest")))
 			for slug, want := range map[string]string{live: "reproduced", fixed: "unreproduced"} {
 				s, name := snapshotIn(t, root, slug), r.host+"/o/n-"+slug
 				testkit.Equal(t, want+" "+name+":c1", string(s.Verdict)+" "+s.ImageTag)
 				for _, tag := range []string{"c1", "v1", "latest"} {
 					testkit.Equal(t, s.ImageDigest, name+"@"+r.digest(t, slug, tag))
 				}
-				testkit.Run(t, "", 0, w.command("verdict", "capture", "--engine", w.client, "--image", s.ImageDigest, "--pull=always", "--expect", want))
+				testkit.Run(t, "", 0, w.command("verdict", "capture", "--engine", w.client,
+					"--image", s.ImageDigest, "--pull=always", "--expect", want))
 				_ = w.command(w.client, "rmi", s.ImageDigest).Run() // Podman may know it by its other name
 			}
 
 			again := publish("--tag=c1", live, fixed, "--out=reports")
 			again.Env = append(again.Env, "GITHUB_ACTIONS=true")
-			testkit.Contains(t, testkit.Run(t, root, 0, again).Stdout, "\n::warning file=src/layer2_x/"+fixed+"/recipe.json::")
+			out := testkit.Run(t, root, 0, again)
+			testkit.Contains(t, out.Stdout, "\n::warning file=src/layer2_x/"+fixed+"/recipe.json::")
 			testkit.Contains(t, testkit.Read(t, root, "reports/junit.xml"), `tests="2" failures="0"`)
 
 			writeContainer(t, root, live, base, "echo changed; "+showsBug)
 			testFailedPushes(t, r, root, live, publish)
 
 			testkit.Run(t, root, 0, publish("--tag=c9", "--no-push", live))
-			id := strings.TrimPrefix(w.run(t, "image", "inspect", "--format={{.Id}}", "localhost/verdict/"+live), "sha256:")
+			id := w.run(t, "image", "inspect", "--format={{.Id}}", "localhost/verdict/"+live)
+			id = strings.TrimPrefix(id, "sha256:")
 			testkit.Equal(t, "sha256:"+id+" ", snapshotIn(t, root, live).ImageDigest+" "+r.digest(t, live, "c9"))
 		})
 	}
@@ -130,7 +139,8 @@ func testFailedPushes(t *testing.T, r *registry, root, slug string, publish func
 	}
 
 	down := strings.TrimPrefix(closedPort(), "http://")
-	testkit.Contains(t, testkit.Run(t, root, 2, publish("--tag=c2", "--image-prefix", down+"/o/n-", slug)).Stdout, "in 3 tries")
+	out := testkit.Run(t, root, 2, publish("--tag=c2", "--image-prefix", down+"/o/n-", slug))
+	testkit.Contains(t, out.Stdout, "in 3 tries")
 	nothingMoved()
 
 	r.setGate(func(w http.ResponseWriter, _ *http.Request) bool {
@@ -172,7 +182,8 @@ func testFailedPushes(t *testing.T, r *registry, root, slug string, publish func
 		return false
 	})
 	testkit.Run(t, root, 0, publish("--tag=c4", slug))
-	testkit.Equal(t, true, strings.HasSuffix(snapshotIn(t, root, slug).ImageDigest, "@"+r.digest(t, slug, "latest")) && r.digest(t, slug, "latest") != latest)
+	namesLatest := strings.HasSuffix(snapshotIn(t, root, slug).ImageDigest, "@"+r.digest(t, slug, "latest"))
+	testkit.Equal(t, true, namesLatest && r.digest(t, slug, "latest") != latest)
 }
 
 func TestPublishRefusesBeforeAnyBuild(t *testing.T) {
@@ -181,8 +192,14 @@ func TestPublishRefusesBeforeAnyBuild(t *testing.T) {
 	writeRecipe(t, root, 2, "box-1", "", testkit.Files{"Dockerfile": "FROM scratch"})
 	writeRecipe(t, root, 1, "page-1", "", testkit.Files{})
 	for args, mention := range map[string]string{
-		"": "needs --tag", "--tag=a/b": "--tag must be", "--tag=a --tag=.a": "--tag must be", "--tag=": "--tag must be", "--tag=a page-1": "only layer 2",
-		"--tag=a --image-prefix=example.com/Owner/": "in lower case", "--tag=a --image-prefix=example.com:5000": "does not start the name",
+		"":                 "needs --tag",
+		"--tag=a/b":        "--tag must be",
+		"--tag=a --tag=.a": "--tag must be",
+		"--tag=":           "--tag must be",
+		"--tag=a page-1":   "only layer 2",
+
+		"--tag=a --image-prefix=example.com/Owner/":     "in lower case",
+		"--tag=a --image-prefix=example.com:5000":       "does not start the name",
 		"--tag=a --image-prefix=me:secret@example.com/": "login command",
 	} {
 		out := testkit.Run(t, root, 2, exec.Command("verdict", append([]string{"publish"}, strings.Fields(args)...)...))
