@@ -18,13 +18,19 @@ func TestFlakyRecipeReproduces(t *testing.T) {
 	t.Parallel()
 	root, out, slug := recipeTree(t), t.TempDir(), newSlug(t)
 	// Each shows its bug on the second run, and only if that starts afresh.
-	writeContainer(t, root, slug, image(t, ""), "[ -e /out/ran -a ! -e /ran ] && { "+showsBug+"; }; echo >/ran; echo >/out/ran; "+showsFix)
-	page := afterScript(t, 1, "unreproduced", `globalThis.shows = (await fetch("`+cdn(t)+`/once/a")).ok && !localStorage.ran; localStorage.ran = 1`,
+	script := "[ -e /out/ran -a ! -e /ran ] && { " + showsBug + "; }; echo >/ran; echo >/out/ran; " + showsFix
+	writeContainer(t, root, slug, image(t, ""), script)
+	page := afterScript(t, 1, "unreproduced",
+		`globalThis.shows = (await fetch("`+cdn(t)+`/once/a")).ok && !localStorage.ran; localStorage.ran = 1`,
 		`= "unreproduced"`, `= shows ? "reproduced" : "unreproduced"`)
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page})
-	printed := testkit.Run(t, root, 0, browsing(t, "run", "--out", out, "--write-snapshots", "--allow-failed=once/a", "--engine-arg=--volume="+out+":/out"))
-	testkit.Equal(t, 2, strings.Count(printed.Stdout, "reproduced; warning: the recipe is flaky: the bug showed in 1 of 2 runs"))
-	for _, r := range decode[struct{ Recipes []struct{ Runs runner.Runs } }](t, testkit.Read(t, out, "report.json")).Recipes {
+	cmd := browsing(t, "run", "--out", out, "--write-snapshots", "--allow-failed=once/a",
+		"--engine-arg=--volume="+out+":/out")
+	printed := testkit.Run(t, root, 0, cmd)
+	const flaky = "reproduced; warning: the recipe is flaky: the bug showed in 1 of 2 runs"
+	testkit.Equal(t, 2, strings.Count(printed.Stdout, flaky))
+	report := decode[struct{ Recipes []struct{ Runs runner.Runs } }](t, testkit.Read(t, out, "report.json"))
+	for _, r := range report.Recipes {
 		testkit.Equal(t, runner.Runs{Reproduced: 1, Unreproduced: 1}, r.Runs)
 	}
 	testkit.Equal(t, contract.Reproduced, snapshotIn(t, root, slug).Verdict)
@@ -33,7 +39,8 @@ func TestFlakyRecipeReproduces(t *testing.T) {
 func TestFixIsConfirmedFromOneBuild(t *testing.T) {
 	t.Parallel()
 	w, root, slug := plainPodman(t), recipeTree(t), newSlug(t)
-	testkit.Wrap(t, w.bin, "podman", `[[ $1 == build || $1 == create ]] && echo $1 >>`+w.bin+`/calls; exec "$real" "$@"`)
+	testkit.Wrap(t, w.bin, "podman",
+		`[[ $1 == build || $1 == create ]] && echo $1 >>`+w.bin+`/calls; exec "$real" "$@"`)
 	writeContainer(t, root, slug, image(t, ""), showsFix)
 	testkit.Contains(t, testkit.Run(t, root, 1, w.command("verdict", "run", "--confirm=3")).Stdout, "3 runs in a row")
 	testkit.Run(t, root, 0, w.command("verdict", "capture", "--image=localhost/verdict/"+slug, "--expect=unreproduced"))
@@ -46,9 +53,11 @@ func TestRecordBuildsTheBranchAfresh(t *testing.T) {
 	flag := proveContainer(t, root, slug, "reproduced", "unreproduced")
 	testkit.Write(t, root+"/src/layer2_x/"+slug+"/roundtrip.json", roundtripOf(slug, "draft"))
 	dockerfile := strings.TrimPrefix(flag, "--branch-source=") + "/Dockerfile"
-	testkit.Write(t, dockerfile, testkit.Read(t, dockerfile)+"RUN head /proc/sys/kernel/random/uuid >/fetched\nCMD head /fetched; sh /run.sh\n")
+	const fetching = "RUN head /proc/sys/kernel/random/uuid >/fetched\nCMD head /fetched; sh /run.sh\n"
+	testkit.Write(t, dockerfile, testkit.Read(t, dockerfile)+fetching)
 	fetched := func(args ...string) string {
-		testkit.Run(t, root, 0, exec.Command("verdict", append([]string{"compare", "--slug", slug, flag, "--out=o", "--confirm=1"}, args...)...))
+		args = append([]string{"compare", "--slug", slug, flag, "--out=o", "--confirm=1"}, args...)
+		testkit.Run(t, root, 0, exec.Command("verdict", args...))
 		return decode[contract.Snapshot](t, testkit.Read(t, root, "o", compare.BranchFile)).Stdout
 	}
 	first := fetched()
@@ -67,7 +76,8 @@ func TestStubIsNamedFirstAndNeverRun(t *testing.T) {
 		testkit.Contains(t, first, "abacus-1/repro.sh:1:3: ", "stub")
 	}
 	for _, args := range [][]string{{"run"}, {"publish", "--tag=a"}} {
-		testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", args...)).Stdout, "no-verdict", "abacus-1/repro.sh:1: ")
+		out := testkit.Run(t, root, 2, exec.Command("verdict", args...))
+		testkit.Contains(t, out.Stdout, "no-verdict", "abacus-1/repro.sh:1: ")
 	}
 }
 
@@ -76,7 +86,8 @@ func TestEveryPageHasTheFocus(t *testing.T) { inEveryBrowser(t, testEveryPageHas
 func testEveryPageHasTheFocus(t *testing.T, _, flag string) {
 	root := recipeTree(t)
 	for n := 1; n <= 4; n++ {
-		page := afterScript(t, n, "reproduced", `await pause(1500); const input = document.body.appendChild(document.createElement("input"));
+		page := afterScript(t, n, "reproduced",
+			`await pause(1500); const input = document.body.appendChild(document.createElement("input"));
 			input.onfocus = () => { globalThis.focused = document.hasFocus() }; input.focus(); await pause(100)`,
 			`= "reproduced"`, `= globalThis.focused ? "reproduced" : "unreproduced"`)
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-", n), "", testkit.Files{"index.html": page})

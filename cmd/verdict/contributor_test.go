@@ -16,21 +16,27 @@ import (
 
 func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 	t.Parallel()
-	for layer, c := range map[int]struct{ file, reproduction string }{1: {"index.html", "return 0.1 + 0.2 !== 0.3;"}, 2: {"repro.sh", "reproduced"}} {
+	for layer, c := range map[int]struct{ file, reproduction string }{
+		1: {"index.html", "return 0.1 + 0.2 !== 0.3;"},
+		2: {"repro.sh", "reproduced"},
+	} {
 		root, number := t.TempDir(), fmt.Sprint(os.Getpid(), layer)
 		slug := "abacus-" + strings.ReplaceAll(number, " ", "")
 		t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug).Run() }) // layer 1 has none
-		made := testkit.Run(t, root, 0, shell(t, fmt.Sprintf(`genindex new https://github.com/o/%s --layer %d --root . --base %s --title '<b> "é"'`,
-			strings.Replace(slug, "-", "/issues/", 1), layer, image(t, ""))))
+		line := fmt.Sprintf(`genindex new https://github.com/o/%s --layer %d --root . --base %s --title '<b> "é"'`,
+			strings.Replace(slug, "-", "/issues/", 1), layer, image(t, ""))
+		made := testkit.Run(t, root, 0, shell(t, line))
 		todo := regexp.MustCompile(`(?m)^(\S+/` + c.file + `):\d+:\d+: note: "TODO:"`).FindStringSubmatch(made.Stderr)
 		if todo == nil || !strings.Contains(made.Stderr, "with 1 thing left to do") {
 			t.Fatalf("want one spot in %s:\n%s", c.file, made.Stderr)
 		}
 		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout, "no-verdict", "TODO:")
 
-		testkit.Write(t, root+"/"+todo[1], regexp.MustCompile(`.*TODO:.*`).ReplaceAllString(testkit.Read(t, root, todo[1]), c.reproduction))
+		filled := regexp.MustCompile(`.*TODO:.*`).ReplaceAllString(testkit.Read(t, root, todo[1]), c.reproduction)
+		testkit.Write(t, root+"/"+todo[1], filled)
 		testkit.Run(t, root, 0, shell(t, "genindex lint --strict; verdict run --all-pages; genindex --strict"))
-		testkit.Contains(t, testkit.Read(t, root, "docs/site/public/api/recipes.json"), `"slug": "`+slug+`"`, `"title": "<b> \"é\""`)
+		index := testkit.Read(t, root, "docs/site/public/api/recipes.json")
+		testkit.Contains(t, index, `"slug": "`+slug+`"`, `"title": "<b> \"é\""`)
 	}
 }
 

@@ -61,7 +61,8 @@ func exampleOn(t *testing.T, base string) string {
 	t.Helper()
 	root := testkit.Copy(t, testkit.Repo("testdata/catalogue"))
 	for _, dir := range []string{"/src/layer2_docker/abacus-locale-comma", "/src/layer3_replay/torn-counter"} {
-		testkit.Write(t, root+dir+"/Dockerfile", strings.Replace(testkit.Read(t, root, dir, "Dockerfile"), "busybox:1.37", base, 1))
+		dockerfile := testkit.Read(t, root, dir, "Dockerfile")
+		testkit.Write(t, root+dir+"/Dockerfile", strings.Replace(dockerfile, "busybox:1.37", base, 1))
 	}
 	return root
 }
@@ -77,7 +78,8 @@ func runOn(t *testing.T, w way, root string, wantCode int, script string) testki
 // commit commits all of a tree, and returns the commit.
 func commit(t *testing.T, root string) string {
 	t.Helper()
-	const script = `git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -q --no-gpg-sign -m next && git rev-parse HEAD`
+	const script = `git init -q && git add . && ` +
+		`git -c user.name=test -c user.email=test@example.com commit -q --no-gpg-sign -m next && git rev-parse HEAD`
 	return strings.TrimSpace(testkit.Run(t, root, 0, exec.Command("sh", "-c", script)).Stdout)
 }
 
@@ -110,8 +112,10 @@ func TestDeployOfTheManual(t *testing.T) {
 		testkit.Write(t, w.bin+"/builds", "")
 		testkit.Must(t, os.RemoveAll(root+"/docs/doc_build"))
 		values := map[string]string{"TOKEN": "secret", "GENINDEX_REPO": "fork/bugs", "BEFORE": before}
-		script := "GITHUB_SHA=" + sha + "\n" + jobScript(t, testkit.Example(t, "docs/migrating.md", "yaml", "name: Deploy"), values)
-		out := runOn(t, w, root, wantCode, "rm -f src/layer2*/*/verdict.json\n"+strings.ReplaceAll(script, "ghcr.io", r.host))
+		workflow := testkit.Example(t, "docs/migrating.md", "yaml", "name: Deploy")
+		script := "GITHUB_SHA=" + sha + "\n" + jobScript(t, workflow, values)
+		script = strings.ReplaceAll(script, "ghcr.io", r.host)
+		out := runOn(t, w, root, wantCode, "rm -f src/layer2*/*/verdict.json\n"+script)
 		testkit.Equal(t, false, strings.Contains(out.Stdout+out.Stderr, "secret"))
 		for _, slug := range slugs {
 			latest = append(latest, r.digest(t, slug, "latest"))
@@ -119,7 +123,8 @@ func TestDeployOfTheManual(t *testing.T) {
 		return len(testkit.Read(t, w.bin, "builds")), latest
 	}
 	staged := func(slug string) string {
-		s := decode[contract.Snapshot](t, testkit.Read(t, root, "docs/doc_build/repro", strings.Replace(slug, "-", "/", 1), "verdict.json"))
+		text := testkit.Read(t, root, "docs/doc_build/repro", strings.Replace(slug, "-", "/", 1), "verdict.json")
+		s := decode[contract.Snapshot](t, text)
 		return strings.ReplaceAll(s.ImageTag+" "+s.ImageDigest, r.host+"/o/n-"+slug, "")
 	}
 
@@ -127,7 +132,8 @@ func TestDeployOfTheManual(t *testing.T) {
 	first := commit(t, root)
 	builds, before := deploy(0, first, first)
 	testkit.Equal(t, "3 :latest @"+before[1], fmt.Sprint(builds, " ", staged(slugs[1]), r.digest(t, slugs[1], first)))
-	testkit.Contains(t, testkit.Read(t, root, "docs/site/public/api/recipes.json"), "https://fork.github.io/bugs/repro/")
+	index := testkit.Read(t, root, "docs/site/public/api/recipes.json")
+	testkit.Contains(t, index, "https://fork.github.io/bugs/repro/")
 
 	writeContainer(t, root, slugs[1], base, "echo changed; "+showsBug)
 	second := commit(t, root)
@@ -136,7 +142,8 @@ func TestDeployOfTheManual(t *testing.T) {
 	testkit.Equal(t, []string{before[0], r.digest(t, slugs[1], second), before[2]}, after)
 	testkit.Equal(t, []string{":latest @" + after[0], ":" + second + " @" + after[1], ":latest @" + after[2]},
 		[]string{staged(slugs[0]), staged(slugs[1]), staged(slugs[2])})
-	testkit.Contains(t, w.run(t, "image", "inspect", "localhost/verdict/"+slugs[1]), `licenses": "Apache-2.0"`, `revision": "`+second)
+	about := w.run(t, "image", "inspect", "localhost/verdict/"+slugs[1])
+	testkit.Contains(t, about, `licenses": "Apache-2.0"`, `revision": "`+second)
 
 	// A registry that cannot tell stops the deploy.
 	r.setGate(func(w http.ResponseWriter, req *http.Request) bool {

@@ -17,26 +17,33 @@ import (
 )
 
 func roundtripOf(slug, status string) string {
-	return fmt.Sprintf(`{"updated_at": "2026-01-31T12:00:00Z", "status": %q, "x-own": [1.5], "schema_version": 1, "slug": %q, "upstream_issue": "https://example.com/"}`, status, slug)
+	return fmt.Sprintf(`{"updated_at": "2026-01-31T12:00:00Z", "status": %q, "x-own": [1.5], `+
+		`"schema_version": 1, "slug": %q, "upstream_issue": "https://example.com/"}`, status, slug)
 }
 
-// A proof writes a recipe whose original and branch give a verdict each, or for "fails" none. It returns the flag for the branch.
+// A proof writes a recipe whose original and branch give a verdict each, or for "fails" none.
+// It returns the flag for the branch.
 type proof func(t *testing.T, root, slug, original, branch string) string
 
 func proveContainer(t *testing.T, root, slug, original, branch string) string {
 	scripts := map[string]string{"reproduced": showsBug, "unreproduced": showsFix, "fails": "exit 2"}
 	base, other := image(t, ""), t.TempDir()
-	t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug+"/branch").Run() }) // there may be none
+	t.Cleanup(func() {
+		_ = exec.Command("podman", "rmi", "localhost/verdict/"+slug+"/branch").Run() // there may be none
+	})
 	writeContainer(t, root, slug, base, scripts[original])
 	writeContainer(t, other, slug, base, "# the branch\n"+scripts[branch])
 	return "--branch-source=" + other + "/src/layer2_x/" + slug
 }
 
 func provePage(t *testing.T, root, slug, original, branch string) string {
-	page := afterScript(t, 0, "unreproduced", `globalThis.v = (await import("../_shared/v.js")).v(await import("./code.js"))`, `= "unreproduced"`, `= globalThis.v ?? "unreproduced"`, `"abacus"`, `"box"`)
+	page := afterScript(t, 0, "unreproduced",
+		`globalThis.v = (await import("../_shared/v.js")).v(await import("./code.js"))`,
+		`= "unreproduced"`, `= globalThis.v ?? "unreproduced"`, `"abacus"`, `"box"`)
 	testkit.Write(t, root+"/src/layer1_x/_shared/v.js", "export const v = (code) => code.default")
 	writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": page, "code.js": "export default '" + original + "'"})
-	other, files := t.TempDir(), testkit.Files{"index.html": page, "code.js": "export default '" + branch + "' // the branch"}
+	other := t.TempDir()
+	files := testkit.Files{"index.html": page, "code.js": "export default '" + branch + "' // the branch"}
 	if branch == "fails" {
 		delete(files, "code.js") // the original's may not stand in
 	}
@@ -45,10 +52,11 @@ func provePage(t *testing.T, root, slug, original, branch string) string {
 }
 
 func proveCandidate(t *testing.T, root, slug, original, branch string) string {
-	files := testkit.Files{"wheels/manifest.json": `"` + branch + `"`, "index.html": afterScript(t, 0, original, "", `"abacus"`, `"box"`, "{ sum }", "{ fix_candidate: null }", "</script>", `
+	page := afterScript(t, 0, original, "", `"abacus"`, `"box"`, "{ sum }", "{ fix_candidate: null }", "</script>", `
 		await pause(300);
 		const fixed = await fetch("wheels/manifest.json").then((r) => r.json()).catch(() => "unreproduced");
-		__VIVARIUM_RESULT__ = { ...__VIVARIUM_RESULT__, result: { fix_candidate: { verdict: fixed } } };</script>`)}
+		__VIVARIUM_RESULT__ = { ...__VIVARIUM_RESULT__, result: { fix_candidate: { verdict: fixed } } };</script>`)
+	files := testkit.Files{"wheels/manifest.json": `"` + branch + `"`, "index.html": page}
 	if branch == "fails" {
 		delete(files, "wheels/manifest.json")
 	}
@@ -61,7 +69,11 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 	for way, w := range map[string]struct {
 		prove       proof
 		dir, source string
-	}{"a container": {proveContainer, "layer2_x", "layer2-ghcr"}, "a page": {provePage, "layer1_x", "layer1-headless"}, "a candidate": {proveCandidate, "layer1_x", "layer1-headless"}} {
+	}{
+		"a container": {proveContainer, "layer2_x", "layer2-ghcr"},
+		"a page":      {provePage, "layer1_x", "layer1-headless"},
+		"a candidate": {proveCandidate, "layer1_x", "layer1-headless"},
+	} {
 		for _, c := range []struct {
 			original, branch string
 			code             int
@@ -75,29 +87,38 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 			t.Run(fmt.Sprint(way, ", ", c.original, " and ", c.branch), func(t *testing.T) {
 				t.Parallel()
 				root, out, slug := recipeTree(t), t.TempDir(), newSlug(t)
-				branch, path := w.prove(t, root, slug, c.original, c.branch), root+"/src/"+w.dir+"/"+slug+"/roundtrip.json"
+				branch := w.prove(t, root, slug, c.original, c.branch)
+				path := root + "/src/" + w.dir + "/" + slug + "/roundtrip.json"
 				want := roundtripOf(slug, "verifying")
 				testkit.Write(t, path, want)
-				printed := testkit.Run(t, root, c.code, browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record", "--confirm=2"))
+				cmd := browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record", "--confirm=2")
+				printed := testkit.Run(t, root, c.code, cmd)
 				testkit.Contains(t, printed.Stdout+printed.Stderr, c.mention)
 
 				got := testkit.Read(t, path)
 				if c.code == 0 {
 					run := `{"verdict":%q,"captured_at":"NOW","source":"` + w.source + `"}`
-					want = fmt.Sprintf(`{"updated_at":"NOW","status":"verified","x-own":[1.5],"schema_version":1,"slug":%q,"upstream_issue":"https://example.com/","verdicts":{"unfixed":`+run+`,"fixed":`+run+"}}", slug, c.original, c.branch)
+					format := `{"updated_at":"NOW","status":"verified","x-own":[1.5],"schema_version":1,"slug":%q,` +
+						`"upstream_issue":"https://example.com/",` +
+						`"verdicts":{"unfixed":` + run + `,"fixed":` + run + "}}"
+					want = fmt.Sprintf(format, slug, c.original, c.branch)
 					testkit.Equal(t, false, strings.Contains(got, "2026-01-31"))
-					got = regexp.MustCompile(`\d{4}-[^"]*Z`).ReplaceAllString(strings.Join(strings.Fields(got), ""), "NOW")
+					compact := strings.Join(strings.Fields(got), "")
+					got = regexp.MustCompile(`\d{4}-[^"]*Z`).ReplaceAllString(compact, "NOW")
 				}
 				testkit.Equal(t, want, got)
 				if c.code == 2 {
 					testkit.Equal(t, nil, testkit.Names(t, out))
 					return
 				}
-				for name, want := range map[string]string{compare.OriginalFile: c.original, compare.BranchFile: c.branch} {
+				verdicts := map[string]string{compare.OriginalFile: c.original, compare.BranchFile: c.branch}
+				for name, want := range verdicts {
 					var s contract.Snapshot
 					testkit.Must(t, schema.Snapshot.Decode(name, []byte(testkit.Read(t, out, name)), &s))
-					testkit.Equal(t, fmt.Sprint(want, want == "reproduced"), fmt.Sprint(string(s.Verdict), s.ExitCode == 0))
-					testkit.Equal(t, w.dir == "layer1_x", strings.HasPrefix(s.ImageTag, "layer1:"+slug+":") && s.ImageDigest == "")
+					outcome := fmt.Sprint(string(s.Verdict), s.ExitCode == 0)
+					testkit.Equal(t, fmt.Sprint(want, want == "reproduced"), outcome)
+					isOfPage := strings.HasPrefix(s.ImageTag, "layer1:"+slug+":") && s.ImageDigest == ""
+					testkit.Equal(t, w.dir == "layer1_x", isOfPage)
 				}
 			})
 		}
@@ -108,9 +129,11 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 	t.Parallel()
 	root, slug := recipeTree(t), newSlug(t)
 	path := root + "/src/layer1_x/" + slug + "/roundtrip.json"
-	args := []string{"compare", "--slug", slug, proveCandidate(t, root, slug, "reproduced", "unreproduced"), "--out=bundle", "--record", "--confirm=1"}
+	branch := proveCandidate(t, root, slug, "reproduced", "unreproduced")
+	args := []string{"compare", "--slug", slug, branch, "--out=bundle", "--record", "--confirm=1"}
 	refuses := func(mention string) {
-		testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", append(args, "--browser=/absent")...)).Stderr, mention)
+		out := testkit.Run(t, root, 2, exec.Command("verdict", append(args, "--browser=/absent")...))
+		testkit.Contains(t, out.Stderr, mention)
 	}
 	refuses("and there is none")
 	testkit.Write(t, path, roundtripOf(slug, "almost"))
@@ -120,7 +143,8 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 
 	testkit.Write(t, path, roundtripOf(slug, "upstream_open")+"\r\n")
 	testkit.Need(t, "WebKitWebDriver")
-	testkit.Contains(t, testkit.Run(t, root, 1, browsing(t, append(args, "--browser=webkit")...)).Stderr, "nothing was recorded: this browser cannot show")
+	out := testkit.Run(t, root, 1, browsing(t, append(args, "--browser=webkit")...))
+	testkit.Contains(t, out.Stderr, "nothing was recorded: this browser cannot show")
 	testkit.Run(t, root, 0, browsing(t, args...))
 	testkit.Contains(t, testkit.Read(t, path), "\"upstream_open\",\r\n", `"fixed"`)
 }
@@ -129,9 +153,13 @@ func TestFixCandidateThatNeverComes(t *testing.T) {
 	t.Parallel()
 	root := recipeTree(t)
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": conforming(t)})
-	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": afterScript(t, 2, "reproduced", `setTimeout(() => fetch("wheels/manifest.json"), 100)`)})
-	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--out=o", "--timeout=10s")).Stderr, "timed out", "no verdict in result.fix_candidate")
-	testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "compare", "--slug=abacus-2", "--fix-candidate", "--out=o")).Stderr, "no verdict: repro/abacus/2/wheels/manifest.json (status 404)", "the page has given no")
+	page := afterScript(t, 2, "reproduced", `setTimeout(() => fetch("wheels/manifest.json"), 100)`)
+	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": page})
+	cmd := browsing(t, "compare", "--slug=abacus-1", "--fix-candidate", "--out=o", "--timeout=10s")
+	testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stderr, "timed out", "no verdict in result.fix_candidate")
+	cmd = browsing(t, "compare", "--slug=abacus-2", "--fix-candidate", "--out=o")
+	testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stderr,
+		"no verdict: repro/abacus/2/wheels/manifest.json (status 404)", "the page has given no")
 }
 
 func TestProvingAFixAsTheManualSays(t *testing.T) {
@@ -153,14 +181,23 @@ func TestAnotherProjectAsTheManualSays(t *testing.T) {
 		"repro/Dockerfile": "FROM " + image(t, "") + "\nCOPY run.sh /\nCMD sh /run.sh",
 	}.Dir(t)
 	testkit.Contains(t, testkit.Run(t, root, 0, shell(t, testkit.Example(t, guide, "sh", ""))).Stdout, `"built here\n"`)
-	testkit.Contains(t, testkit.Run(t, root+"/repro", 2, exec.Command("verdict", "run")).Stderr, "no Vivarium tree", "--manifest ../.vivarium/manifest.toml", guide)
+	out := testkit.Run(t, root+"/repro", 2, exec.Command("verdict", "run"))
+	testkit.Contains(t, out.Stderr, "no Vivarium tree", "--manifest ../.vivarium/manifest.toml", guide)
 
 	r := newActions(t, "")
 	r.workspace = root
-	r.run(t, 0, consumer, "verdict", testkit.Inputs{"manifest": ".vivarium/manifest.toml", "build": "true", "timeout_minutes": "2"})
+	inputs := testkit.Inputs{"manifest": ".vivarium/manifest.toml", "build": "true", "timeout_minutes": "2"}
+	r.run(t, 0, consumer, "verdict", inputs)
 
-	for path, mention := range map[string]string{"../x": "leads out", outside: "leads out", "linked": "leads out", "absent": "is not in", "repro": "is a directory"} {
+	for path, mention := range map[string]string{
+		"../x":   "leads out",
+		outside:  "leads out",
+		"linked": "leads out",
+		"absent": "is not in",
+		"repro":  "is a directory",
+	} {
 		testkit.Write(t, root+"/.vivarium/manifest.toml", strings.Replace(declared, "repro/Dockerfile", path, 1))
-		testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "capture", "--manifest=.vivarium/manifest.toml", "--build")).Stderr, mention)
+		cmd := exec.Command("verdict", "capture", "--manifest=.vivarium/manifest.toml", "--build")
+		testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stderr, mention)
 	}
 }

@@ -44,7 +44,10 @@ func writeRecipe(t *testing.T, root string, layer int, slug, members string, fil
 
 func writeContainer(t *testing.T, root, slug, base, script string) {
 	t.Helper()
-	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY run.sh /run.sh\nCMD [\"sh\", \"/run.sh\"]\n", "run.sh": "# " + slug + "\n" + script})
+	writeRecipe(t, root, 2, slug, "", testkit.Files{
+		"Dockerfile": "FROM " + base + "\nCOPY run.sh /run.sh\nCMD [\"sh\", \"/run.sh\"]\n",
+		"run.sh":     "# " + slug + "\n" + script,
+	})
 }
 
 func snapshotOf(verdict string, code int) string {
@@ -67,13 +70,16 @@ func TestRunTheExample(t *testing.T) {
 	t.Cleanup(func() { podman(t, "rmi", "localhost/verdict/abacus-locale-comma", "localhost/verdict/torn-counter") })
 	times := regexp.MustCompile(`[\d.]+m?s | +`)
 	out := testkit.Run(t, root, 0, browsing(t, "run"))
-	testkit.Equal(t, times.ReplaceAllString(testkit.Example(t, "README.md", "text", "STATUS"), ""), times.ReplaceAllString(out.Stdout, ""))
+	example := testkit.Example(t, "README.md", "text", "STATUS")
+	testkit.Equal(t, times.ReplaceAllString(example, ""), times.ReplaceAllString(out.Stdout, ""))
 	testkit.Equal(t, 4, strings.Count(out.Stderr, "\n"))
 
 	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--replay")).Stderr, "needs privileges")
 	dir := root + "/src/layer3_replay/torn-counter"
-	testkit.Run(t, dir, 0, exec.Command("verdict", "run", ".", "--replay", "--engine-arg=--cap-add=SYS_PTRACE", "--write-snapshots"))
-	testkit.Contains(t, testkit.Read(t, dir, "verdict.json"), `"ghcr.io/example/catalogue-torn-counter:latest"`, "the reader saw 0")
+	cmd := exec.Command("verdict", "run", ".", "--replay", "--engine-arg=--cap-add=SYS_PTRACE", "--write-snapshots")
+	testkit.Run(t, dir, 0, cmd)
+	snapshot := testkit.Read(t, dir, "verdict.json")
+	testkit.Contains(t, snapshot, `"ghcr.io/example/catalogue-torn-counter:latest"`, "the reader saw 0")
 }
 
 func TestRunGivesEveryStatus(t *testing.T) {
@@ -81,29 +87,37 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
 	want := map[string][2]string{} // by slug: the status, the verdict and the published one; a part of the message
 	page := func(slug, outcome, mention string, pairs ...string) {
-		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": conforming(t, append(pairs, "issue: 1", "issue: "+slug[len(slug)-1:])...)})
+		html := conforming(t, append(pairs, "issue: 1", "issue: "+slug[len(slug)-1:])...)
+		writeRecipe(t, root, 1, slug, "", testkit.Files{"index.html": html})
 		want[slug] = [2]string{outcome, mention}
 	}
 	page("abacus-1", "as-expected reproduced", "")
-	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 5 runs", "!==", "===", "element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`, "__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
+	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 5 runs",
+		"!==", "===",
+		"element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`,
+		"__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
 	page("quill-3", "broken", "bug.project")
 	page("abacus-51", "broken", "bug.issue is 1")
-	page("abacus-4", "no-verdict", "src/layer1_x/abacus-4/repro.js is missing", `type="module">`, `type="module" src="repro.js">`)
+	page("abacus-4", "no-verdict", "src/layer1_x/abacus-4/repro.js is missing",
+		`type="module">`, `type="module" src="repro.js">`)
 
 	site := testkit.Files{}
 	container := func(outcome, mention, script, snapshot string) string {
 		slug := newSlug(t)
 		writeContainer(t, root, slug, base, script)
-		want[slug], site["/repro/"+strings.Replace(slug, "-", "/", 1)+"/verdict.json"] = [2]string{outcome, mention}, snapshot
+		want[slug] = [2]string{outcome, mention}
+		site["/repro/"+strings.Replace(slug, "-", "/", 1)+"/verdict.json"] = snapshot
 		return slug
 	}
 	container("as-expected reproduced reproduced", "", showsBug, published)
 	container("as-expected reproduced", "not yet published", showsBug, "")
 	container("drifted reproduced unreproduced", "the site says unreproduced", showsBug, snapshotOf("unreproduced", 1))
 	container("no-verdict reproduced", "status 403", showsBug, "403")
-	fixed := container("unexpected unreproduced reproduced", "", `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; `+showsFix, published)
+	const hostile = `printf '</pre><script>x()</script> \033[2J \001 ]]>\n::error::##[error]\n'; `
+	fixed := container("unexpected unreproduced reproduced", "", hostile+showsFix, published)
 	container("no-verdict", "exit code 2 is neither", "exit 2", "")
-	testkit.Write(t, root+"/src/layer2_x/"+container("no-verdict", "Dockerfile does not build", "", "")+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
+	unbuildable := container("no-verdict", "Dockerfile does not build", "", "")
+	testkit.Write(t, root+"/src/layer2_x/"+unbuildable+"/Dockerfile", "FROM "+base+"\nCOPY absent /\n")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body := site[r.URL.Path]; len(body) > len("403") {
 			_, _ = io.WriteString(w, body)
@@ -114,15 +128,21 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	defer server.Close()
 
 	for slug, c := range map[string][3]string{
-		"trace-1": {published, "as-expected reproduced", "not replayed"}, "trace-2": {snapshotOf("unreproduced", 1), "no-verdict", "the replay failed"},
-		"trace-3": {snapshotOf("pass", 0), "broken", "old name"}, "trace-4": {snapshotOf("reproduced", 1), "broken", "exit code 1"},
+		"trace-1": {published, "as-expected reproduced", "not replayed"},
+		"trace-2": {snapshotOf("unreproduced", 1), "no-verdict", "the replay failed"},
+		"trace-3": {snapshotOf("pass", 0), "broken", "old name"},
+		"trace-4": {snapshotOf("reproduced", 1), "broken", "exit code 1"},
 	} {
 		writeRecipe(t, root, 3, slug, "", testkit.Files{"verdict.json": c[0]})
 		want[slug] = [2]string{c[1], c[2]}
 	}
-	writeRecipe(t, root, 3, "trace-5", `, "expected_runtime": "formicarium", "guests": [`+testkit.Guest("baseline", false)+`]`, testkit.Files{})
+	guests := `, "expected_runtime": "formicarium", "guests": [` + testkit.Guest("baseline", false) + `]`
+	writeRecipe(t, root, 3, "trace-5", guests, testkit.Files{})
+	want["trace-5"] = [2]string{"skipped", "pending"}
 	writeRecipe(t, root, 3, "trace-6", `, "tags": 1`, testkit.Files{})
-	want["trace-5"], want["trace-6"] = [2]string{"skipped", "pending"}, [2]string{"no-verdict", `trace-6/recipe.json:1: "tags" must be an array of strings, found 1; mend that file`}
+	want["trace-6"] = [2]string{
+		"no-verdict", `trace-6/recipe.json:1: "tags" must be an array of strings, found 1; mend that file`,
+	}
 
 	testkit.Write(t, out+"/screenshots/abacus-1.png", "an earlier run's")
 	cmd := browsing(t, "run", "--drift", "--pages-url", server.URL, "--out", out, "--timeout=2m")
@@ -131,13 +151,17 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	got := rows(t, out)
 	testkit.Equal(t, len(want), len(got))
 	for _, r := range got {
-		testkit.Equal(t, r.Slug+" "+want[r.Slug][0], strings.Join(strings.Fields(fmt.Sprintln(r.Slug, r.Status, r.Verdict, r.Published)), " "))
+		words := strings.Fields(fmt.Sprintln(r.Slug, r.Status, r.Verdict, r.Published))
+		testkit.Equal(t, r.Slug+" "+want[r.Slug][0], strings.Join(words, " "))
 		testkit.Contains(t, r.Message, want[r.Slug][1])
 	}
 	testkit.Equal(t, "abacus-1 trace-6", got[0].Slug+" "+got[len(got)-1].Slug)
-	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(strings.Split(printed.Stdout, "\n")[3])[:2], " "))
-	testkit.Contains(t, testkit.Read(t, out, "summary.md"), "| **unexpected** | `abacus-2` | 1 | `unreproduced, but", "> ```text\n> <script>x()</script>\n")
-	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "abacus-51.png", "quill-3.png"}, testkit.Names(t, out+"/screenshots"))
+	line := strings.Split(printed.Stdout, "\n")[3]
+	testkit.Equal(t, "unexpected abacus-2", strings.Join(strings.Fields(line)[:2], " "))
+	testkit.Contains(t, testkit.Read(t, out, "summary.md"),
+		"| **unexpected** | `abacus-2` | 1 | `unreproduced, but", "> ```text\n> <script>x()</script>\n")
+	screenshots := testkit.Names(t, out+"/screenshots")
+	testkit.Equal(t, []string{"abacus-2.png", "abacus-4.png", "abacus-51.png", "quill-3.png"}, screenshots)
 	testkit.Contains(t, testkit.Read(t, out, "logs", fixed+".txt"), "\x1b[2J")
 
 	var tests struct {
@@ -159,11 +183,13 @@ func checkReportPage(t *testing.T, path string) {
 		seen, _ = tab.Evaluate(t.Context(), `document.readyState !== "complete" ||
 			![...document.images].every((i) => (i.loading = "eager") && i.complete) ? "" : [
 			document.querySelector("h1").textContent, document.querySelector("section b").textContent,
-			document.querySelectorAll("script, i").length + " injected", [...document.images].filter((i) => i.naturalWidth).length + " pictures",
+			document.querySelectorAll("script, i").length + " injected",
+			[...document.images].filter((i) => i.naturalWidth).length + " pictures",
 			document.body.textContent].join("; ")`)
 		return seen != ""
 	})
-	testkit.Contains(t, seen, "2 of 18 recipes may be fixed upstream; ", "6 have no verdict; abacus-2; 0 injected; 4 pictures",
+	testkit.Contains(t, seen,
+		"2 of 18 recipes may be fixed upstream; ", "6 have no verdict; abacus-2; 0 injected; 4 pictures",
 		`</pre><script>x()</script> \x1b[2J`, "<i>abacus-2</i>")
 	testkit.Equal(t, nil, tab.Journal().ConsoleErrors())
 }
@@ -187,9 +213,11 @@ func TestRunChooses(t *testing.T) {
 		return slugs
 	}
 	all, first := run(0, "--layer=3"), run(0, "--layer=3", "--shard=1/3")
-	testkit.Equal(t, all, slices.Sorted(slices.Values(slices.Concat(first, run(0, "--layer=3", "--shard=2/3"), run(0, "--layer=3", "--shard=3/3")))))
+	second, third := run(0, "--layer=3", "--shard=2/3"), run(0, "--layer=3", "--shard=3/3")
+	testkit.Equal(t, all, slices.Sorted(slices.Values(slices.Concat(first, second, third))))
 	writeRecipe(t, root, 3, "a-new-one", "", testkit.Files{"verdict.json": published})
-	testkit.Equal(t, first, slices.DeleteFunc(run(0, "--layer=3", "--shard=1/3"), func(slug string) bool { return slug == "a-new-one" }))
+	isNew := func(slug string) bool { return slug == "a-new-one" }
+	testkit.Equal(t, first, slices.DeleteFunc(run(0, "--layer=3", "--shard=1/3"), isNew))
 
 	testkit.Equal(t, []string{"trace-1", "trace-2"}, run(0, "trace-2", "src/layer3_x/trace-1/"))
 	testkit.Equal(t, nil, run(2, "trace-1", "--layer=1"))
@@ -205,7 +233,8 @@ func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
 	flaky, fixed := newSlug(t), newSlug(t)
 	writeContainer(t, root, flaky, base, "[ -e /out/flaky ] && { "+showsBug+"; }; echo >/out/flaky; exit 9")
 	writeContainer(t, root, fixed, base, "echo >>/out/fixed; "+showsFix)
-	printed := testkit.Run(t, root, 1, exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out"))
+	cmd := exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out")
+	printed := testkit.Run(t, root, 1, cmd)
 	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
 	testkit.Equal(t, "\n\n\n\n\n", testkit.Read(t, out, "fixed"))
 }
@@ -232,8 +261,10 @@ func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 func TestBuildThatTimesOutLeavesNothing(t *testing.T) {
 	t.Parallel()
 	root, slug, base := recipeTree(t), newSlug(t), image(t, "")
-	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": "FROM " + base + "\nRUN sleep 600; echo " + slug + "\n"})
-	testkit.Contains(t, testkit.Run(t, root, 2, exec.Command("verdict", "run", "--timeout=10s")).Stdout, "timed out after 10s")
+	dockerfile := "FROM " + base + "\nRUN sleep 600; echo " + slug + "\n"
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile})
+	out := testkit.Run(t, root, 2, exec.Command("verdict", "run", "--timeout=10s"))
+	testkit.Contains(t, out.Stdout, "timed out after 10s")
 	eventually(t, func() bool { return processes(slug) == nil })
 	testkit.Equal(t, false, strings.Contains(podman(t, "ps", "--all", "--external"), base))
 }

@@ -24,7 +24,8 @@ func TestWhichReleasesHaveTheBugAsTheManualSays(t *testing.T) {
 	before, cmd := commit(t, root), shell(t, testkit.Example(t, "docs/versions.md", "sh", "verdict versions"))
 	cmd.Env = append(cmd.Env, "GITHUB_STEP_SUMMARY="+root+"/../summary")
 	out := testkit.Run(t, root, 1, cmd)
-	testkit.Contains(t, out.Stdout, testkit.Example(t, "docs/versions.md", "text", "Fixed in"), "| `1.4` | unreproduced in 5 of 5 runs |",
+	testkit.Contains(t, out.Stdout,
+		testkit.Example(t, "docs/versions.md", "text", "Fixed in"), "| `1.4` | unreproduced in 5 of 5 runs |",
 		"round(-2.5) is -3", `verdict versions abacus-42 --list 1.0,1.1,1.2,1.3,1.4,1.5 --pin 'release = "{}"'`)
 	testkit.Contains(t, out.Stderr, `abacus-42/repro.js:4: const release = "1.2";`)
 	testkit.Equal(t, out.Stdout, testkit.Read(t, root, "../summary"))
@@ -56,15 +57,18 @@ func TestVersionsOfAPageFromNPMAndPyPI(t *testing.T) {
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page, "repro.py": "abacus==1.2.0"})
 	verdict := func(code int, args ...string) string {
 		cmd := browsing(t, append(args, "--confirm=2", "--timeout=1m")...)
-		cmd.Env = append(cmd.Env, "PIP_INDEX_URL="+server.URL+"/simple", "npm_config_registry="+server.URL, "npm_config_cache="+t.TempDir(),
-			"no_proxy=127.0.0.1", "npm_config_noproxy=127.0.0.1", "npm_config_update_notifier=false", "NODE_DISABLE_COMPILE_CACHE=1")
+		cmd.Env = append(cmd.Env,
+			"PIP_INDEX_URL="+server.URL+"/simple", "npm_config_registry="+server.URL, "npm_config_cache="+t.TempDir(),
+			"no_proxy=127.0.0.1", "npm_config_noproxy=127.0.0.1",
+			"npm_config_update_notifier=false", "NODE_DISABLE_COMPILE_CACHE=1")
 		return testkit.Run(t, root, code, cmd).Stdout
 	}
 	for _, from := range []string{"npm:abacus", "pypi:abacus"} {
 		testkit.Contains(t, verdict(1, "versions", "abacus-1", "--pin=/lib/{}", "--from", from),
 			"Introduced in **1.2.0**", "Fixed after `1.2.0`, and at the latest in `1.4.0`", "| `1.3.0` | no verdict: ")
 	}
-	testkit.Contains(t, verdict(2, "versions", "abacus-1", "--pin=abacus=={}", "--from=pypi:abacus"), "requests no file that the pin changes")
+	testkit.Contains(t, verdict(2, "versions", "abacus-1", "--pin=abacus=={}", "--from=pypi:abacus"),
+		"requests no file that the pin changes")
 	testkit.Write(t, root+"/genindex.toml", "[versions.abacus-1]\npin = '/lib/{}'\nfrom = 'pypi:abacus'")
 	testkit.Contains(t, verdict(1, "run", "--latest"), "may be fixed upstream", "abacus-1@1.4.0")
 }
@@ -72,21 +76,27 @@ func TestVersionsOfAPageFromNPMAndPyPI(t *testing.T) {
 func TestVersionsOfAContainerFromItsTags(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, w way) {
 		r, root, slug := newRegistry(t, &w), recipeTree(t), newSlug(t)
-		for tag, script := range map[string]string{"8-slim": showsFix, "9-slim": showsBug, "10-slim": showsBug, "11-slim": showsFix, "12": showsBug} {
+		for tag, script := range map[string]string{
+			"8-slim": showsFix, "9-slim": showsBug, "10-slim": showsBug, "11-slim": showsFix, "12": showsBug,
+		} {
 			name := r.host + "/lib:" + tag
 			w.run(t, "tag", w.load(t, image(t, script)), name)
 			w.run(t, "push", name)
 		}
 		// The step between COPY and RUN stays behind unless it is removed on purpose.
-		dockerfile := "FROM " + r.host + "/lib:9-slim AS first\nENV MARK=" + slug + "\nFROM first\nCOPY . /\nRUN ! grep -q 8-slim /check\n# other:9\nCMD sh /run.sh\n"
+		dockerfile := "FROM " + r.host + "/lib:9-slim AS first\nENV MARK=" + slug + "\n" +
+			"FROM first\nCOPY . /\nRUN ! grep -q 8-slim /check\n# other:9\nCMD sh /run.sh\n"
 		writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile, "check": "lib:9-slim"})
 		versions := func(code int, args ...string) string {
-			return testkit.Run(t, root, code, w.command("verdict", append([]string{"versions", slug, "--engine", w.client, "--confirm=2"}, args...)...)).Stdout
+			args = append([]string{"versions", slug, "--engine", w.client, "--confirm=2"}, args...)
+			return testkit.Run(t, root, code, w.command("verdict", args...)).Stdout
 		}
-		testkit.Contains(t, versions(1, "--pin=lib:{}-slim", "--from=image:"+r.host+"/lib"), "Fixed in **11**", "| `8` | no verdict: ", "does not build")
+		testkit.Contains(t, versions(1, "--pin=lib:{}-slim", "--from=image:"+r.host+"/lib"),
+			"Fixed in **11**", "| `8` | no verdict: ", "does not build")
 		testkit.Contains(t, versions(2, "--pin=other:{}", "--list=8,9,10", "--all"), "build the pinned image")
 		for id := range strings.FieldsSeq(w.run(t, "images", "--all", "--quiet")) {
-			if about, _ := w.command(w.client, "image", "inspect", id).Output(); bytes.Contains(about, []byte(slug)) { // another test's may be gone
+			about, _ := w.command(w.client, "image", "inspect", id).Output() // another test's may be gone
+			if bytes.Contains(about, []byte(slug)) {
 				t.Errorf("an image is left: %s", about)
 			}
 		}

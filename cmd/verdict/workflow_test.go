@@ -26,7 +26,12 @@ func newActions(t *testing.T, index string) actions {
 	testkit.Write(t, filepath.Join(r.workspace, "docs/site/public/api/recipes.json"), index)
 	// The steps must ask for a pull, and a test must not make one.
 	testkit.Wrap(t, r.bin, "verdict", `[[ $* == *"--pull always"* ]] && exec "$real" "$@" --pull never`)
-	r.env = []string{testkit.PathWith(r.bin), "RUNNER_TEMP=" + r.temp, "GITHUB_RUN_ID=7", "GITHUB_OUTPUT=" + filepath.Join(r.temp, "output")}
+	r.env = []string{
+		testkit.PathWith(r.bin),
+		"RUNNER_TEMP=" + r.temp,
+		"GITHUB_RUN_ID=7",
+		"GITHUB_OUTPUT=" + filepath.Join(r.temp, "output"),
+	}
 	return r
 }
 
@@ -48,12 +53,16 @@ func TestConsumerWorkflow(t *testing.T) {
 	t.Parallel()
 	r := newActions(t, indexOf("http://127.0.0.1:1"))
 	inputs := testkit.Inputs{
-		"slug": "box-2", "image": image(t, `echo "$A $B"; `+showsBug), "expected_verdict": "unreproduced", "timeout_minutes": "1.5",
-		"engine_args": "--env=A=" + shellSyntax + "\n  --env B=b",
+		"slug":             "box-2",
+		"image":            image(t, `echo "$A $B"; `+showsBug),
+		"expected_verdict": "unreproduced",
+		"timeout_minutes":  "1.5",
+		"engine_args":      "--env=A=" + shellSyntax + "\n  --env B=b",
 	}
 	r.run(t, 1, consumer, "verdict", inputs)
 	r.run(t, 0, consumer, "result", inputs)
-	testkit.Equal(t, shellSyntax+" b\n", decode[contract.Snapshot](t, testkit.Read(t, r.temp, "vivarium/verdict.json")).Stdout)
+	snapshot := decode[contract.Snapshot](t, testkit.Read(t, r.temp, "vivarium/verdict.json"))
+	testkit.Equal(t, shellSyntax+" b\n", snapshot.Stdout)
 	testkit.Equal(t, "name=verdict-box-2-7\n", testkit.Read(t, r.temp, "output"))
 
 	inputs["image"] = image(t, "exit 2")
@@ -67,7 +76,8 @@ func TestConsumerWorkflowOnAPage(t *testing.T) {
 	t.Parallel()
 	r := newActions(t, "")
 	confineBrowser(t, r.bin)
-	inputs := testkit.Inputs{"manifest": manifest(t, 1, fmt.Sprintf("page_url = %q", servePage(t, conforming(t)))), "timeout_minutes": "1"}
+	described := manifest(t, 1, fmt.Sprintf("page_url = %q", servePage(t, conforming(t))))
+	inputs := testkit.Inputs{"manifest": described, "timeout_minutes": "1"}
 	r.run(t, 0, consumer, "verdict", inputs)
 	r.run(t, 0, consumer, "result", inputs)
 	testkit.Equal(t, []string{"page-report.json"}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
@@ -80,11 +90,13 @@ func TestBranchFixWorkflow(t *testing.T) {
 	r := newActions(t, indexOf(snapshotSite(t)))
 	inputs := testkit.Inputs{"slug": "box-2", "branch_image": image(t, showsFix), "expected_verdict": "unreproduced"}
 	r.run(t, 0, workflow, "verdict", inputs)
-	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, testkit.Names(t, filepath.Join(r.temp, "vivarium")))
+	written := testkit.Names(t, filepath.Join(r.temp, "vivarium"))
+	testkit.Equal(t, []string{compare.BranchFile, compare.OriginalFile}, written)
 
 	inputs["unreproduced_exit"] = "3, 4"
 	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, "exit code 1 is neither")
 
 	inputs["original_image"] = shellSyntax
-	testkit.Contains(t, r.run(t, 2, workflow, "verdict", inputs).Stderr, fmt.Sprintf("%q is not an image reference", shellSyntax))
+	out := r.run(t, 2, workflow, "verdict", inputs)
+	testkit.Contains(t, out.Stderr, fmt.Sprintf("%q is not an image reference", shellSyntax))
 }
