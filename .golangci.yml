@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -57,6 +58,7 @@ linters:
           files: ["$all", "!**/internal/bench/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - {pkg: github.com/vivarium-tools/genindex/internal/testkit, desc: only for development}
+    lll: {line-length: 120, tab-width: 4}
     nolintlint:
       require-explanation: true
       require-specific: true

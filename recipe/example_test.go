@@ -27,8 +27,8 @@ func ExampleLoad() {
 func ExampleFinding() {
 	const metadata = `{"schema_version": 1, "language": "c", "tags": "a,b"}`
 	tree := fstest.MapFS{
-		"src/layer1_wasm/abacus-42/README.md":   {Data: []byte("# Halves round wrongly")},
-		"src/layer1_wasm/abacus-42/recipe.json": {Data: []byte(metadata)},
+		"src/layer1_wasm/qs-1/README.md":   {Data: []byte("# Keys are lost")},
+		"src/layer1_wasm/qs-1/recipe.json": {Data: []byte(metadata)},
 	}
 	_, findings, err := recipe.Load(tree, recipe.Options{})
 	if err != nil {
@@ -40,5 +40,5 @@ func ExampleFinding() {
 	}
 	// Output:
 	// wrong-type true
-	// src/layer1_wasm/abacus-42/recipe.json:1:48: error: "tags" must be an array of strings, found a string [wrong-type]
+	// src/layer1_wasm/qs-1/recipe.json:1:48: error: "tags" must be an array of strings, found a string [wrong-type]
 }

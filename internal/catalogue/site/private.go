@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -97,10 +98,11 @@ func (p *privacy) readIgnoreFile(d *directory, fsys fs.FS, dir, fromRoot string)
 	} else if !p.log.OK(err) {
 		d.why = "a .gitignore cannot be read"
 	}
-	scope := strings.TrimPrefix(path.Join("/", p.root, fromRoot), "/")
-	d.ignoreFiles = append(slices.Clip(d.ignoreFiles), ignoreFile{
-		scope, path.Join(fromRoot, name), document.Text(data),
-	})
+	scope, text := strings.TrimPrefix(path.Join("/", p.root, fromRoot), "/"), document.Text(data)
+	if !bytes.Contains(text, []byte("\n")) { // Git would take lines that end in CR for one, and ignore nothing
+		text = document.WithLF(text)
+	}
+	d.ignoreFiles = append(slices.Clip(d.ignoreFiles), ignoreFile{scope, path.Join(fromRoot, name), text})
 	d.ignored = gitignore.New("")
 	for _, f := range d.ignoreFiles {
 		d.ignored.AddPatternsWithSource(f.content, f.dir, f.name)

@@ -49,7 +49,7 @@ func TestWhatStaysPrivate(t *testing.T) {
 		"guests/a.elf": both, "guests/token.txt": neither, "sub/guests/a.elf": both, "deep/wheels": neither,
 		"assets/a.key": both, "assets/.env": neither,
 		".npmrc": imageOnly, "target/a": imageOnly, "node_modules/a": imageOnly,
-		"sub/own.txt": neither, "sub/wanted.log": both,
+		"sub/own.txt": neither, "sub/wanted.log": both, "old/own.txt": neither,
 	}
 	tree := files{
 		".gitignore":    ignored,
@@ -61,6 +61,7 @@ func TestWhatStaysPrivate(t *testing.T) {
 	w := sample.Open(t, sample.Join(tree, files{
 		comma + "/dist/.gitignore": "*",
 		comma + "/sub/.gitignore":  "own.txt\r\n!wanted.log\r\n",
+		comma + "/old/.gitignore":  "other.txt\rown.txt\r",
 		comma + "/venv/python":     "-> /usr/bin/python",
 
 		"src/layer1_wasm/_shared/a.key": "", "src/layer1_wasm/_formicarium/a.bin": "",

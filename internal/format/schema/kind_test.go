@@ -71,6 +71,10 @@ func TestOnePlainSentence(t *testing.T) {
 		old, new, want string
 	}{
 		{
+			manifest, `"é"`, `"\e"`,
+			`f:5:11: this is TOML 1.1, and the file must be 1.0; write \e and \x as \u with four digits [invalid-toml]`,
+		},
+		{
 			snapshot, `"reproduced"`, `"pass"`,
 			`f:3:12: in "verdict", "pass" is an old name: ` +
 				`write "reproduced" (and "unreproduced" for "fail") [old-verdict]`,

@@ -119,6 +119,7 @@ func TestLargeRunWithManyFailures(t *testing.T) {
 	report := suite.Report{Results: slices.Repeat([]suite.Result{asExpected}, 950), Err: errors.New("no verdict")}
 	for i := range 50 {
 		r := noVerdict
+		r.Slug = strings.Repeat("long-", 8) + "1"
 		cause, evidence := fmt.Sprint(i, strings.Repeat("<", 200)), strings.Repeat(strings.Repeat("x", 900)+"\n", 99)
 		r.Failure = finding.FailureOf(finding.Fail(cause, "mend it", evidence))
 		report.Results = append(report.Results, r)

@@ -308,3 +308,16 @@ func TestSeriesThatHasHadItsRetriesIsNotBegunAgain(t *testing.T) {
 	})
 	testkit.Equal(t, "1 no-verdict {0 2}", fmt.Sprint(tries, " ", results[0].Status, " ", results[0].Runs))
 }
+
+func TestFailureWithNoCureGetsTheNextStep(t *testing.T) {
+	w := open(t, recipes("2_x/a-1"))
+	for _, c := range []struct{ out, log, want string }{
+		{"", "a log", "run it again with --out, and read its log"},
+		{t.TempDir(), "a log", "read its log"},
+		{t.TempDir(), "", "run it again"},
+	} {
+		fails := func(runner.Target) runner.Outcome { return runner.Outcome{Err: errors.New("it broke"), Log: c.log} }
+		results, _ := runSuite(t, w, Options{Out: c.out}, fails)
+		testkit.Equal(t, c.want, results[0].Cure)
+	}
+}
