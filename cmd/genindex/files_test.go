@@ -18,11 +18,13 @@ func TestVivariumsIgnoreRulesKeepNothingFromItsSite(t *testing.T) {
 		dir := path.Dir(name)
 		if script, ok := strings.CutSuffix(name, ".ts"); ok {
 			names = append(names, script+".js", script+".js.map", dir+"/repro.highlighted.html")
-		} else if path.Base(name) == "fix-candidate.json" {
+		}
+		switch path.Base(name) {
+		case "fix-candidate.json":
 			names = append(names, dir+"/wheels/a.whl", dir+"/wheels/manifest.json")
-		} else if path.Base(name) == "Cargo.toml" {
+		case "Cargo.toml":
 			names = append(names, dir+"/repro.wasm", dir+"/target/a")
-		} else if path.Base(name) == "Dockerfile" {
+		case "Dockerfile":
 			names = append(names, dir+"/verdict.json")
 		}
 	}

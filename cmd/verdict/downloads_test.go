@@ -233,9 +233,10 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 		return browser == "webkit" ||
 			isBlind && slices.Contains([]string{"a shared worker", "a service worker", "CORS"}, name)
 	}
-	if browser == "firefox" {
+	switch browser {
+	case "firefox":
 		delete(cases, "a beacon") // it shows one as it does a fetch
-	} else if browser == "webkit" {
+	case "webkit":
 		// Its driver needs most of the page's built-in functions itself.
 		cases = map[string]download{
 			"an import":           cases["an import"],

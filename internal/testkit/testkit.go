@@ -72,7 +72,10 @@ func Repo(name string) string {
 }
 
 // Vivarium returns the directory of the real catalogue of August, or skips the test.
-func Vivarium(t testing.TB) string { return Shared(t, "vivarium") }
+func Vivarium(t testing.TB) string {
+	t.Helper()
+	return Shared(t, "vivarium")
+}
 
 // Shared returns the path of a file of the real catalogue's, beside the checkout, or skips the test.
 func Shared(t testing.TB, name string) string {

@@ -26,7 +26,7 @@ func (p *Plan) Explain(name string) Missing {
 	}
 	m := Missing{Failure: finding.Failure{Cause: source + " is missing", Cure: addIt}}
 	why, isBuilt := p.privacy.why(source, false), isProduct(path.Base(source), false)
-	for _, dir := range strings.Split(path.Dir(source), "/") {
+	for dir := range strings.SplitSeq(path.Dir(source), "/") {
 		isBuilt = isBuilt || isProduct(dir, true)
 	}
 	_, hasTypeScript := p.Lookup(TypeScriptOf(name))

@@ -112,10 +112,10 @@ func escapeShell(line, value string) string {
 		}
 	}
 	inSingleQuotes := strings.ReplaceAll(value, "'", `'\''`)
-	switch {
-	case quote == '"':
+	switch quote {
+	case '"':
 		return inDoubleQuotes.Replace(value)
-	case quote == '\'':
+	case '\'':
 		return inSingleQuotes
 	}
 	return "'" + inSingleQuotes + "'"

@@ -68,11 +68,12 @@ func (c Context) copyTo(dir string) error {
 // Edited, if not nil, is the content that it gets.
 func copyEntry(from, to string, edited []byte) error {
 	info, err := os.Stat(from)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if info.IsDir() {
+	case info.IsDir():
 		return cmp.Or(os.Mkdir(to, 0o700), os.Chmod(to, info.Mode()|0o700))
-	} else if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil
 	}
 	original, err := os.Open(from)

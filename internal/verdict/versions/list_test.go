@@ -29,11 +29,12 @@ func serving(t *testing.T, handler http.HandlerFunc) string {
 
 func TestPyPI(t *testing.T) {
 	host := serving(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/simple/html/" || !strings.Contains(r.Header.Get("Accept"), "v1+json") {
+		switch {
+		case r.URL.Path == "/simple/html/" || !strings.Contains(r.Header.Get("Accept"), "v1+json"):
 			fmt.Fprint(w, "<html>")
-		} else if r.URL.Path != "/simple/date-util/" {
+		case r.URL.Path != "/simple/date-util/":
 			http.NotFound(w, r)
-		} else {
+		default:
 			fmt.Fprint(w, `{"versions": [
 				"2.10", "2.9.0.post0", "2.9.0", "3.0rc1", "3.0.dev1", "2.8", "2.7", "2.6", "1!0.1", "2.11$(x)"
 			], "files": [
