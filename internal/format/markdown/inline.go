@@ -32,7 +32,7 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-// A endRecorder tells the filter where each node ends, which goldmark does not record.
+// An endRecorder tells the filter where each node ends, which goldmark does not record.
 type endRecorder struct{ parser.InlineParser }
 
 func (w endRecorder) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {

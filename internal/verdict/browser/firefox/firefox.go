@@ -132,7 +132,7 @@ func (b *firefox) Close() {
 	b.process.Stop()
 }
 
-// A socket is an [browser.Transport].
+// A socket is a [browser.Transport].
 type socket struct{ conn *websocket.Conn }
 
 func (s socket) Read() ([]byte, error) {
