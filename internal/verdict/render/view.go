@@ -73,7 +73,7 @@ func newView(report suite.Report) view {
 		byKind[rankOf(r)]++
 		byStatus[r.Status]++
 		key := string(r.Status) + r.Error()
-		if !r.Status.Failed() && strings.Contains(r.Message, "warning: ") {
+		if !r.Status.Failed() && r.HasWarning {
 			key, r.Cause = r.Slug, string(*r.Verdict)+", with a warning"
 		} else if !r.Status.Failed() {
 			continue

@@ -90,7 +90,7 @@ func (a *attempt) record(o runner.Outcome) {
 		a.fail(Broken, f)
 	}
 	for _, warning := range o.Warnings {
-		a.note("warning: %s", warning)
+		a.warn(warning)
 	}
 }
 

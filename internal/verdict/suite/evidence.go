@@ -43,7 +43,7 @@ func (a *attempt) keep(name string, data []byte) string {
 		return ""
 	}
 	if err := disk.Write(disk.File{Path: path, Data: data}); err != nil {
-		a.note("warning: %v", err)
+		a.warn(err.Error())
 		return ""
 	}
 	return name

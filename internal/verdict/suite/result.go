@@ -52,7 +52,8 @@ type Result struct {
 	// Unconfirmed says that the verdict is an "unreproduced" that may be no fix.
 	Unconfirmed bool `json:"unconfirmed"`
 
-	Notes []string `json:"-"` // what else there is to say
+	Notes      []string `json:"-"` // what else there is to say
+	HasWarning bool     `json:"-"` // one of them is a warning
 	// Before and After are the earlier snapshot, if there is one, and the run that contradicts it or what was expected.
 	Before, After runner.Outcome `json:"-"`
 
@@ -80,6 +81,11 @@ func (r Result) Details() []string { return slices.Concat(r.Evidence, r.Notes) }
 
 func (r *Result) note(format string, args ...any) {
 	r.Notes = append(r.Notes, finding.Cut(fmt.Sprintf(format, args...), 1000))
+}
+
+func (r *Result) warn(warning string) {
+	r.HasWarning = true
+	r.note("warning: %s", warning)
 }
 
 // fail gives r a status and its cause, unless it has a graver one. The other cause becomes a note.
