@@ -6,26 +6,30 @@ import (
 	"strings"
 )
 
-// digest returns the repository digest of the image with the given ID, or "".
-func (e Engine) digest(ctx context.Context, id, reference string) string {
-	// Without an answer, the container's own record of the ID will do.
-	info, _ := inspect[struct{ RepoDigests []string }](ctx, e, "image", id)
-	return pickDigest(info.RepoDigests, reference)
+// repoDigests returns each NAME@DIGEST by which the engine knows a local image, and none if it does not answer.
+func (e Engine) repoDigests(ctx context.Context, image string) []string {
+	info, _ := inspect[struct{ RepoDigests []string }](ctx, e, "image", image)
+	return info.RepoDigests
 }
 
 // pickDigest prefers the digest that reference pins, then one from its repository.
 func pickDigest(repoDigests []string, reference string) string {
-	repo, pinned, _ := strings.Cut(reference, "@")
-	if i := strings.LastIndexAny(repo, ":/"); i >= 0 && repo[i] == ':' {
-		repo = repo[:i]
-	}
+	unpinned, pinned, _ := strings.Cut(reference, "@")
 	var own, other string
 	for _, d := range repoDigests {
 		name, digest, _ := strings.Cut(d, "@")
 		other = cmp.Or(other, digest)
-		if strings.HasSuffix("/"+name, "/"+repo) {
+		if strings.HasSuffix("/"+name, "/"+repository(unpinned)) {
 			own = cmp.Or(own, digest)
 		}
 	}
 	return cmp.Or(pinned, own, other)
+}
+
+// repository returns an image's name without its tag.
+func repository(image string) string {
+	if i := strings.LastIndexAny(image, ":/"); i >= 0 && image[i] == ':' {
+		return image[:i]
+	}
+	return image
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,7 +23,8 @@ type answer struct {
 func (a answer) Error() string { return fmt.Sprint("exit status ", a.code) }
 func (a answer) ExitCode() int { return a.code }
 
-// A fakeClient answers each command by its first word that is no option. It succeeds in silence at the others.
+// A fakeClient answers each command by its last word, or else by its first that is no option.
+// It succeeds in silence at the others.
 type fakeClient struct {
 	answers map[string]answer
 	verbs   []string
@@ -36,7 +38,7 @@ func fake(t *testing.T, answers map[string]answer) *fakeClient {
 	launch = func(cmd *exec.Cmd) error {
 		verb := cmd.Args[slices.IndexFunc(cmd.Args[1:], func(arg string) bool { return arg[0] != '-' })+1]
 		c.verbs, c.last[verb] = append(c.verbs, verb), cmd
-		a := c.answers[verb]
+		a := cmp.Or(c.answers[cmd.Args[len(cmd.Args)-1]], c.answers[verb])
 		fmt.Fprint(cmd.Stdout, a.stdout)
 		fmt.Fprint(cmd.Stderr, a.stderr)
 		if a.code != 0 {
@@ -148,6 +150,22 @@ func TestOnlyTheRegistryCanSayThatAnImageIsNotPublished(t *testing.T) {
 		"503 Service Unavailable":                        "cannot tell",
 	} {
 		fake(t, map[string]answer{"pull": {stderr: said, code: 1}})
-		testkit.Contains(t, fmt.Sprint(docker.PullIfPublished(t.Context(), "a:latest")), want)
+		testkit.Contains(t, fmt.Sprint(docker.pull(t.Context(), "a:latest")), want)
+	}
+}
+
+func TestPublishedImageIsPinnedByADigestThatTheRegistryHas(t *testing.T) {
+	unknown, down := answer{stderr: "manifest unknown", code: 1}, answer{stderr: "503", code: 1}
+	for want, answers := range map[string]map[string]answer{
+		`"r:5000/a@sha256:1" <nil>`:     {},
+		`"r:5000/a@sha256:2" <nil>`:     {"r:5000/a@sha256:1": unknown},
+		`"" <nil>`:                      {"pull": unknown},
+		`"" the registry cannot tell`:   {"r:5000/a@sha256:1": down},
+		`"" the registry has no digest`: {"r:5000/a@sha256:1": unknown, "r:5000/a@sha256:2": unknown},
+	} {
+		answers["image"] = answer{stdout: `[{"RepoDigests": ["r:5000/a@sha256:1", "r:5000/a@sha256:2"]}]`}
+		fake(t, answers)
+		pinned, err := docker.PullPublished(t.Context(), "r:5000/a:latest")
+		testkit.Contains(t, fmt.Sprintf("%q %v", pinned, err), want)
 	}
 }

@@ -97,19 +97,3 @@ func (e Engine) IDOf(ctx context.Context, image string) string {
 	}](ctx, e, "image", image)
 	return info.ID
 }
-
-// PullIfPublished pulls an image. It returns false only if the registry itself says that there is none.
-func (e Engine) PullIfPublished(ctx context.Context, image string) (bool, error) {
-	_, err := e.output(ctx, "pull", "--quiet", image)
-	if err == nil {
-		return true, nil
-	}
-	said := address.HideSecrets(err.Error())
-	for _, none := range []string{"manifest unknown", "name unknown", image + ": not found"} {
-		if strings.Contains(said, none) {
-			return false, nil
-		}
-	}
-	return false,
-		finding.Fail("the registry cannot tell whether the image is published", "log in, or try again later", said)
-}

@@ -119,7 +119,7 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	_, markErr := os.Stat(filepath.Join(dir, "oom"))
 	result.ExitCode, result.OutOfMemory = state.ExitCode, state.OOMKilled || markErr == nil
 	result.ImageID = "sha256:" + strings.TrimPrefix(info.Image, "sha256:") // Podman leaves the prefix out
-	result.Digest = cmp.Or(e.digest(ctx, info.Image, image), result.ImageID)
+	result.Digest = cmp.Or(pickDigest(e.repoDigests(ctx, info.Image), image), result.ImageID)
 	return result, context.Cause(ctx)
 }
 

@@ -81,9 +81,9 @@ func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec 
 	}
 	e, err = r.findEngine(ctx)
 	if reuse := t.Publish.Reuse; err == nil && reuse != "" {
-		var isPublished bool
-		if isPublished, err = e.PullIfPublished(ctx, reuse); isPublished {
-			t.Context, t.Image, spec.Image, spec.Pull = engine.Context{}, reuse, reuse, "never"
+		var pinned string
+		if pinned, err = e.PullPublished(ctx, reuse); pinned != "" {
+			t.Context, t.Image, spec.Image, spec.Pull = engine.Context{}, reuse, pinned, "never"
 		}
 	}
 	if err == nil && t.Dockerfile != "" {
