@@ -49,7 +49,7 @@ func (r *Runner) runImage(ctx context.Context, t Target) Outcome {
 	snapshot := contract.NewSnapshot(o.Verdict, last.ExitCode, cmp.Or(t.ImageTag, t.Image))
 	snapshot.ImageDigest, snapshot.Stdout, snapshot.StderrTail = last.Digest, last.Stdout, last.StderrTail
 	if t.Image == t.Publish.Reuse {
-		snapshot.ImageDigest = t.Publish.Name + "@" + last.Digest
+		snapshot.ImageDigest = spec.Image // pinned by the registry's digest
 	} else if t.Publish.Name != "" {
 		snapshot.ImageDigest, o.hasPushed = last.ImageID, true
 		if err := r.push(ctx, e, spec.Image, t.Publish, &snapshot); err != nil {
