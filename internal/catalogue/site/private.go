@@ -39,8 +39,8 @@ func isProduct(name string, isDir bool) bool {
 // A privacy says why files of a tree stay private. It is safe for concurrent use.
 type privacy struct {
 	fsys     fs.FS
-	root     string // from the top of the checkout
-	patterns string // of include, a line each
+	root     string   // from the top of the checkout
+	patterns []string // of include
 	include  *gitignore.Matcher
 	byName   func(name string) string // says why a path is private whatever Git does, or gives ""
 
@@ -67,9 +67,10 @@ type ignoreFile struct {
 }
 
 func newPrivacy(w *settings.Workspace, byName func(string) string) *privacy {
+	lines := strings.Join(w.Include, "\n")
 	// Given a directory, the library would start git, and read the user's own settings.
-	p := &privacy{fsys: w.FS, include: gitignore.New(""), byName: byName, patterns: strings.Join(w.Include, "\n")}
-	p.include.AddPatterns([]byte(p.patterns), "")
+	p := &privacy{fsys: w.FS, include: gitignore.New(""), byName: byName, patterns: strings.Split(lines, "\n")}
+	p.include.AddPatterns([]byte(lines), "")
 	for _, fault := range p.include.Errors() {
 		p.log.OK(fmt.Errorf("%s: in include, %w", layout.Settings, fault))
 	}
@@ -139,7 +140,7 @@ func (p *privacy) load(dir string) *directory {
 func (p *privacy) judge(parent *directory, name string, isDir bool) string {
 	base, whyByName := path.Base(name), p.byName(name)
 	// To include a directory is not to include its .env.
-	isNamed := whyByName == "" || p.include.MatchPath(base, isDir) || strings.Contains(p.patterns, base)
+	isNamed := whyByName == "" || p.include.MatchPath(base, isDir) || p.includeMentions(base)
 	if p.include.MatchPath(name, isDir) && isNamed && base != ".git" {
 		return ""
 	} else if why := cmp.Or(parent.why, whyByName); why != "" || isProduct(base, isDir) {
@@ -177,5 +178,10 @@ func IncludeCure(name string) string {
 
 // leadsToIncluded reports whether a pattern names a directory on its way to a file, so that it must be entered.
 func (p *privacy) leadsToIncluded(e fs.DirEntry) bool {
-	return e.IsDir() && strings.Contains(strings.ReplaceAll("\n"+p.patterns, "\n", "\n/"), "/"+e.Name()+"/")
+	return e.IsDir() && p.includeMentions("/"+e.Name()+"/")
+}
+
+// includeMentions reports whether a pattern of include has the text. Its start counts as a slash.
+func (p *privacy) includeMentions(text string) bool {
+	return slices.ContainsFunc(p.patterns, func(pattern string) bool { return strings.Contains("/"+pattern, text) })
 }
