@@ -277,6 +277,8 @@ func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 			testkit.Equal(t, fmt.Sprint(name, ": unexpected [] ", isBlind), got)
 		} else if r.Status != "no-verdict" || len(r.Failed) != 1 || !regexp.MustCompile(want).MatchString(r.Message) {
 			t.Errorf("%s: got %+v, want no verdict with %s", name, r, want)
+		} else if !strings.HasSuffix(want, "is missing") { // the cure for a missing file is to add it
+			testkit.Contains(t, r.Message, "[allow_failed]")
 		}
 	}
 	testkit.Equal(t, !isBlind, strings.Contains(testkit.Read(t, out, "report.html"), "may be fixed upstream"))
