@@ -39,6 +39,7 @@ func build(t *testing.T) []string {
 }
 
 func TestPackages(t *testing.T) {
+	testkit.Long(t) // the flags of a release compile every package anew
 	tarballs := build(t)
 	t.Run("contents", func(t *testing.T) { testContents(t, tarballs) })
 	t.Run("install", func(t *testing.T) { testInstall(t, tarballs) })
