@@ -18,11 +18,22 @@ const (
 	logged     = "log.entryAdded"
 	frameAdded = "browsingContext.contextCreated"
 	frameGone  = "browsingContext.contextDestroyed"
-	leaving    = "browsingContext.navigationStarted"
 	navigated  = "browsingContext.navigationCommitted"
 )
 
-var events = []string{leaving, requested, answered, completed, failed, logged, frameAdded, frameGone, navigated}
+var events = []string{requested, answered, completed, failed, logged, frameAdded, frameGone, navigated}
+
+// leavingScript makes a page say that it is about to be replaced. Firefox's own event, navigationStarted,
+// can come after it has cancelled the page's requests, which would then seem to have failed by themselves.
+const (
+	leaving       = "verdict: the page is leaving"
+	leavingScript = `() => {
+		// The blank page of a new tab is in another process, so its word could come late.
+		if (globalThis !== globalThis.top || location.protocol === "about:") return;
+		const log = console.debug;
+		addEventListener("beforeunload", () => log("` + leaving + `"));
+	}`
+)
 
 // An event has the fields of all those that are subscribed to.
 type event struct {
@@ -86,14 +97,13 @@ func (t *tab) handle(method string, e event) {
 			t.journal.End(id, browser.Failed, e.ErrorText)
 		}
 	case logged:
-		if e.Level == "error" {
+		switch {
+		case e.Level == "error":
 			t.journal.ConsoleError(e.Text)
-		} else {
-			t.journal.Logged(e.Text, at)
-		}
-	case leaving:
-		if isPage {
+		case e.Text == leaving:
 			t.journal.Leaving()
+		default:
+			t.journal.Logged(e.Text, at)
 		}
 	case navigated:
 		if isPage && strings.HasPrefix(e.URL, "about:tabcrashed") {

@@ -112,9 +112,11 @@ func (b *firefox) openSession(ctx context.Context) error {
 		return err
 	}
 	b.version = "Firefox " + session.Capabilities.BrowserVersion
-	b.conn.Send("", "script.addPreloadScript", struct {
-		Function string `json:"functionDeclaration"`
-	}{browser.SignalScript})
+	for _, script := range []string{browser.SignalScript, leavingScript} {
+		b.conn.Send("", "script.addPreloadScript", struct {
+			Function string `json:"functionDeclaration"`
+		}{script})
+	}
 	return b.conn.Call(ctx, "", "session.subscribe", struct {
 		Events []string `json:"events"`
 	}{events}, nil)
