@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Detach gives cmd a process group of its own. That keeps the terminal's Ctrl-C
@@ -17,8 +18,9 @@ func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: tru
 
 // guardScript ends the group $1 once its input is closed, as happens when its parent dies.
 // The leader is held still at first: Podman would die before the step that it is in,
-// and leave that running.
-const guardScript = `read -r _; kill -STOP "$1"; kill -TERM "-$1"; sleep 1; kill -CONT "$1"; sleep 1; kill -KILL "-$1"`
+// and leave that running. The first pause is that of [EndInGroup].
+const guardScript = `read -r _; kill -STOP "$1"; sleep 1; kill -TERM "-$1"; sleep 1
+kill -CONT "$1"; sleep 1; kill -KILL "-$1"`
 
 // StartTied starts cmd detached, and returns the function that waits for it. If this
 // process is killed before that has returned, cmd ends too, with all that it has started.
@@ -46,6 +48,7 @@ func KillGroup(cmd *exec.Cmd) {
 }
 
 // EndInGroup terminates the processes called name in the group of a detached cmd. Only Linux lists them.
+// It pauses first: Podman listens for signals only once a step has begun, and one that came sooner would orphan it.
 func EndInGroup(cmd *exec.Cmd, name string) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
@@ -54,7 +57,9 @@ func EndInGroup(cmd *exec.Cmd, name string) {
 			continue
 		}
 		if line, _ := os.ReadFile(path); strings.HasPrefix(string(line), name+"\x00") {
-			_ = syscall.Kill(pid, syscall.SIGTERM) // it may have ended
+			found, _ := os.FindProcess(pid) // on Unix it never fails; it holds on to this very process
+			time.Sleep(time.Second)
+			_ = found.Signal(syscall.SIGTERM) // it may have ended
 		}
 	}
 }
