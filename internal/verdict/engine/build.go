@@ -64,24 +64,39 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		args = append(args, "--no-cache")
 	}
 	args = append(append(args, e.buildOptions(ctx, b.Pull)...), ".")
-	var said tail
-	cmd := e.command(ctx, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &said, &said
-	// With an attestation, the image is pushed as an index that no other platform can pull.
-	cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
-	if e.podmanClient {
-		cmd.Cancel = func() error { return failBuild(cmd) }
-	}
-	if err := launch(cmd); err != nil {
-		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails",
-			cmp.Or(said.String(), err.Error()))
-		return "", said.String(), cmp.Or[error](context.Cause(ctx), failure)
+	if log, err = e.launchBuild(ctx, dir, args); err != nil {
+		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails", cmp.Or(log, err.Error()))
+		return "", log, cmp.Or[error](context.Cause(ctx), failure)
 	}
 	if err := e.checkShell(ctx, image); err != nil {
 		e.Untag(ctx, image)
-		return "", said.String(), err
+		return "", log, err
 	}
-	return image, said.String(), nil
+	return image, log, nil
+}
+
+// buildTries counts the first one.
+const buildTries = 3
+
+// launchBuild runs the client in dir, and returns the end of its log. Podman fails a sound build if any
+// image is removed while it searches its cache (buildah issue 5674). Such a build is tried again.
+func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
+	for range buildTries {
+		var said tail
+		cmd := e.command(ctx, args...)
+		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &said, &said
+		// With an attestation, the image is pushed as an index that no other platform can pull.
+		cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
+		if e.podmanClient {
+			cmd.Cancel = func() error { return failBuild(cmd) }
+		}
+		err = launch(cmd)
+		log = said.String()
+		if err == nil || !strings.HasSuffix(strings.TrimSpace(log), ": layer not known") {
+			break
+		}
+	}
+	return log, err
 }
 
 // adapt returns what to build in place of a Dockerfile, or nil.

@@ -169,3 +169,30 @@ func TestPublishedImageIsPinnedByADigestThatTheRegistryHas(t *testing.T) {
 		testkit.Contains(t, fmt.Sprintf("%q %v", pinned, err), want)
 	}
 }
+
+func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
+	const lost = "Error: checking if cached image exists: getting top layer info: layer not known\n"
+	c := Context{Dockerfile: testkit.Files{"Dockerfile": "FROM a"}.Dir(t) + "/Dockerfile"}
+	for _, want := range []struct {
+		said             string
+		failures, builds int
+		isBuilt          bool
+	}{
+		{lost, 1, 2, true},
+		{lost, 99, buildTries, false},
+		{lost + "Error: building at STEP 2: exit status 1\n", 1, 1, false},
+	} {
+		client, builds := fake(t, map[string]answer{"build": {stderr: want.said, code: 125}}), 0
+		answerAsGiven := launch
+		launch = func(cmd *exec.Cmd) error {
+			if slices.Contains(cmd.Args, "--tag") {
+				if builds++; builds > want.failures {
+					clear(client.answers)
+				}
+			}
+			return answerAsGiven(cmd)
+		}
+		_, _, err := docker.Build(t.Context(), Build{Context: c, Name: "a"})
+		testkit.Equal(t, fmt.Sprint(want.builds, want.isBuilt), fmt.Sprint(builds, err == nil))
+	}
+}
