@@ -36,7 +36,10 @@ func LastLines(text string) (lines []string) {
 func FailureOf(err error) Failure {
 	f, ok := errors.AsType[Failure](err)
 	if found, isFinding := errors.AsType[Finding](err); isFinding {
-		cause, cure, _ := strings.Cut(found.Message, "; ")
+		cause, cure := found.Cause, found.Cure
+		if cure == "" {
+			cause, cure, _ = strings.Cut(found.Message, "; ")
+		}
 		place := strings.TrimSuffix(fmt.Sprintf("%s:%d", found.Path, found.Line), ":0")
 		f = Failure{Cause: place + ": " + cause, Cure: cmp.Or(cure, "mend that file")}
 	} else if !ok {
@@ -50,7 +53,12 @@ func FailureOf(err error) Failure {
 }
 
 // Error returns the cause and the cure as one line.
-func (f Failure) Error() string { return strings.TrimSuffix(f.Cause+"; "+f.Cure, "; ") }
+func (f Failure) Error() string {
+	if f.Cure == "" {
+		return f.Cause
+	}
+	return f.Cause + "; " + f.Cure
+}
 
 // Advice returns the cure as a sentence starts.
 func (f Failure) Advice() string {

@@ -27,8 +27,11 @@ type Finding struct {
 	Line     int      `json:"line,omitzero"`   // from 1; 0 where the whole file or directory is meant
 	Column   int      `json:"column,omitzero"` // from 1, in characters; 0 where Line is
 	Severity Severity `json:"severity"`
-	Code     string   `json:"code"` // stable; the manual lists them
-	Message  string   `json:"message"`
+	Code     string   `json:"code"`    // stable; the manual lists them
+	Message  string   `json:"message"` // the cause, and then any cure
+
+	Cause string `json:"-"` // what was found
+	Cure  string `json:"-"` // what to do about it, or ""
 
 	// Recipe is the slug of the recipe that the finding concerns, or [AllRecipes], or "".
 	// What concerns several recipes is recorded once for each, and [Sort] leaves one.
@@ -45,6 +48,13 @@ const AllRecipes = "*"
 // About returns f as a finding that concerns the recipe with the given slug.
 func (f Finding) About(slug string) Finding {
 	f.Recipe = slug
+	return f
+}
+
+// WithCure returns f with advice on what to do, which its message then ends with.
+func (f Finding) WithCure(format string, args ...any) Finding {
+	f.Cure = fmt.Sprintf(format, args...)
+	f.Message = Failure{Cause: f.Cause, Cure: f.Cure}.Error()
 	return f
 }
 
@@ -83,9 +93,10 @@ func (p Place) Notef(code Code, format string, args ...any) Finding {
 	return p.finding(Note, code, fmt.Sprintf(format, args...))
 }
 
-func (p Place) finding(severity Severity, code Code, message string) Finding {
+func (p Place) finding(severity Severity, code Code, cause string) Finding {
 	return Finding{
-		Path: p.Path, Line: p.Line, Column: p.Column, Severity: severity, Code: string(code), Message: message,
+		Path: p.Path, Line: p.Line, Column: p.Column,
+		Severity: severity, Code: string(code), Message: cause, Cause: cause,
 	}
 }
 
