@@ -15,8 +15,6 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
@@ -101,10 +99,7 @@ func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log
 
 // adapt returns what to build in place of a Dockerfile, or nil.
 func (e Engine) adapt(c Context) []byte {
-	text := c.Edits[filepath.Base(c.Dockerfile)]
-	if text == nil {
-		text, _ = tree.ReadPath(c.Dockerfile, document.MaxSource) // the build says why it cannot be read
-	}
+	text := c.readDockerfile()
 	changes := dockerfile.Changes{SpellOutShell: e.podmanServer}
 	if c.IsTrial() {
 		changes.Label = ownLabel()

@@ -13,6 +13,7 @@ import (
 	"github.com/moby/patternmatcher"
 	"github.com/moby/patternmatcher/ignorefile"
 
+	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
@@ -27,15 +28,30 @@ type Context struct {
 // IsTrial reports whether the image is one of another release, which is not to stay.
 func (c Context) IsTrial() bool { return c.Edits != nil }
 
-// Withheld returns those of the omitted paths that the build would otherwise have seen.
+// Withheld returns those of the omitted paths that a step of the build would otherwise have taken.
 func (c Context) Withheld() []string {
-	// There may be no such file, and the build says what is wrong with a broken one.
-	text, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile)
-	patterns, _ := ignorefile.ReadAll(bytes.NewReader(text))
-	return slices.DeleteFunc(slices.Clone(c.Omit), func(name string) bool {
+	// There may be no such files, and the build says what is wrong with a broken one.
+	rules, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile)
+	patterns, _ := ignorefile.ReadAll(bytes.NewReader(rules))
+	sources := dockerfile.SourcesOf(c.readDockerfile())
+
+	var withheld []string
+	for _, name := range c.Omit {
 		isIgnored, _ := patternmatcher.MatchesOrParentMatches(name, patterns)
-		return isIgnored || c.steersBuild(name)
-	})
+		if sources.Take(name) && !isIgnored && !c.steersBuild(name) {
+			withheld = append(withheld, name)
+		}
+	}
+	return withheld
+}
+
+// readDockerfile returns its text with any edit, or nil if it cannot be read. The build then says why.
+func (c Context) readDockerfile() []byte {
+	if edited := c.Edits[filepath.Base(c.Dockerfile)]; edited != nil {
+		return edited
+	}
+	text, _ := tree.ReadPath(c.Dockerfile, document.MaxSource)
+	return text
 }
 
 func (c Context) steersBuild(name string) bool {

@@ -116,7 +116,7 @@ func TestPushOfAnotherRunsImageIsNeverRecorded(t *testing.T) {
 
 func TestBuildSeesNoOmittedFile(t *testing.T) {
 	dir := testkit.Files{
-		"Dockerfile": "FROM a", ".dockerignore": "*.log",
+		"Dockerfile": "FROM a\nCOPY . /", ".dockerignore": "*.log",
 		".env": "", "a.log": "", "venv/a": "", "sub/kept": "kept", "link": "-> .env",
 	}.Dir(t)
 	testkit.Must(t, os.Chmod(dir+"/sub/kept", 0o444))
@@ -195,4 +195,10 @@ func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
 		_, _, err := docker.Build(t.Context(), Build{Context: c, Name: "a"})
 		testkit.Equal(t, fmt.Sprint(want.builds, want.isBuilt), fmt.Sprint(builds, err == nil))
 	}
+}
+
+func TestFileThatNoStepTakesIsNotWithheld(t *testing.T) {
+	dir := testkit.Files{"Dockerfile": "FROM a\nCOPY repro.sh lib /"}.Dir(t)
+	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{"data.bin", "lib/a.key"}}
+	testkit.Equal(t, []string{"lib/a.key"}, c.Withheld())
 }
