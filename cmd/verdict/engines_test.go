@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,6 +79,23 @@ func plainPodman(t *testing.T) way {
 	t.Helper()
 	w := way{client: "podman", bin: t.TempDir()}
 	testkit.Wrap(t, w.bin, "podman", `exec "$real" "$@"`)
+	return w
+}
+
+// podmanOfItsOwn has a store that no other test uses. Podman fails to list all of a store
+// while something is removed from it.
+func podmanOfItsOwn(t *testing.T) way {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "vp") // Podman refuses a long path for its state
+	testkit.Must(t, err)
+	w := way{client: "podman", bin: t.TempDir()}
+	places := fmt.Sprintf("--root=%s/store --runroot=%[1]s/run --tmpdir=%[1]s/tmp", dir)
+	testkit.Wrap(t, w.bin, "podman", `exec "$real" `+places+` "$@"`)
+	t.Cleanup(func() {
+		w.run(t, "rmi", "--all", "--force")
+		_ = syscall.Unmount(dir+"/store/overlay", syscall.MNT_DETACH) // Podman may have left it mounted
+		testkit.Must(t, os.RemoveAll(dir))
+	})
 	return w
 }
 

@@ -260,11 +260,26 @@ func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 
 func TestBuildThatTimesOutLeavesNothing(t *testing.T) {
 	t.Parallel()
-	root, slug, base := recipeTree(t), newSlug(t), image(t, "")
-	dockerfile := "FROM " + base + "\nRUN sleep 600; echo " + slug + "\n"
+	w, root, slug := podmanOfItsOwn(t), recipeTree(t), newSlug(t)
+	dockerfile := "FROM " + w.load(t, image(t, "")) + "\nRUN sleep 600; echo " + slug + "\n"
 	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile})
-	out := testkit.Run(t, root, 2, exec.Command("verdict", "run", "--timeout=10s"))
+	out := testkit.Run(t, root, 2, w.command("verdict", "run", "--timeout=10s"))
 	testkit.Contains(t, out.Stdout, "timed out after 10s")
 	eventually(t, func() bool { return processes(slug) == nil })
-	testkit.Equal(t, false, strings.Contains(podman(t, "ps", "--all", "--external"), base))
+	testkit.Equal(t, "", w.run(t, "ps", "--all", "--external", "--quiet"))
+}
+
+func TestBuildThatIsInterruptedBetweenStepsLeavesNothing(t *testing.T) {
+	t.Parallel()
+	w, root, slug := podmanOfItsOwn(t), recipeTree(t), newSlug(t)
+	dockerfile := "FROM " + w.load(t, image(t, "")) + strings.Repeat("\nRUN echo >>/steps\nENV A=${A}a", 50)
+	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": dockerfile})
+	workingContainers := func() []string { return strings.Fields(w.run(t, "ps", "--all", "--external", "--quiet")) }
+
+	cmd := w.command("verdict", "run", "--engine=podman")
+	wait := testkit.Start(t, root, cmd)
+	eventually(t, func() bool { return len(workingContainers()) > 2 })
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Contains(t, wait(2).Stdout, "interrupted")
+	testkit.Equal(t, []string{}, workingContainers())
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
-// onBothEngines runs a test with Podman and with dockerd.
+// onBothEngines runs a test with Podman and with dockerd, each with a store of its own.
 func onBothEngines(t *testing.T, test func(*testing.T, way)) {
 	t.Parallel()
-	for name, open := range map[string]func(*testing.T) way{"Podman": plainPodman, "dockerd": dockerd} {
+	for name, open := range map[string]func(*testing.T) way{"Podman": podmanOfItsOwn, "dockerd": dockerd} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, open(t))

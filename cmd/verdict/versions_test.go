@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -95,8 +94,7 @@ func TestVersionsOfAContainerFromItsTags(t *testing.T) {
 			"Fixed in **11**", "| `8` | no verdict: ", "does not build")
 		testkit.Contains(t, versions(2, "--pin=other:{}", "--list=8,9,10", "--all"), "build the pinned image")
 		for id := range strings.FieldsSeq(w.run(t, "images", "--all", "--quiet")) {
-			about, _ := w.command(w.client, "image", "inspect", id).Output() // another test's may be gone
-			if bytes.Contains(about, []byte(slug)) {
+			if about := w.run(t, "image", "inspect", id); strings.Contains(about, slug) {
 				t.Errorf("an image is left: %s", about)
 			}
 		}

@@ -5,13 +5,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
@@ -73,30 +69,6 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	return image, log, nil
 }
 
-// buildTries counts the first one.
-const buildTries = 3
-
-// launchBuild runs the client in dir, and returns the end of its log. Podman fails a sound build if any
-// image is removed while it searches its cache (buildah issue 5674). Such a build is tried again.
-func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
-	for range buildTries {
-		var said tail
-		cmd := e.command(ctx, args...)
-		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &said, &said
-		// With an attestation, the image is pushed as an index that no other platform can pull.
-		cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
-		if e.podmanClient {
-			cmd.Cancel = func() error { return failBuild(cmd) }
-		}
-		err = launch(cmd)
-		log = said.String()
-		if err == nil || !strings.HasSuffix(strings.TrimSpace(log), ": layer not known") {
-			break
-		}
-	}
-	return log, err
-}
-
 // adapt returns what to build in place of a Dockerfile, or nil.
 func (e Engine) adapt(c Context) []byte {
 	text := c.readDockerfile()
@@ -134,17 +106,4 @@ func (e Engine) Untag(ctx context.Context, image string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
 	_, _ = e.output(ctx, "rmi", image) // a tag that stays does no harm
-}
-
-// failBuild ends a build of Podman's. Interrupted, it would leave the step that it
-// is in running. So this ends the step, and the build fails and cleans up by itself.
-func failBuild(cmd *exec.Cmd) error {
-	for range 20 {
-		if errors.Is(cmd.Process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
-			return nil
-		}
-		process.EndInGroup(cmd, "buildah-oci-runtime")
-		time.Sleep(100 * time.Millisecond)
-	}
-	return cmd.Process.Signal(os.Interrupt) // it is in no step, as during a pull
 }

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/vivarium-tools/genindex/internal/verdict/process"
+)
+
+// This file runs the client for a build, and ends it cleanly.
+
+const (
+	// buildTries counts the first one.
+	buildTries = 3
+	// failTime is what a build of Podman's gets to fail by itself.
+	failTime = 10 * time.Second
+)
+
+// launchBuild runs the client in dir, and returns the end of its log. Podman fails a sound build if any
+// image is removed while it searches its cache (buildah issue 5674). Such a build is tried again.
+func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
+	for range buildTries {
+		log, err = e.launchBuildOnce(ctx, dir, args)
+		if err == nil || !strings.HasSuffix(strings.TrimSpace(log), ": layer not known") {
+			break
+		}
+	}
+	return log, err
+}
+
+func (e Engine) launchBuildOnce(ctx context.Context, dir string, args []string) (log string, err error) {
+	var said tail
+	cmd := e.command(ctx, args...)
+	cmd.Dir = dir
+	cmd.Stdout = &said
+	cmd.Stderr = &said
+	// With an attestation, the image is pushed as an index that no other platform can pull.
+	cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
+	if e.podmanClient && runtime.GOOS == "linux" { // elsewhere Podman builds in a virtual machine
+		scratch, err := process.TempDir(cmp.Or(os.Getenv("TMPDIR"), "/var/tmp")) // where Podman would put its layers
+		if err != nil {
+			return "", err
+		}
+		defer os.RemoveAll(scratch)
+		podmanTemp := filepath.Join(scratch, "podman")
+		if err := os.Mkdir(podmanTemp, 0o700); err != nil {
+			return "", err
+		}
+		cmd.Env = append(cmd.Env, "TMPDIR="+podmanTemp)
+		cmd.Cancel = func() error { return failBuild(cmd, podmanTemp) }
+	}
+	err = launch(cmd)
+	return said.String(), err
+}
+
+// failBuild ends a build of Podman's. If Podman is interrupted, it leaves its step running and its working
+// containers in the store. If its build fails, it cleans up. So this ends any step that is running, and takes
+// away the temporary directory without which no later step can finish.
+func failBuild(cmd *exec.Cmd, podmanTemp string) error {
+	_ = os.Rename(podmanTemp, podmanTemp+"-gone") // or else the interrupt below ends the build
+	deadline := time.Now().Add(failTime)
+	for time.Now().Before(deadline) {
+		if errors.Is(cmd.Process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
+			return nil
+		}
+		process.EndInGroup(cmd, "buildah-oci-runtime")
+		time.Sleep(100 * time.Millisecond)
+	}
+	return cmd.Process.Signal(os.Interrupt) // it waits for something else, such as a pull that has stalled
+}
