@@ -24,7 +24,8 @@ func blame(violations []schema.Violation, s *schema.Schema, listed []*recipe.Rec
 			byEntry[i] = append(byEntry[i], v)
 		} else if !isPartial {
 			at := finding.At(schema.Index.SchemaPath())
-			rejection := at.Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Message)
+			rejection := at.Errorf(finding.SchemaRejects, "this schema rejects the index: %s", v.Cause).
+				WithCure("%s", v.Cure)
 			found = append(found, rejection.About(finding.AllRecipes))
 		}
 	}
@@ -40,8 +41,8 @@ var previewFields = []string{"pull", "pull_url", "commit", "commit_url", "previe
 func blameEntry(r *recipe.Recipe, schemaName string, violations []schema.Violation) (found []recipe.Finding) {
 	isUnknownField := func(v schema.Violation) bool { return v.Code == finding.UnknownKey && len(v.Path) == 1 }
 	outdated := func(at finding.Place, what string) {
-		found = append(found, at.Errorf(finding.SchemaOutdated,
-			"%s predates %s; update the schema, or delete it to use the built-in one", schemaName, what))
+		found = append(found, at.Errorf(finding.SchemaOutdated, "%s predates %s", schemaName, what).
+			WithCure("update the schema, or delete it to use the built-in one"))
 	}
 	// A schema that knows no previews misses the page too, which is the same fault.
 	noPreviews := slices.ContainsFunc(violations, func(v schema.Violation) bool {
@@ -58,7 +59,7 @@ func blameEntry(r *recipe.Recipe, schemaName string, violations []schema.Violati
 			outdated(cause(r, v), "the field "+finding.Quote(v.Path[0]))
 		default:
 			found = append(found, cause(r, v).Errorf(finding.SchemaRejects,
-				"%s rejects this recipe's entry: %s", schemaName, v.Message))
+				"%s rejects this recipe's entry: %s", schemaName, v.Cause).WithCure("%s", v.Cure))
 		}
 	}
 	return found

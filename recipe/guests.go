@@ -15,13 +15,14 @@ import (
 // readGuests holds a recipe to the rules for guests, and decides whether it is still pending.
 func (r *reader) readGuests(o document.Fields) {
 	if !r.HasGuests() {
-		o.Errorf(o.Object.Get("guests"), finding.BadValue,
-			`"guests" needs "expected_runtime": "formicarium"; set that, or remove them`)
+		o.Log.Add(o.File.At(o.Object.Get("guests")).Errorf(finding.BadValue,
+			`"guests" needs "expected_runtime": "formicarium"`).
+			WithCure("set that, or remove them"))
 		return
 	}
 	if v := o.Object.Get("fix_candidate"); !document.Absent(v) {
-		o.Errorf(v, finding.BadValue,
-			`a recipe with guests has no "fix_candidate"; give it a guest with the role "fix"`)
+		o.Log.Add(o.File.At(v).Errorf(finding.BadValue, `a recipe with guests has no "fix_candidate"`).
+			WithCure(`give it a guest with the role "fix"`))
 	}
 	o.Require("guests", `[{"role": "baseline", …}]`)
 	guests := o.Get("guests", document.Array)
@@ -48,12 +49,13 @@ func checkRoles(o document.Fields, guests *document.Value) {
 	for guest := range guests.All() {
 		role := guest.Get("role")
 		if seen[role.Text] {
-			o.Errorf(role, finding.BadValue, "this is a second guest with the role %q; keep one", role.Text)
+			o.Log.Add(o.File.At(role).Errorf(finding.BadValue, "this is a second guest with the role %q", role.Text).
+				WithCure("keep one"))
 		}
 		seen[role.Text] = true
 	}
 	if !seen["baseline"] {
-		o.Errorf(guests, finding.BadValue, `no guest has the role "baseline"; add one`)
+		o.Log.Add(o.File.At(guests).Errorf(finding.BadValue, `no guest has the role "baseline"`).WithCure("add one"))
 	}
 }
 
@@ -69,7 +71,8 @@ func (r *reader) checkRepositories(o document.Fields, guests *document.Value) {
 	allowed := allowlist.Strings("repositories")
 	for guest := range guests.All() {
 		if v := guest.Get("repository"); !slices.Contains(allowed, v.Text) {
-			o.Errorf(v, finding.BadValue, "%s is not in %s; add it there", v.Describe(), layout.Allowlist)
+			o.Log.Add(o.File.At(v).Errorf(finding.BadValue, "%s is not in %s", v.Describe(), layout.Allowlist).
+				WithCure("add it there"))
 		}
 	}
 }

@@ -20,8 +20,8 @@ var metadataKeys = []string{
 // readMetadata reads recipe.json.
 func (r *reader) readMetadata() {
 	if !r.Files.Has(layout.Metadata) {
-		r.log.Add(finding.At(r.Dir).Warnf(finding.NoMetadata,
-			`no recipe.json, so the language is "unknown"; add one with "schema_version" and "language"`))
+		r.log.Add(finding.At(r.Dir).Warnf(finding.NoMetadata, `no recipe.json, so the language is "unknown"`).
+			WithCure(`add one with "schema_version" and "language"`))
 	}
 	o, ok := r.readObject(r.Files.Dir, layout.Metadata)
 	if !ok {
@@ -32,7 +32,8 @@ func (r *reader) readMetadata() {
 	o.Unknown(finding.Warning, metadataKeys)
 	o.Object.Walk(func(v *document.Value) {
 		if strings.HasPrefix(v.Text, "TODO-fill-in") {
-			o.Log.Add(o.File.At(v).Warnf(finding.Placeholder, "%s is left from the template; fill it in", v.Describe()))
+			o.Log.Add(o.File.At(v).Warnf(finding.Placeholder, "%s is left from the template", v.Describe()).
+				WithCure("fill it in"))
 		}
 	})
 

@@ -34,8 +34,8 @@ func readOverlay(fsys fs.FS) Overlay {
 	var rows map[string]Row
 	f, err := tree.ReadJSON(fsys, layout.Overlay, document.MaxOverlay)
 	if errors.Is(err, fs.ErrNotExist) {
-		log.Add(finding.At(layout.Overlay).Warnf(finding.NoOverlay,
-			`missing, so projects get default names; add it, holding at least {"projects": {}}`))
+		log.Add(finding.At(layout.Overlay).Warnf(finding.NoOverlay, "missing, so projects get default names").
+			WithCure(`add it, holding at least {"projects": {}}`))
 	} else if log.OK(err) {
 		rows = readRows(f, &log)
 	}

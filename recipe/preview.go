@@ -17,11 +17,11 @@ func (r *reader) readPreview() {
 	at := finding.At(dir.Join(layout.Preview))
 	switch {
 	case r.Layer != 3:
-		r.log.Add(at.Errorf(finding.PreviewLayer,
-			"a preview belongs in layer 3, not %d; move the recipe, or remove this file", r.Layer))
+		r.log.Add(at.Errorf(finding.PreviewLayer, "a preview belongs in layer 3, not %d", r.Layer).
+			WithCure("move the recipe, or remove this file"))
 	case !r.Files.Layer.Has(layout.Domain):
-		r.log.Add(at.Errorf(finding.NoDomain,
-			`a preview needs %s; add it, holding {"domain": "<host>"}`, r.Files.Layer.Join(layout.Domain)))
+		r.log.Add(at.Errorf(finding.NoDomain, "a preview needs %s", r.Files.Layer.Join(layout.Domain)).
+			WithCure(`add it, holding {"domain": "<host>"}`))
 	default:
 		if o, ok := r.readObject(r.Files.Layer.Dir, layout.Domain); ok {
 			o.Require("domain", `"previews.example.com"`)

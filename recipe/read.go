@@ -32,7 +32,8 @@ func (r *reader) read(overrides map[string]string) {
 	r.Files.Readme, r.Files.TitleAt = findReadme(dir), finding.At(r.Dir)
 	if r.Files.Readme == "" && !dir.Has(layout.Metadata) && !dir.Has(layout.Preview) && err == nil {
 		r.log.Add(finding.At(r.Dir).Warnf(finding.NotARecipe,
-			"skipped: it has no README.md, recipe.json or preview.json; remove it if it is a leftover"))
+			"skipped: it has no README.md, recipe.json or preview.json").
+			WithCure("remove it if it is a leftover"))
 		return
 	}
 	r.Files.Dir, r.Language = dir, "unknown"
@@ -69,8 +70,8 @@ func (r *reader) readSlug(overrides map[string]string) {
 	tooLarge := errors.Is(err, slug.ErrIssueTooLarge)
 	switch {
 	case tooLarge && !r.Files.Has(layout.Preview): // a preview's issue is not its slug's
-		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge,
-			"%v; rename the directory, or give it an override", err))
+		r.log.Add(finding.At(r.Dir).Errorf(finding.IssueTooLarge, "%v", err).
+			WithCure("rename the directory, or give it an override"))
 	case err != nil && !tooLarge:
 		r.log.Add(finding.At(r.Dir).Errorf(finding.BadSlug, "%v", err))
 	}
@@ -79,8 +80,8 @@ func (r *reader) readSlug(overrides map[string]string) {
 func (r *reader) readTitle() {
 	r.Title = r.Slug
 	if r.Files.Readme == "" {
-		r.log.Add(finding.At(r.Dir).Warnf(finding.NoTitle,
-			`no README.md, so the slug is the title; add one, or a "title" in recipe.json`))
+		r.log.Add(finding.At(r.Dir).Warnf(finding.NoTitle, "no README.md, so the slug is the title").
+			WithCure(`add one, or a "title" in recipe.json`))
 		return
 	}
 	f, err := r.Files.Open(r.Files.Readme)
@@ -101,7 +102,8 @@ func (r *reader) reportMisnamed(dir *tree.Dir) {
 	for _, e := range dir.Entries {
 		for _, name := range []string{layout.Metadata, layout.Roundtrip, layout.Preview, layout.Japanese} {
 			if len(e.Name()) == len(name) && e.Name() != name && strings.EqualFold(e.Name(), name) {
-				r.log.Add(finding.At(dir.Join(e.Name())).Warnf(finding.MisnamedFile, "not read; rename it to %s", name))
+				r.log.Add(finding.At(dir.Join(e.Name())).Warnf(finding.MisnamedFile, "not read").
+					WithCure("rename it to %s", name))
 			}
 		}
 	}
@@ -128,6 +130,7 @@ func checkVersion(o document.Fields) {
 	const key = "schema_version"
 	o.Require(key, "1")
 	if v := o.Get(key, document.Number); v != nil && v.Text != "1" {
-		o.Errorf(v, finding.BadVersion, "%q must be 1, found %s; a newer format needs a newer genindex", key, v.Text)
+		o.Log.Add(o.File.At(v).Errorf(finding.BadVersion, "%q must be 1, found %s", key, v.Text).
+			WithCure("a newer format needs a newer genindex"))
 	}
 }

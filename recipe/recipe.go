@@ -93,7 +93,8 @@ type Preview struct {
 //	Line, Column int      // from 1, the column in characters; 0 for a whole file
 //	Severity     Severity
 //	Code         string   // stable, such as "wrong-type"
-//	Message      string
+//	Message      string   // the cause, and then any cure
+//	Cause, Cure  string   // the two parts of the message; not in JSON
 //	Recipe       string   // the slug that it concerns, "*" for all, or ""; not in JSON
 //	Key          string   // the one that is missing, for "missing-key"; not in JSON
 //	First        bool     // it is listed before all others; not in JSON

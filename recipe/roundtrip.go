@@ -27,8 +27,8 @@ func (r *reader) readRoundtrip() {
 	o.Object.Walk(func(v *document.Value) {
 		if o.File.Rounded(v) {
 			o.Log.Add(o.File.At(v).Warnf(finding.RoundedNumber,
-				"this number becomes %s in the index, as in JavaScript; write it as a string to keep every digit",
-				v.Text))
+				"this number becomes %s in the index, as in JavaScript", v.Text).
+				WithCure("write it as a string to keep every digit"))
 		}
 	})
 	r.Files.Roundtrip, r.Roundtrip = o.File, o.File.Text()

@@ -48,8 +48,8 @@ func Read(fsys fs.FS, opts Options) (*Tree, error) {
 		t.Recipes = append(t.Recipes, r.Recipe)
 	}
 	if len(t.Recipes) == 0 && !log.Failed() {
-		log.Add(finding.At(layout.Source).Warnf(finding.NoRecipes,
-			"no recipes, so the index is empty; check the root and the exclusions"))
+		log.Add(finding.At(layout.Source).Warnf(finding.NoRecipes, "no recipes, so the index is empty").
+			WithCure("check the root and the exclusions"))
 	}
 	t.Findings = log.Findings
 	return t, nil
@@ -62,8 +62,8 @@ type takenNames map[string]*Recipe
 func (taken takenNames) claim(r *reader) []Finding {
 	at := finding.At(r.Dir)
 	if first := taken[r.Slug]; first != nil {
-		r.log.Add(at.Errorf(finding.DuplicateSlug,
-			"the slug %q is taken by %s; rename one of the two", r.Slug, first.Dir))
+		r.log.Add(at.Errorf(finding.DuplicateSlug, "the slug %q is taken by %s", r.Slug, first.Dir).
+			WithCure("rename one of the two"))
 		return nil
 	}
 	taken[r.Slug] = r.Recipe
@@ -71,8 +71,8 @@ func (taken takenNames) claim(r *reader) []Finding {
 		return nil
 	}
 	if first := taken[r.PageDir()]; first != nil {
-		clash := at.Errorf(finding.DuplicatePage,
-			"its page_url, …/%s, is also that of %s; rename or override one of the two", r.PageDir(), first.Dir)
+		clash := at.Errorf(finding.DuplicatePage, "its page_url, …/%s, is also that of %s", r.PageDir(), first.Dir).
+			WithCure("rename or override one of the two")
 		r.log.Add(clash)
 		return []Finding{clash.About(first.Slug)}
 	}

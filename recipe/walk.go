@@ -68,13 +68,14 @@ func findLayers(fsys fs.FS, exclude []string, log *finding.Log) []*Layer {
 		case n == "1" || n == "2" || n == "3":
 			layers = append(layers, &Layer{dir, int(n[0] - '0')})
 		case layout.IsNumber(n) && !holdsRecipe(fsys, dir, exclude):
-			log.Add(at.Warnf(finding.BadLayer,
-				"skipped: there is no layer %s, and it holds no recipe; remove it if it is a leftover", n))
+			log.Add(at.Warnf(finding.BadLayer, "skipped: there is no layer %s, and it holds no recipe", n).
+				WithCure("remove it if it is a leftover"))
 		case layout.IsNumber(n):
-			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s; use 1, 2 or 3, or exclude the directory", n))
+			log.Add(at.Errorf(finding.BadLayer, "there is no layer %s", n).
+				WithCure("use 1, 2 or 3, or exclude the directory"))
 		default:
-			log.Add(at.Warnf(finding.BadLayer,
-				"skipped: the name has no layer number; use 1, 2 or 3, or exclude the directory"))
+			log.Add(at.Warnf(finding.BadLayer, "skipped: the name has no layer number").
+				WithCure("use 1, 2 or 3, or exclude the directory"))
 		}
 	}
 	if !isTree {

@@ -68,8 +68,7 @@ func (c *Catalogue) Select(args []string) ([]*recipe.Recipe, error) {
 		if slug == "" {
 			return nil, fmt.Errorf("%q is not the directory of a recipe in %s", arg, c.Root)
 		} else if c.BySlug[slug] == nil {
-			return nil, fmt.Errorf("the tree has no recipe %s%s", finding.Quote(slug),
-				finding.Suggest(slug, maps.Keys(c.BySlug)))
+			return nil, finding.Unknown("the tree has no recipe "+finding.Quote(slug), slug, maps.Keys(c.BySlug))
 		}
 		named[slug] = true
 	}

@@ -18,12 +18,13 @@ func (c *Catalogue) CheckSnapshot(slug string, f *document.File) []finding.Findi
 	verdict := contract.Verdict(claim.Text)
 	if verdict.Valid() && exitCode.Text != "" && (exitCode.Text == "0") != (verdict == contract.Reproduced) {
 		findings = append(findings, claim.At.Errorf(finding.SnapshotMismatch,
-			`the verdict is %q with exit code %s, but 0 and only 0 means "reproduced"; capture it again`, verdict,
-			exitCode.Text))
+			`the verdict is %q with exit code %s, but 0 and only 0 means "reproduced"`, verdict, exitCode.Text).
+			WithCure("capture it again"))
 	}
 	if owner := c.OwnerOf(image.Text); owner != "" && owner != slug {
 		findings = append(findings, image.At.Errorf(finding.SnapshotMismatch,
-			"%s is the image of %s; capture this recipe's own snapshot", finding.Quote(image.Text), owner))
+			"%s is the image of %s", finding.Quote(image.Text), owner).
+			WithCure("capture this recipe's own snapshot"))
 	}
 	return c.Adjust(findings)
 }

@@ -46,8 +46,8 @@ func stubsIn(f *document.File) (stubs []finding.Finding) {
 	}
 	for _, m := range stubMark().FindAllSubmatchIndex(f.Text(), finding.MaxShown) {
 		stub := f.AtOffset(m[0]).Warnf(finding.Placeholder,
-			"%q marks the template's stub, which gives no verdict; write the reproduction in its place",
-			f.Text()[m[0]:max(m[3], m[5])])
+			"%q marks the template's stub, which gives no verdict", f.Text()[m[0]:max(m[3], m[5])]).
+			WithCure("write the reproduction in its place")
 		stub.First = true
 		stubs = append(stubs, stub)
 	}

@@ -93,6 +93,16 @@ func (p Place) Notef(code Code, format string, args ...any) Finding {
 	return p.finding(Note, code, fmt.Sprintf(format, args...))
 }
 
+// ErrorOf returns an error at p with the cause and the cure of a failure.
+func (p Place) ErrorOf(code Code, f Failure) Finding {
+	return p.finding(Error, code, f.Cause).WithCure("%s", f.Cure)
+}
+
+// WarningOf is [Place.ErrorOf] for a warning.
+func (p Place) WarningOf(code Code, f Failure) Finding {
+	return p.finding(Warning, code, f.Cause).WithCure("%s", f.Cure)
+}
+
 func (p Place) finding(severity Severity, code Code, cause string) Finding {
 	return Finding{
 		Path: p.Path, Line: p.Line, Column: p.Column,

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -56,12 +57,13 @@ func (s *Suggester) Cure(typed string, known iter.Seq[string], fallback string) 
 	return fallback
 }
 
-// UnknownKey returns the message for a key that is none of the known ones.
-func (s *Suggester) UnknownKey(key string, known []string) string {
-	return "unknown key " + Quote(key) + "; " + s.Cure(key, slices.Values(known), "remove it")
+// UnknownKey says what is wrong with a key that is none of the known ones.
+func (s *Suggester) UnknownKey(key string, known []string) Failure {
+	return Failure{Cause: "unknown key " + Quote(key), Cure: s.Cure(key, slices.Values(known), "remove it")}
 }
 
-// Suggest returns the end of a message that names what may have been meant, or "".
-func Suggest(typed string, known iter.Seq[string]) string {
-	return strings.TrimSuffix("; "+new(Suggester).Cure(typed, known, ""), "; ")
+// Unknown returns the error for a name on the command line that is none of the known ones.
+// Like all errors of usage it is one line, which here ends with what may have been meant.
+func Unknown(cause, typed string, known iter.Seq[string]) error {
+	return errors.New(Failure{Cause: cause, Cure: new(Suggester).Cure(typed, known, "")}.Error())
 }

@@ -18,11 +18,11 @@ func (c *codeChecker) check(at finding.Place, name string, lowered bool) finding
 	switch {
 	case fatal && lowered:
 		c.log.Add(at.Errorf(finding.BadValue,
-			"%q is an error that stops the work, so it cannot be lowered or ignored; "+
-				"mend the input, or exclude its directory", name))
+			"%q is an error that stops the work, so it cannot be lowered or ignored", name).
+			WithCure("mend the input, or exclude its directory"))
 	case !fatal && !slices.Contains(finding.Adjustable, code):
-		c.log.Add(at.Errorf(finding.BadValue, "unknown code %s; %s", finding.Quote(name),
-			c.suggester.Cure(name, allCodes, "the manual lists the codes")))
+		c.log.Add(at.Errorf(finding.BadValue, "unknown code %s", finding.Quote(name)).
+			WithCure("%s", c.suggester.Cure(name, allCodes, "the manual lists the codes")))
 	}
 	return code
 }

@@ -115,7 +115,7 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 	}
 	for _, pattern := range s.Exclude {
 		if err := layout.CheckExclusion(pattern); err != nil {
-			o.Errorf(o.Object.Get("exclude"), finding.BadValue, "%v", err)
+			log.Add(f.At(o.Object.Get("exclude")).ErrorOf(finding.BadValue, finding.FailureOf(err)))
 		}
 	}
 	return s

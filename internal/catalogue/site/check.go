@@ -36,17 +36,17 @@ func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
 		} else if c.HasHTML(r) {
 			cure = "the tree needs building"
 		}
-		log.Add(at.Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s; %s", layout.Page, dir, cure))
+		log.Add(at.Warnf(finding.DeadURL, "no %s stands behind its page_url, …/%s", layout.Page, dir).
+			WithCure("%s", cure))
 	}
 	if r.Layer == 1 || c.willServe(dir+layout.Snapshot) {
 		return
 	}
-	const noSnapshot = "no %s stands behind its verdict_url; make one with %s"
+	noSnapshot := at.Warnf(finding.DeadURL, "no %s stands behind its verdict_url", layout.Snapshot)
 	if r.Layer == 3 {
-		log.Add(at.Warnf(finding.DeadURL, noSnapshot, layout.Snapshot,
-			`"verdict run --replay --write-snapshots", and commit it`))
+		log.Add(noSnapshot.WithCure(`make one with "verdict run --replay --write-snapshots", and commit it`))
 	} else if isBuilt {
-		log.Add(at.Warnf(finding.DeadURL, noSnapshot, layout.Snapshot, `"verdict publish" before staging`))
+		log.Add(noSnapshot.WithCure(`make one with "verdict publish" before staging`))
 	}
 }
 
@@ -90,8 +90,8 @@ func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen 
 			why, isDead = missing.Failure, c.builtSiteHas != nil || !missing.MayBeBuilt
 		}
 		if isDead {
-			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %v", finding.Quote(ref.Written),
-				why).About(r.Slug))
+			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %s", finding.Quote(ref.Written),
+				why.Cause).WithCure("%s", why.Cure).About(r.Slug))
 		} else if f, ok := c.Lookup(name); ok && ref.IsModule && !seen[name] {
 			seen[name] = true
 			c.follow(r, webpage.Resolve(c.importsOf(f, log), ref.URL), seen, log)
@@ -130,8 +130,8 @@ func (p *Plan) CheckPointers() {
 	names := slices.Collect(maps.Keys(sources))
 	for i, isPointer := range iter.Map(names, p.isPointer) {
 		if isPointer {
-			p.Add(finding.At(names[i]).Warnf(finding.LFSPointer,
-				`this is a Git LFS pointer, and not the file; run "git lfs pull", or check out with "lfs: true"`))
+			p.Add(finding.At(names[i]).Warnf(finding.LFSPointer, "this is a Git LFS pointer, and not the file").
+				WithCure(`run "git lfs pull", or check out with "lfs: true"`))
 		}
 	}
 }

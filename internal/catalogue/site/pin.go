@@ -31,7 +31,7 @@ type Pin struct {
 func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 	before, after, _ := strings.Cut(text, "{}")
 	if strings.Count(text, "{}") != 1 {
-		return nil, fmt.Errorf(`the pin %s needs one {}; write it as in "lark=={}"`, finding.Quote(text))
+		return nil, finding.Failure{Cause: "the pin " + finding.Quote(text) + " needs one {}", Cure: `write it as in "lark=={}"`}
 	}
 	expression := "(" + regexp.QuoteMeta(before) + ")(" + VersionPattern + ")(" + regexp.QuoteMeta(after) + ")"
 	if startsWord, _ := regexp.MatchString(`^\w`, text); startsWord { // so that lark is not found in skylark
@@ -64,8 +64,8 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 	}
 	switch {
 	case len(found) == 0:
-		return nil,
-			fmt.Errorf("the pin %s matches nothing in %s; write it as the recipe has it", finding.Quote(text), r.Dir)
+		cause := fmt.Sprintf("the pin %s matches nothing in %s", finding.Quote(text), r.Dir)
+		return nil, finding.Failure{Cause: cause, Cure: "write it as the recipe has it"}
 	case len(found) > 1:
 		cause := "the pin matches " + finding.Join(slices.Sorted(maps.Keys(found)), "and")
 		return nil, finding.Failure{

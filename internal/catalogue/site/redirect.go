@@ -32,23 +32,24 @@ func (p *Plan) addRedirects() {
 	}
 	var suggester finding.Suggester
 	for _, given := range p.Settings.Redirects {
-		r, fault := Redirect{layout.Repro + given.From + "/", bySlug[given.Slug], given.At}, ""
+		r := Redirect{From: layout.Repro + given.From + "/", To: bySlug[given.Slug], At: given.At}
+		refuse := func(cause, cure string) {
+			p.Add(r.At.Errorf(finding.BadRedirect, "%s %s", finding.Quote(given.From), cause).WithCure("%s", cure))
+		}
 		switch {
 		case !CanRedirect(given.From):
-			fault = `is not the path of a page; write two plain names, as in "project/123"`
+			refuse("is not the path of a page", `write two plain names, as in "project/123"`)
 		case strings.Contains(strings.ToLower(r.From), "/"+layout.Page+"/"):
-			fault = "leads through a file of the site, and a redirect needs a directory; remove it"
+			refuse("leads through a file of the site, and a redirect needs a directory", "remove it")
 		case p.byPage[r.From] != nil:
-			fault = "is the live page of " + p.byPage[r.From].Slug + "; remove this redirect"
+			refuse("is the live page of "+p.byPage[r.From].Slug, "remove this redirect")
 		case r.To == nil:
-			fault = "leads nowhere: no recipe with a page has the slug " + finding.Quote(given.Slug) + "; " +
-				suggester.Cure(
-					given.Slug, maps.Keys(bySlug), `name the recipe as it is called now, or move the path to "retired"`)
+			const rename = `name the recipe as it is called now, or move the path to "retired"`
+			refuse("leads nowhere: no recipe with a page has the slug "+finding.Quote(given.Slug),
+				suggester.Cure(given.Slug, maps.Keys(bySlug), rename))
 		default:
 			p.addRedirect(r)
-			continue
 		}
-		p.Add(r.At.Errorf(finding.BadRedirect, "%s %s", finding.Quote(given.From), fault))
 	}
 }
 

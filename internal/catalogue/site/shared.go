@@ -107,8 +107,8 @@ func (s *shared) claim(f File, taken map[string]string) bool {
 	}
 	if winner != taken[f.Name] || !s.same(winner, f.Source) {
 		s.log.Add(finding.At(f.Source).Warnf(finding.SharedConflict,
-			"%s differs from %s, which is published in its place where a project needs both; "+
-				"make them the same, or rename one", f.Source, winner))
+			"%s differs from %s, which is published in its place where a project needs both", f.Source, winner).
+			WithCure("make them the same, or rename one"))
 	}
 	return false
 }

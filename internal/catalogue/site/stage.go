@@ -79,9 +79,9 @@ func (j *job) chooseDirs() {
 				continue
 			}
 			j.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
-				"there is no %s, and the site has no %s, so that URL forwards to the English page; "+
-					"have the build make one",
-				layout.JapanesePage, dir.Path))
+				"there is no %s, and the site has no %s, so that URL forwards to the English page",
+				layout.JapanesePage, dir.Path).
+				WithCure("have the build make one"))
 		}
 		j.dirs = append(j.dirs, dir)
 	}
@@ -131,7 +131,7 @@ func (j *job) checkRoom() error {
 			return strings.HasSuffix(j.dirs[i].Path, r.From)
 		}
 		if at := slices.IndexFunc(j.Redirects, isAt); at >= 0 {
-			j.Add(j.Redirects[at].At.Errorf(finding.BadRedirect, "%v; remove this redirect", err))
+			j.Add(j.Redirects[at].At.Errorf(finding.BadRedirect, "%v", err).WithCure("remove this redirect"))
 			errs[i] = nil
 		}
 	}

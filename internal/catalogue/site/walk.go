@@ -31,7 +31,8 @@ func (p *Plan) list(dir *tree.Dir, log *finding.Log) ([]File, []finding.Finding)
 	}
 	if w.steps > maxFiles {
 		log.Add(finding.At(dir.Path).Errorf(finding.TooLarge,
-			"it has more than the limit of %d files to publish; move what the page does not need", maxFiles))
+			"it has more than the limit of %d files to publish", maxFiles).
+			WithCure("move what the page does not need"))
 	}
 	return w.files, w.leftOut
 }
@@ -63,7 +64,8 @@ func (w *walk) visit(dir *tree.Dir, prefix string, above []string) {
 			w.log.OK(tree.Regular(at.Path, mode))
 		case slices.ContainsFunc(above, func(a string) bool { return layout.Within(source, a) }):
 			w.log.Add(at.Errorf(finding.BadLink,
-				"the symlink leads to a directory that it is in, so there is no end to its files; remove it"))
+				"the symlink leads to a directory that it is in, so there is no end to its files").
+				WithCure("remove it"))
 		default:
 			if sub, err := dir.OpenDir(name); w.log.OK(err) && sub != nil {
 				w.visit(sub, prefix+name+"/", above)
@@ -79,7 +81,8 @@ func (w *walk) mayFollow(link, source string, isDir bool) bool {
 		return true
 	}
 	w.log.Add(finding.At(link).Errorf(finding.BadLink,
-		"the symlink leads to %s, which is left out, since %s; remove the link, or copy the file in", source, why))
+		"the symlink leads to %s, which is left out, since %s", source, why).
+		WithCure("remove the link, or copy the file in"))
 	return false
 }
 

@@ -41,7 +41,7 @@ func Absent(v *Value) bool {
 	return v == nil || v.Kind == Null || v.Kind == String && v.Text == ""
 }
 
-// Errorf logs an error at v.
+// Errorf logs an error at v that needs no cure, since its message says what would be right.
 func (o Fields) Errorf(v *Value, code finding.Code, format string, args ...any) {
 	o.Log.Add(o.File.At(v).Errorf(code, format, args...))
 }
@@ -49,11 +49,13 @@ func (o Fields) Errorf(v *Value, code finding.Code, format string, args ...any) 
 // Require logs an error if key is absent. The example is a value that would do.
 func (o Fields) Require(key, example string) {
 	if v := o.Object.Get(key); v == nil {
-		f := o.File.At(o.Object).Errorf(finding.MissingKey, "%q is missing; add it, as in %q: %s", key, key, example)
+		f := o.File.At(o.Object).Errorf(finding.MissingKey, "%q is missing", key).
+			WithCure("add it, as in %q: %s", key, example)
 		f.Key = key
 		o.Log.Add(f)
 	} else if Absent(v) {
-		o.Errorf(v, finding.MissingKey, "%q is empty; fill it in, as in %q: %s", key, key, example)
+		o.Log.Add(o.File.At(v).Errorf(finding.MissingKey, "%q is empty", key).
+			WithCure("fill it in, as in %q: %s", key, example))
 	}
 }
 
@@ -137,7 +139,8 @@ func (o Fields) StringsOf(v *Value) []string {
 			o.Errorf(item, finding.WrongType,
 				"%q must be an array of strings, found %s in it", key, item.DescribeType())
 		case item.Text == "":
-			o.Errorf(item, finding.BadValue, "%q holds an empty string; remove it", key)
+			o.Log.Add(o.File.At(item).Errorf(finding.BadValue, "%q holds an empty string", key).
+				WithCure("remove it"))
 		default:
 			list = append(list, item.Text)
 		}
@@ -153,7 +156,7 @@ func (o Fields) Unknown(severity finding.Severity, known []string) {
 	var suggester finding.Suggester
 	for i := range o.Object.Items {
 		if v := &o.Object.Items[i]; !slices.Contains(known, v.Key) {
-			f := o.File.AtKey(v).Errorf(finding.UnknownKey, "%s", suggester.UnknownKey(v.Key, known))
+			f := o.File.AtKey(v).ErrorOf(finding.UnknownKey, suggester.UnknownKey(v.Key, known))
 			f.Severity = severity
 			o.Log.Add(f)
 		}

@@ -22,7 +22,7 @@ func ParseIndex(path string, data []byte) (*File, error) {
 
 const jsonSpace = " \t\r\n"
 
-var errTrailing = errors.New("more text follows the end of the document; remove it")
+var errTrailing = errors.New("more text follows the end of the document")
 
 func parseJSON(path string, data []byte, maxDepth, maxValues int) (f *File, err error) {
 	f = TextFile(path, data)
@@ -51,7 +51,8 @@ func (p *jsonParser) value() (Value, error) {
 	p.values++
 	if p.values > p.maxValues {
 		return Value{}, p.file.AtOffset(int(p.offset())).Errorf(finding.TooLarge,
-			"here it passes the limit of %d values; make it smaller", p.maxValues)
+			"here it passes the limit of %d values", p.maxValues).
+			WithCure("make it smaller")
 	}
 	switch p.PeekKind() {
 	case '{':

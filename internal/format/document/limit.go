@@ -45,7 +45,8 @@ func (l Limit) Check(name string, size int64) error {
 	if size <= int64(l) {
 		return nil
 	}
-	return finding.At(name).Errorf(finding.TooLarge, "the file is larger than the limit of %v; make it smaller", l)
+	return finding.At(name).Errorf(finding.TooLarge, "the file is larger than the limit of %v", l).
+		WithCure("make it smaller")
 }
 
 // ReadAll reads r, which users know as name, to its end.

@@ -18,8 +18,8 @@ func formatNumber(n float64) string {
 }
 
 func (f *File) badNumber(offset int32) error {
-	return f.AtOffset(int(offset)).Errorf(finding.BadNumber,
-		"this number is beyond what JSON readers can hold; write it as a string")
+	return f.AtOffset(int(offset)).Errorf(finding.BadNumber, "this number is beyond what JSON readers can hold").
+		WithCure("write it as a string")
 }
 
 // Rounded reports whether v is a number in a JSON file that has more digits

@@ -26,7 +26,8 @@ func CheckNUL(path string, text []byte) error {
 		return nil
 	}
 	return finding.At(path).Errorf(finding.InvalidText,
-		"the file holds NUL bytes, as UTF-32 does, or UTF-16 without a byte order mark; save it as UTF-8")
+		"the file holds NUL bytes, as UTF-32 does, or UTF-16 without a byte order mark").
+		WithCure("save it as UTF-8")
 }
 
 // WithLF rewrites the line ends CRLF and CR.

@@ -106,8 +106,8 @@ func (f *File) tomlKey(table *tomlNode, n *unstable.Node, way origin, ends ...or
 		}
 		if !allowed {
 			return nil, f.AtOffset(int(offset)).Errorf(finding.InvalidTOML,
-				"not valid TOML: %s is already defined on line %d; keep one of the two", finding.Quote(key),
-				f.AtKey(&next.value).Line)
+				"not valid TOML: %s is already defined on line %d", finding.Quote(key), f.AtKey(&next.value).Line).
+				WithCure("keep one of the two")
 		}
 		table = next
 	}
@@ -196,16 +196,17 @@ func (f *File) tomlItems(t *tomlNode, n *unstable.Node) error {
 }
 
 func (f *File) explainTOML(err error) error {
-	at, message := finding.At(f.Path), err.Error()
-	if syntax, ok := errors.AsType[*unstable.ParserError](err); ok {
-		offset := min(max(cap(f.text)-cap(syntax.Highlight), 0), len(f.text)) // the highlight is a slice of the text
-		if strings.Contains(message, "nested more than") {                    // the parser's own, far higher limit
-			return f.tooDeep(offset, MaxDepth)
-		}
-		at = f.AtOffset(offset)
-		if !bytes.HasPrefix(f.text[offset:], []byte("\r\n")) {
-			message = cmp.Or(findSlip(f.text[offset:], tomlSlips), message)
-		}
+	syntax, ok := errors.AsType[*unstable.ParserError](err)
+	if !ok {
+		return finding.At(f.Path).Errorf(finding.InvalidTOML, "not valid TOML: %v", err)
 	}
-	return at.Errorf(finding.InvalidTOML, "not valid TOML: %s", message)
+	offset := min(max(cap(f.text)-cap(syntax.Highlight), 0), len(f.text)) // the highlight is a slice of the text
+	if strings.Contains(syntax.Message, "nested more than") {             // the parser's own, far higher limit
+		return f.tooDeep(offset, MaxDepth)
+	}
+	at, rest := f.AtOffset(offset), f.text[offset:]
+	if mistake, ok := findMistake(rest, tomlMistakes); ok && !bytes.HasPrefix(rest, []byte("\r\n")) {
+		return at.Errorf(finding.InvalidTOML, "not valid TOML: %s", mistake.Cause).WithCure("%s", mistake.Cure)
+	}
+	return at.Errorf(finding.InvalidTOML, "not valid TOML: %v", err)
 }

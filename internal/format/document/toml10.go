@@ -31,8 +31,8 @@ func ParseTOML10(path string, data []byte) (*File, error) {
 			cure = `write \e and \x as \u with four digits`
 		}
 		if cure != "" {
-			return nil, f.AtOffset(span[0]).Errorf(finding.InvalidTOML,
-				"this is TOML 1.1, and the file must be 1.0; %s", cure)
+			return nil, f.AtOffset(span[0]).Errorf(finding.InvalidTOML, "this is TOML 1.1, and the file must be 1.0").
+				WithCure("%s", cure)
 		}
 	}
 	return f, nil

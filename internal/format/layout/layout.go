@@ -2,7 +2,6 @@
 package layout
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -119,7 +118,7 @@ func Excluded(name string, patterns []string) bool {
 // CheckExclusion returns an error unless pattern is one that [path.Match] takes.
 func CheckExclusion(pattern string) error {
 	if _, err := path.Match(pattern, ""); err != nil {
-		return fmt.Errorf("%s is not a glob pattern; close its brackets", finding.Quote(pattern))
+		return finding.Failure{Cause: finding.Quote(pattern) + " is not a glob pattern", Cure: "close its brackets"}
 	}
 	return nil
 }

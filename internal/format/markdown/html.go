@@ -52,11 +52,10 @@ func (s *search) html(block *ast.HTMLBlock) {
 			if within == 0 || within == atom.Code || within == atom.Pre {
 				s.h1.text = append(s.h1.text, token.Data...)
 			}
-		case kind == html.TextToken && swallows && within == 0 && s.swallowed.message == "":
+		case kind == html.TextToken && swallows && within == 0 && !s.swallowed.isSet():
 			if m := markdownH1().FindSubmatchIndex(raw); m != nil {
-				s.swallowed = mark{offset + m[2],
-					"this heading is swallowed by the HTML block above it, so a later one is the title; " +
-						"put a blank line before it"}
+				const cause = "this heading is swallowed by the HTML block above it, so a later one is the title"
+				s.swallowed = mark{offset + m[2], cause, "put a blank line before it"}
 			}
 		case token.DataAtom == atom.Br && s.h1.open:
 			s.h1.text = append(s.h1.text, ' ')

@@ -38,8 +38,8 @@ func (s *search) checkLateMatter() {
 	start := len(beforeMatter().Find(s.text[:s.offset]))
 	length, _ := frontMatter(s.text[start:])
 	if s.offset < start+length && matterKey().Match(s.text[start:start+length]) {
-		s.lateMatter = mark{s.offset,
-			"this looks like a comment in front matter, but it is the title; front matter must start on line 1"}
+		const cause = "this looks like a comment in front matter, but it is the title"
+		s.lateMatter = mark{s.offset, cause, "front matter must start on line 1"}
 	}
 }
 

@@ -16,9 +16,13 @@ import (
 
 // A mark is something worth a finding. The zero value is none.
 type mark struct {
-	offset  int
-	message string
+	offset      int
+	cause, cure string
 }
+
+func (m mark) isSet() bool { return m.cause != "" }
+
+func (m mark) failure() finding.Failure { return finding.Failure{Cause: m.cause, Cure: m.cure} }
 
 // A search is what a look at a README has found. Its offsets are into text.
 type search struct {
@@ -43,9 +47,10 @@ func findTitle(path string, data []byte) (Title, error) {
 	if !isCut || !isOpen { // what follows the start of front matter may or may not be a heading
 		s.blocks(parse(s.text, start, s.definitions))
 	}
-	if isCut && s.fault.message == "" && (s.title == "" || s.end == len(s.text)) {
+	if isCut && !s.fault.isSet() && (s.title == "" || s.end == len(s.text)) {
 		return Title{}, finding.At(path).Errorf(finding.TooLarge,
-			"no title ends within the limit of %v; move a `# Title` line to the top", document.MaxReadme)
+			"no title ends within the limit of %v", document.MaxReadme).
+			WithCure("move a `# Title` line to the top")
 	}
 	if s.title != "" && start == 0 {
 		s.checkLateMatter()
@@ -57,17 +62,17 @@ func findTitle(path string, data []byte) (Title, error) {
 func (s *search) result(path string) (Title, error) {
 	at := func(offset int) finding.Place { return document.TextFile(path, s.text).AtOffset(offset) }
 	warn := func(m mark) *finding.Finding {
-		if m.message == "" {
+		if !m.isSet() {
 			return nil
 		}
-		return new(at(m.offset).Warnf(finding.DoubtfulTitle, "%s", m.message))
+		return new(at(m.offset).WarningOf(finding.DoubtfulTitle, m.failure()))
 	}
 	switch {
-	case s.fault.message != "":
-		return Title{}, at(s.fault.offset).Errorf(s.faultCode, "%s", s.fault.message)
+	case s.fault.isSet():
+		return Title{}, at(s.fault.offset).ErrorOf(s.faultCode, s.fault.failure())
 	case s.title != "" && (!utf8.ValidString(s.title) || strings.ContainsRune(s.title, 0)):
-		return Title{}, at(s.offset).Errorf(finding.InvalidText,
-			"the title holds bytes that are not valid text; save the file as UTF-8")
+		return Title{}, at(s.offset).Errorf(finding.InvalidText, "the title holds bytes that are not valid text").
+			WithCure("save the file as UTF-8")
 	case s.title != "":
 		return Title{Text: s.title, Place: at(s.offset), Doubt: warn(cmp.Or(s.swallowed, s.lateMatter)),
 			SectionWarning: warn(s.earlier)}, nil
@@ -75,13 +80,14 @@ func (s *search) result(path string) (Title, error) {
 	if err := document.CheckNUL(path, s.text); err != nil {
 		return Title{}, err
 	}
-	if s.swallowed.message != "" {
+	if s.swallowed.isSet() {
 		return Title{}, at(s.swallowed.offset).Warnf(finding.NoTitle,
-			"this heading is swallowed by the HTML block above it, so the slug is the title; "+
-				"put a blank line before it")
+			"this heading is swallowed by the HTML block above it, so the slug is the title").
+			WithCure("put a blank line before it")
 	}
 	return Title{}, finding.At(path).Warnf(finding.NoTitle,
-		"no level 1 heading with visible text, so the slug is the title; add a `# Title` line")
+		"no level 1 heading with visible text, so the slug is the title").
+		WithCure("add a `# Title` line")
 }
 
 // blocks goes through the top level of doc, up to the title or to the offset tooDeep.
@@ -118,16 +124,17 @@ func (s *search) blocks(doc ast.Node, tooDeep int) {
 		return
 	}
 	if tooDeep >= 0 {
-		s.fail(tooDeep, finding.TooDeep, fmt.Sprintf(
-			"lists and quotes are nested deeper than the limit of %d levels; flatten them, or put the title above",
-			maxNesting))
+		cause := fmt.Sprintf("lists and quotes are nested deeper than the limit of %d levels", maxNesting)
+		s.fail(finding.TooDeep, mark{tooDeep, cause, "flatten them, or put the title above"})
 	}
 	s.findConflict(len(s.text))
 }
 
-func (s *search) fail(offset int, code finding.Code, message string) {
-	if s.fault.message == "" {
-		s.fault, s.faultCode = mark{offset, message}, code
+// fail notes an error, unless there is one already.
+func (s *search) fail(code finding.Code, fault mark) {
+	if !s.fault.isSet() {
+		s.fault = fault
+		s.faultCode = code
 	}
 }
 
@@ -148,8 +155,8 @@ func (s *search) takeSource(source string, offset int) {
 	if strings.Contains(title, "![") || strings.Contains(title, "<") {
 		if strings.Count(title, "[")+strings.Count(title, "]")+strings.Count(title, "<")+
 			strings.Count(title, "`") > maxMarkup {
-			s.fail(offset, finding.TooLarge,
-				fmt.Sprintf("this heading has more than the limit of %d brackets and backticks; shorten it", maxMarkup))
+			cause := fmt.Sprintf("this heading has more than the limit of %d brackets and backticks", maxMarkup)
+			s.fail(finding.TooLarge, mark{offset, cause, "shorten it"})
 			s.take(title, offset)
 			return
 		}
@@ -173,8 +180,9 @@ func (s *search) take(title string, offset int) {
 
 func (s *search) passHeading(offset int) {
 	s.earlier = cmp.Or(s.earlier, mark{
-		offset, "this heading comes first, but it is not of level 1 or has no text, so a later one is the title; " +
-			"start with a `# Title` line",
+		offset: offset,
+		cause:  "this heading comes first, but it is not of level 1 or has no text, so a later one is the title",
+		cure:   "start with a `# Title` line",
 	})
 }
 
@@ -190,8 +198,8 @@ func (s *search) passCode(block ast.Node) {
 func (s *search) findConflict(end int) {
 	for line := range bytes.Lines(s.text[min(s.searched, end):end]) {
 		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
-			s.fail(s.searched, finding.MergeConflict,
-				"this is a merge conflict marker, so there is no telling the title; finish the merge")
+			const cause = "this is a merge conflict marker, so there is no telling the title"
+			s.fail(finding.MergeConflict, mark{s.searched, cause, "finish the merge"})
 		}
 		s.searched += len(line)
 	}

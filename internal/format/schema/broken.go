@@ -23,6 +23,9 @@ func (s *Schema) broken(id string, err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return err
 	}
+	if f, ok := errors.AsType[finding.Failure](err); ok {
+		return unusable(finding.At(s.Path), f)
+	}
 	if fault := s.badPattern(); fault != nil && strings.Contains(fmt.Sprintf("%#v", err), "regex") {
 		return s.broken(id, fault)
 	}
@@ -40,7 +43,12 @@ func (s *Schema) broken(id string, err error) error {
 			at = s.sources[id].At(v)
 		}
 	}
-	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", reason).About(finding.AllRecipes)
+	return unusable(at, finding.Failure{Cause: reason})
+}
+
+func unusable(at finding.Place, why finding.Failure) finding.Finding {
+	return at.Errorf(finding.BadSchema, "this schema cannot be used: %s", why.Cause).
+		WithCure("%s", why.Cure).About(finding.AllRecipes)
 }
 
 // badPattern returns a finding at the first pattern that Go's regexp does not take, or nil.
@@ -49,20 +57,21 @@ func (s *Schema) badPattern() (fault error) {
 		f := s.sources[id]
 		eachPattern(&f.Root, func(pattern *string, at *document.Value) {
 			if _, err := regexp.Compile(*pattern); err != nil && fault == nil {
-				fault = f.At(at).Errorf(finding.BadSchema, "this schema cannot be used: in the pattern %s, %s",
-					finding.Quote(*pattern), explainPattern(*pattern, err))
+				fault = unusable(f.At(at), explainPattern(*pattern, err))
 			}
 		})
 	}
 	return fault
 }
 
-func explainPattern(pattern string, err error) string {
+func explainPattern(pattern string, err error) finding.Failure {
+	place := "in the pattern " + finding.Quote(pattern) + ", "
 	switch {
 	case regexp.MustCompile(`\(\?<?[=!]`).MatchString(pattern):
-		return `look-around is not supported; state the rule with "not" or "allOf" and plain patterns`
+		const cure = `state the rule with "not" or "allOf" and plain patterns`
+		return finding.Failure{Cause: place + "look-around is not supported", Cure: cure}
 	case regexp.MustCompile(`\\[1-9k]`).MatchString(pattern):
-		return "back-references are not supported; spell the alternatives out"
+		return finding.Failure{Cause: place + "back-references are not supported", Cure: "spell the alternatives out"}
 	}
-	return strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+	return finding.Failure{Cause: place + strings.TrimPrefix(err.Error(), "error parsing regexp: ")}
 }

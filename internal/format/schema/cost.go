@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -20,14 +19,16 @@ func (s *Schema) checkCost(rule *jsonschema.Schema, doc *document.Value) error {
 	doc.Walk(func(*document.Value) { values++ })
 	if values > maxValuesAtOnce {
 		return finding.At(s.Path).Errorf(finding.TooLarge,
-			"rules about the whole list can be applied to no more than the limit of %d values; remove them",
-			maxValuesAtOnce)
+			"rules about the whole list can be applied to no more than the limit of %d values", maxValuesAtOnce).
+			WithCure("remove them")
 	}
 	b := budget{steps: min(10_000+200*values, 1_000_000+10*values), anchors: s.anchors}
 	b.spend(rule, doc)
 	if b.steps < 0 {
-		return errors.New("its rules multiply, so that checking a document would take more than the limit of " +
-			"200 steps a value; let fewer alternatives refer to the same rules")
+		return finding.Failure{
+			Cause: "its rules multiply, so that checking a document would take more than the limit of 200 steps a value",
+			Cure:  "let fewer alternatives refer to the same rules",
+		}
 	}
 	return nil
 }

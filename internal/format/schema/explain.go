@@ -28,11 +28,12 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	value, name := doc.find(path), subject(doc, path)
 	rule := s.source(e.AbsoluteKeywordLocation, &doc.finder)
 	one := func(code finding.Code, format string, args ...any) []Violation {
-		return []Violation{{Path: path, Value: value, Keyword: word, Code: code, Message: fmt.Sprintf(format, args...)}}
+		return []Violation{{Path: path, Value: value, Keyword: word, Code: code, Cause: fmt.Sprintf(format, args...)}}
 	}
 	missing := func(key, format string, args ...any) []Violation {
 		violations := one(finding.MissingKey, format, args...)
 		violations[0].Key = key
+		violations[0].Cure = "add it"
 		return violations
 	}
 	mustBe := func(want string) []Violation {
@@ -57,7 +58,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 	case rule.Kind == document.String && isDependency(e.KeywordLocation):
 		at := steps(e.KeywordLocation)
 		return missing(rule.Text,
-			"%s is missing from %s, which has %s; add it", rule.Describe(), name, finding.Quote(at[len(at)-2]))
+			"%s is missing from %s, which has %s", rule.Describe(), name, finding.Quote(at[len(at)-2]))
 	case bounds[word] != "" && rule.Kind != document.Bool: // in draft 4, an exclusive bound is only a switch
 		return mustBe(fmt.Sprintf(bounds[word], rule.Text))
 	case word == "oneOf" && len(e.Causes) == 0:
@@ -70,7 +71,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		var all []Violation
 		for _, key := range rule.Items {
 			if doc.finder.Find(value, key.Text) == nil {
-				all = append(all, missing(key.Text, "%s is missing from %s; add it", key.Describe(), name)...)
+				all = append(all, missing(key.Text, "%s is missing from %s", key.Describe(), name)...)
 			}
 		}
 		if all != nil { // or else the path has led to another object, as under the key ""
@@ -87,7 +88,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		var reasons []string
 		for _, cause := range e.Causes {
 			for _, v := range s.violations(doc, cause) {
-				reasons = append(reasons, strings.TrimSuffix(v.Message, "; add it"))
+				reasons = append(reasons, v.Cause)
 			}
 		}
 		return one(finding.SchemaRejects,
@@ -140,9 +141,10 @@ func (doc *instance) unknownKeys(object, value *document.Value, path []string) [
 		}) {
 			continue
 		}
+		unknown := doc.suggester.UnknownKey(key, known)
 		all = append(all, Violation{
 			Path: append(slices.Clip(path), key), Value: &value.Items[i], Keyword: "additionalProperties",
-			Code: finding.UnknownKey, Message: doc.suggester.UnknownKey(key, known),
+			Code: finding.UnknownKey, Cause: unknown.Cause, Cure: unknown.Cure,
 		})
 	}
 	return all

@@ -1,11 +1,12 @@
 package schema
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // sameValueRules returns the rules that the library applies to every value that it applies rule to.
@@ -36,8 +37,10 @@ func conditionalRules(rule *jsonschema.Schema) []*jsonschema.Schema {
 	return subs
 }
 
-var errCycle = errors.New(
-	"its references lead in a circle, so that checking a document would never end; let one of them state a rule")
+var errCycle = finding.Failure{
+	Cause: "its references lead in a circle, so that checking a document would never end",
+	Cure:  "let one of them state a rule",
+}
 
 // checkRules returns an error if a rule comes back to itself without going into the document. The library
 // notices only some such cycles, and none across files. It also mends "enum": [], which the library ignores.

@@ -41,7 +41,8 @@ func indexRules(f *document.File, log *finding.Log) {
 		if slug := entry.Get("slug"); slug.Is(document.String) {
 			if first := slugs[slug.Text]; first != nil {
 				log.Add(f.At(slug).Errorf(finding.DuplicateSlug,
-					"the slug %s is also on line %d; keep one entry", slug.Describe(), f.At(first).Line))
+					"the slug %s is also on line %d", slug.Describe(), f.At(first).Line).
+					WithCure("keep one entry"))
 			} else {
 				slugs[slug.Text] = slug
 			}
@@ -49,9 +50,11 @@ func indexRules(f *document.File, log *finding.Log) {
 		layer, url := layerOf(entry), entry.Get("verdict_url")
 		switch {
 		case layer == "1" && url != nil:
-			log.Add(f.AtKey(url).Errorf(finding.VerdictURL, `a layer 1 entry has no snapshot; remove "verdict_url"`))
+			log.Add(f.AtKey(url).Errorf(finding.VerdictURL, "a layer 1 entry has no snapshot").
+				WithCure(`remove "verdict_url"`))
 		case layer != "" && layer != "1" && url == nil && entry.Get("preview_url") == nil:
-			log.Add(f.At(entry).Errorf(finding.VerdictURL, `a layer %s entry needs "verdict_url"; add it`, layer))
+			log.Add(f.At(entry).Errorf(finding.VerdictURL, `a layer %s entry needs "verdict_url"`, layer).
+				WithCure("add it"))
 		}
 	}
 }

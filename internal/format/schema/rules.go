@@ -43,12 +43,13 @@ func reportLayerTables(f *document.File, layer string, log *finding.Log) bool {
 	found := finding.Join(others, "and")
 	switch {
 	case f.Root.Get(want) == nil && others == nil:
-		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table; add it", layer, want))
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table", layer, want).WithCure("add it"))
 	case f.Root.Get(want) == nil:
-		log.Add(at.Errorf(finding.LayerTable,
-			"layer = %s needs a [%s] table, found %s; change the layer or the table", layer, want, found))
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s needs a [%s] table, found %s", layer, want, found).
+			WithCure("change the layer or the table"))
 	case others != nil:
-		log.Add(at.Errorf(finding.LayerTable, "layer = %s takes only the [%s] table; remove %s", layer, want, found))
+		log.Add(at.Errorf(finding.LayerTable, "layer = %s takes only the [%s] table", layer, want).
+			WithCure("remove %s", found))
 	default:
 		return false
 	}

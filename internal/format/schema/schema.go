@@ -85,8 +85,8 @@ func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, 
 	})
 	if s.values > maxValues {
 		return "", nil, finding.At(path).Errorf(finding.TooLarge,
-			"the schema, with those that it refers to, has more than the limit of %d values; make it smaller",
-			maxValues)
+			"the schema, with those that it refers to, has more than the limit of %d values", maxValues).
+			WithCure("make it smaller")
 	}
 	// Written again, its numbers are within range: 1e-9999999 makes the library panic.
 	return id, bytes.NewReader(f.Root.Append(nil, 0)), nil

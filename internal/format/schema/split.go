@@ -41,7 +41,7 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 	})
 	if faults.Load() > maxFaults {
 		return []Violation{{Value: doc, Code: finding.TooLarge,
-			Message: fmt.Sprintf("the entries have more than the limit of %d faults", maxFaults)}}, nil
+			Cause: fmt.Sprintf("the entries have more than the limit of %d faults", maxFaults)}}, nil
 	}
 	return append(violations, slices.Concat(found...)...), cmp.Or(err, cmp.Or(errs...))
 }

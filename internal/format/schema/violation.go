@@ -17,7 +17,8 @@ type Violation struct {
 	Value   *document.Value // what Path leads to
 	Keyword string          // of the schema, such as "oneOf"
 	Code    finding.Code
-	Message string
+	Cause   string
+	Cure    string // or ""
 	Key     string // the one that is missing, if any
 }
 
@@ -27,7 +28,7 @@ func (v Violation) In(f *document.File) finding.Finding {
 	if v.Code == finding.UnknownKey {
 		at = f.AtKey(v.Value)
 	}
-	found := at.Errorf(v.Code, "%s", v.Message)
+	found := at.Errorf(v.Code, "%s", v.Cause).WithCure("%s", v.Cure)
 	found.Key = v.Key
 	return found
 }

@@ -16,16 +16,16 @@ const maxLinks = 40
 // MayBeLink holds the types that a link can have. A Windows junction is only "irregular".
 const MayBeLink = fs.ModeSymlink | fs.ModeIrregular
 
-// A linkFault is what is wrong with a symlink.
-type linkFault string
+// A linkFault is what is wrong with a symlink, in words that follow its name.
+type linkFault struct{ cause, cure string }
 
-func (f linkFault) Error() string { return string(f) }
+func (f linkFault) Error() string { return f.cause }
 
-const (
-	errAbsolute linkFault = "is absolute; make it relative, and keep it inside the root"
-	errEscapes  linkFault = "leads out of the root; keep it inside, or copy the file in"
-	errDangles  linkFault = "is dangling: nothing is there; mend or remove it"
-	errLoops    linkFault = "is part of a loop of links; mend or remove it"
+var (
+	errAbsolute = linkFault{"is absolute", "make it relative, and keep it inside the root"}
+	errEscapes  = linkFault{"leads out of the root", "keep it inside, or copy the file in"}
+	errDangles  = linkFault{"is dangling: nothing is there", "mend or remove it"}
+	errLoops    = linkFault{"is part of a loop of links", "mend or remove it"}
 )
 
 // resolve finds rel below the link-free directory dir. Users know it as name.
@@ -37,8 +37,8 @@ func resolve(fsys fs.FS, name, dir, rel string) (node, error) {
 		err := n.step(part, &links)
 		if fault, ok := errors.AsType[linkFault](err); ok {
 			target, _ := fs.ReadLink(fsys, link) // step has just read it
-			return node{},
-				finding.At(link).Errorf(finding.BadLink, "the symlink to %s %v", finding.Quote(target), fault)
+			cause := "the symlink to " + finding.Quote(target) + " " + fault.cause
+			return node{}, finding.At(link).ErrorOf(finding.BadLink, finding.Failure{Cause: cause, Cure: fault.cure})
 		} else if err != nil {
 			return node{}, err
 		}

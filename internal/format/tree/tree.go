@@ -152,7 +152,8 @@ func Regular(name string, mode fs.FileMode) error {
 	case mode&fs.ModeDevice != 0:
 		kind = "a device"
 	}
-	return finding.At(name).Errorf(finding.NotAFile, "%s is %s; replace it with a regular file", path.Base(name), kind)
+	return finding.At(name).Errorf(finding.NotAFile, "%s is %s", path.Base(name), kind).
+		WithCure("replace it with a regular file")
 }
 
 // join is path.Join for a clean directory and a single name.

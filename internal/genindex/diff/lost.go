@@ -94,7 +94,8 @@ func retire(page string) string {
 func (l *losses) report(link, cure string) {
 	if link != "" {
 		l.findings = append(l.findings, finding.At(layout.Settings).Errorf(finding.LostURL,
-			"%s would no longer be served; %s", link, cure))
+			"%s would no longer be served", link).
+			WithCure("%s", cure))
 	}
 }
 
@@ -104,9 +105,8 @@ func (l *losses) reportMissingFile(r *recipe.Recipe, link, name string, isDoubtf
 	if link == "" || l.plan.Adjust([]finding.Finding{at.Warnf(finding.DeadURL, "")}) == nil {
 		return
 	}
-	f := at.Errorf(finding.LostURL,
-		`%s would not be served, since there is no %s; put it back, or add %s = ["dead-url"] under [ignore]`,
-		link, name, r.Slug)
+	f := at.Errorf(finding.LostURL, "%s would not be served, since there is no %s", link, name).
+		WithCure(`put it back, or add %s = ["dead-url"] under [ignore]`, r.Slug)
 	if isDoubtful {
 		f.Severity = finding.Warning
 	}

@@ -29,8 +29,9 @@ func facetSpelling(c *site.Plan) {
 		for _, r := range c.Recipes {
 			facet := r.Files.Metadata.Lookup(document.String, key)
 			if usual := meant[facet.Text]; usual != "" {
-				c.Add(facet.At.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s; spell it the same way",
-					key, finding.Quote(facet.Text), finding.Quote(usual), finding.Count(uses[usual], "recipe")))
+				c.Add(facet.At.Warnf(finding.FacetSpelling, "%q is %s here, but %s in %s",
+					key, finding.Quote(facet.Text), finding.Quote(usual), finding.Count(uses[usual], "recipe")).
+					WithCure("spell it the same way"))
 			}
 		}
 	}

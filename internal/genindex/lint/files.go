@@ -17,10 +17,11 @@ func missingFile(r *subject) {
 	}
 	need := func(name, cure string) {
 		if !r.dir.Has(name) {
-			r.log.Add(finding.At(r.Dir).Errorf(finding.MissingFile,
-				"a layer %d recipe needs %s; %s", r.Layer, name, cure))
+			r.log.Add(finding.At(r.Dir).Errorf(finding.MissingFile, "a layer %d recipe needs %s", r.Layer, name).
+				WithCure("%s", cure))
 		} else if f := r.text(name); f != nil && len(bytes.TrimSpace(f.Text())) == 0 {
-			r.log.Add(finding.At(r.dir.Join(name)).Errorf(finding.MissingFile, "the file is empty; %s", cure))
+			r.log.Add(finding.At(r.dir.Join(name)).Errorf(finding.MissingFile, "the file is empty").
+				WithCure("%s", cure))
 		}
 	}
 	if r.lacksPreview() {
@@ -61,7 +62,8 @@ func metaTag(r *subject) {
 		at = page.AtOffset(offset)
 	}
 	r.log.Add(at.Errorf(finding.MetaTag,
-		`the head has no <meta name=%q content=%q>; put it there`, contract.MetaName, contract.Version))
+		"the head has no <meta name=%q content=%q>", contract.MetaName, contract.Version).
+		WithCure("put it there"))
 }
 
 func checkDockerfile(r *subject) {
@@ -76,13 +78,14 @@ func checkDockerfile(r *subject) {
 	for _, base := range parsed.Bases {
 		if !base.Pinned {
 			r.log.Add(at(base.Line).Warnf(finding.UnpinnedBase,
-				"%s changes over time, and the verdict with it; give it a version tag or a digest",
-				finding.Quote(base.Image)))
+				"%s changes over time, and the verdict with it", finding.Quote(base.Image)).
+				WithCure("give it a version tag or a digest"))
 		}
 	}
 	// In layer 1, a Dockerfile can only be a way to build the page.
 	if parsed.CommandlessLine > 0 && r.Layer > 1 {
 		r.log.Add(at(parsed.CommandlessLine).Warnf(finding.NoCommand,
-			"the last stage has no CMD or ENTRYPOINT, so its base's command runs; add one that shows the bug"))
+			"the last stage has no CMD or ENTRYPOINT, so its base's command runs").
+			WithCure("add one that shows the bug"))
 	}
 }

@@ -66,5 +66,6 @@ func Placeholders(path string, text []byte) (findings []finding.Finding) {
 }
 
 func leftoverAt(at finding.Place, found []byte) finding.Finding {
-	return at.Warnf(finding.Placeholder, "%s is left from the template; fill it in", finding.Quote(string(found)))
+	return at.Warnf(finding.Placeholder, "%s is left from the template", finding.Quote(string(found))).
+		WithCure("fill it in")
 }

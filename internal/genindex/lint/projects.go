@@ -39,7 +39,8 @@ func missingRows(c *site.Plan) {
 					meant, r.Slug)
 			}
 			reported[r.Project] = finding.At(r.Dir).Warnf(finding.NoProjectRow,
-				"the project %q has no row in %s; %s", r.Project, layout.Overlay, cure)
+				"the project %q has no row in %s", r.Project, layout.Overlay).
+				WithCure("%s", cure)
 		}
 		c.Add(reported[r.Project].About(r.Slug))
 	}
@@ -66,8 +67,9 @@ func unusedRows(c *site.Plan) {
 	}
 	var suggester finding.Suggester
 	for _, project := range slices.Sorted(maps.Keys(unused)) {
-		c.Add(unused[project].At.Warnf(finding.UnusedProjectRow, "no recipe is of the project %s; %s",
-			finding.Quote(project), suggester.Cure(project, maps.Keys(withoutRow), "remove it")))
+		c.Add(unused[project].At.Warnf(finding.UnusedProjectRow,
+			"no recipe is of the project %s", finding.Quote(project)).
+			WithCure("%s", suggester.Cure(project, maps.Keys(withoutRow), "remove it")))
 	}
 }
 
@@ -79,8 +81,8 @@ func unusedOverride(c *site.Plan) {
 		builtIn, _ := slug.Parse(name, nil)
 		if withIt != builtIn && c.BySlug[name] == nil && !slices.Contains(slugs, name) {
 			at := cmp.Or(c.OverrideAt[name], finding.At(layout.Source)) // a flag has no place
-			c.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override; %s",
-				name, suggester.Cure(name, slices.Values(slugs), "remove it")))
+			c.Add(at.Warnf(finding.UnusedOverride, "no recipe has the slug %q of this override", name).
+				WithCure("%s", suggester.Cure(name, slices.Values(slugs), "remove it")))
 		}
 	}
 }
@@ -89,10 +91,10 @@ func unusedPins(c *site.Plan) {
 	for name, given := range c.Versions {
 		if r := c.BySlug[name]; r != nil && r.HasPage() {
 			if _, err := c.FindPin(r, given.Pin); err != nil {
-				c.Add(given.At.Warnf(finding.UnusedPin, "%v", err).About(name))
+				c.Add(given.At.WarningOf(finding.UnusedPin, finding.FailureOf(err)).About(name))
 			}
 		} else if !slices.Contains(allSlugs(c), name) {
-			c.Add(given.At.Warnf(finding.UnusedPin, "no recipe has the slug %q; remove this table", name))
+			c.Add(given.At.Warnf(finding.UnusedPin, "no recipe has the slug %q", name).WithCure("remove this table"))
 		}
 	}
 }

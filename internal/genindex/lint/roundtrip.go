@@ -16,10 +16,12 @@ func roundtripMismatch(r *subject) {
 	switch {
 	case status.Text == contract.Verified && !hasPair:
 		r.log.Add(status.At.Errorf(finding.RoundtripMismatch,
-			`the status is "verified", but "verdicts" lacks "unfixed" or "fixed"; %s`, cure))
+			`the status is "verified", but "verdicts" lacks "unfixed" or "fixed"`).
+			WithCure("%s", cure))
 	case claimsFix && hasPair && !contract.ProvesFix(unfixed, fixed):
 		r.log.Add(status.At.Errorf(finding.RoundtripMismatch,
-			`the status is %q, but "unfixed" is %s and "fixed" is %s, which shows no fix; %s`,
-			status.Text, finding.Quote(string(unfixed)), finding.Quote(string(fixed)), cure))
+			`the status is %q, but "unfixed" is %s and "fixed" is %s, which shows no fix`,
+			status.Text, finding.Quote(string(unfixed)), finding.Quote(string(fixed))).
+			WithCure("%s", cure))
 	}
 }

@@ -12,7 +12,7 @@ func snapshotMismatch(r *subject) {
 		r.log.Add(contradictions...)
 	} else if contract.Verdict(got.Text).Valid() && expected != "" && got.Text != expected {
 		r.log.Add(got.At.Errorf(finding.SnapshotMismatch,
-			`the verdict is %q, but recipe.json expects %q; capture it again, or change "expected_verdict"`,
-			got.Text, expected))
+			"the verdict is %q, but recipe.json expects %q", got.Text, expected).
+			WithCure(`capture it again, or change "expected_verdict"`))
 	}
 }

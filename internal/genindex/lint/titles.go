@@ -18,8 +18,8 @@ func wrongIssue(r *subject) {
 		n, _ := strconv.ParseInt(number, 10, 64) // one that is too large is not the recipe's either
 		if number != "" && n != r.Issue && (r.Preview == nil || n != r.Preview.Pull) {
 			r.log.Add(at.Errorf(finding.WrongIssue,
-				"%s names issue %.20s, but the recipe is that of issue %d; correct the one that is wrong", name,
-				number, r.Issue))
+				"%s names issue %.20s, but the recipe is that of issue %d", name, number, r.Issue).
+				WithCure("correct the one that is wrong"))
 		}
 	}
 	check("the title", r.Files.TitleAt, address.IssueInTitle(r.Title).Number)
@@ -40,7 +40,8 @@ func duplicateTitle(c *site.Plan) {
 			titles[r.Title] = r
 		} else if first.Slug != r.Slug {
 			f := r.Files.TitleAt.Warnf(finding.DuplicateTitle,
-				"the title %s is also that of %s; give each its own", finding.Quote(r.Title), first.Dir)
+				"the title %s is also that of %s", finding.Quote(r.Title), first.Dir).
+				WithCure("give each its own")
 			c.Add(f.About(r.Slug), f.About(first.Slug))
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,16 +26,20 @@ func Check(w *settings.Workspace, built *index.Result, fix string, patch bool) (
 	if err != nil || result.Failed {
 		return result, err
 	}
-	forkCure := explainFork(*w, pair)
+	fork, isFork := explainFork(*w, pair)
 	stale := slices.DeleteFunc(pair, file.isCurrent)
 	if len(stale) == 0 {
 		result.Summary += current(w)
 		return result, nil
 	}
 	for _, f := range stale {
-		message := cmp.Or(forkCure, f.describe()+"; to fix it, run: "+fix)
+		why := fork
+		if !isFork {
+			why = finding.Failure{Cause: f.describe(), Cure: "to fix it, run: " + fix}
+		}
 		at := finding.At(disk.RelSlash(w.Root, f.path))
-		result.Findings = append(result.Findings, at.Errorf(finding.Stale, "%s %s", filepath.Base(f.path), message))
+		result.Findings = append(result.Findings,
+			at.Errorf(finding.Stale, "%s %s", filepath.Base(f.path), why.Cause).WithCure("%s", why.Cure))
 	}
 	result = finding.Conclude(result.Findings, w.IsStrict(), "the index is stale")
 	if patch {
@@ -78,27 +81,38 @@ func (f file) describe() string {
 	return "is stale (" + cmp.Or(strings.Join(parts, "; "), alike) + ")"
 }
 
-// explainFork returns what to say if the files are stale only because the
-// environment names another repository than they do, as in a fork's CI. Otherwise it returns "".
-func explainFork(w settings.Workspace, pair []file) string {
+// explainFork reports whether the files are stale only because the environment names another
+// repository than they do, as in a fork's CI. It then says so, in words that follow a file's name.
+func explainFork(w settings.Workspace, pair []file) (finding.Failure, bool) {
 	envRepo, _ := w.GitHubRepo() // the index has been built with it
 	if envRepo == "" {
-		return ""
+		return finding.Failure{}, false
 	}
 	ours, _ := w.URLs()
-	const firstURL = `"page_url": "https://([\w-]+)\.github\.io/([\w.-]+)/repro/` +
-		`|"source_url": "https://github\.com/([\w-]+)/([\w.-]+)/tree/main/`
-	pattern := regexp.MustCompile(firstURL)
-	w.Repo = string(pattern.Expand(nil, []byte("$1$3/$2$4"), pair[0].old, pattern.FindSubmatchIndex(pair[0].old)))
+	w.Repo = repoNamedIn(pair[0].old)
 	theirs, err := w.URLs()
+	if err != nil {
+		return finding.Failure{}, false
+	}
 	moved := strings.NewReplacer(ours.Pages, theirs.Pages, ours.Source, theirs.Source)
 	for _, f := range pair {
 		f.want = []byte(moved.Replace(string(f.want)))
-		if err != nil || !f.isCurrent() {
-			return ""
+		if !f.isCurrent() {
+			return finding.Failure{}, false
 		}
 	}
-	return fmt.Sprintf("differs only in its URLs: it names %[1]s, but the environment (GITHUB_REPOSITORY, "+
-		"GITHUB_REPOSITORY_OWNER) names %[2]s; pass --repo %[1]s, or set repo = %[1]q in genindex.toml",
-		w.Repo, envRepo)
+	return finding.Failure{
+		Cause: fmt.Sprintf("differs only in its URLs: it names %s, but the environment (GITHUB_REPOSITORY, "+
+			"GITHUB_REPOSITORY_OWNER) names %s", w.Repo, envRepo),
+		Cure: fmt.Sprintf("pass --repo %[1]s, or set repo = %[1]q in genindex.toml", w.Repo),
+	}, true
+}
+
+// urlOfRepo matches a URL of an index that has a repository's owner and name in it.
+var urlOfRepo = document.LazyRegexp(`"page_url": "https://(?P<owner>[\w-]+)\.github\.io/(?P<name>[\w.-]+)/repro/` +
+	`|"source_url": "https://github\.com/(?P<owner>[\w-]+)/(?P<name>[\w.-]+)/tree/main/`)
+
+// repoNamedIn returns the owner/name that the first such URL of an index has.
+func repoNamedIn(index []byte) string {
+	return string(urlOfRepo().Expand(nil, []byte("$owner/$name"), index, urlOfRepo().FindSubmatchIndex(index)))
 }

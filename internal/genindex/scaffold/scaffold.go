@@ -72,7 +72,8 @@ func Make(w *settings.Workspace, q Request) (Recipe, error) {
 	for _, needed := range []string{layout.PageSource, layout.Japanese} {
 		if _, has := made.Files[made.Dir+"/"+needed]; !has && slices.ContainsFunc(existing.Recipes, isBuilt) {
 			made.Lacks = append(made.Lacks, finding.At(made.Dir).Notef(finding.MissingFile,
-				"this tree builds its pages, and its build needs %s; write one as the other recipes have it", needed))
+				"this tree builds its pages, and its build needs %s", needed).
+				WithCure("write one as the other recipes have it"))
 		}
 	}
 	dirs := []newDir{{filepath.Join(w.Root, made.Dir), files}}

@@ -107,8 +107,8 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	var log finding.Log
 	f.Root.Walk(func(v *document.Value) {
 		if f.Rounded(v) {
-			log.Add(f.At(v).Errorf(finding.RoundedNumber,
-				"writing the file would make this number %s; write it as a string", v.Text))
+			log.Add(f.At(v).Errorf(finding.RoundedNumber, "writing the file would make this number %s", v.Text).
+				WithCure("write it as a string"))
 		}
 	})
 

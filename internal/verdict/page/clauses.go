@@ -175,7 +175,7 @@ func (r reading) judgeEnvelope(report *Report, want Identity) {
 		report.breaks(4, "the envelope in __VIVARIUM_RESULT__ cannot be read: %s", fault.Message)
 	}
 	for _, v := range violations {
-		report.breaks(4, "in the envelope, __VIVARIUM_RESULT__: %s", v.Message)
+		report.breaks(4, "in the envelope, __VIVARIUM_RESULT__: %s", v.Cause)
 	}
 }
 

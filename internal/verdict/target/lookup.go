@@ -85,8 +85,8 @@ func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, er
 
 	i := slices.IndexFunc(catalogue.Recipes, func(e index.Entry) bool { return e.Slug == slug })
 	if i < 0 {
-		return index.Entry{},
-			fmt.Errorf("%s has no recipe %s%s", source, finding.Quote(slug), nearest(slug, catalogue.Recipes))
+		cause := source + " has no recipe " + finding.Quote(slug)
+		return index.Entry{}, finding.Unknown(cause, slug, slices.Values(runnableSlugs(catalogue.Recipes)))
 	}
 	e := catalogue.Recipes[i]
 	switch {
@@ -108,13 +108,11 @@ func indexOf(w *settings.Workspace) string {
 	return w.Show(path)
 }
 
-// nearest names the slugs that may have been meant.
-func nearest(typed string, entries []index.Entry) string {
-	var slugs []string
+func runnableSlugs(entries []index.Entry) (slugs []string) {
 	for _, e := range entries {
 		if e.PreviewURL == "" {
 			slugs = append(slugs, e.Slug)
 		}
 	}
-	return finding.Suggest(typed, slices.Values(slugs))
+	return slugs
 }
