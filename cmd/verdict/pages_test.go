@@ -157,7 +157,7 @@ func TestMissingBrowserSaysWhatToInstall(t *testing.T) {
 	} {
 		cmd := exec.Command("verdict", "page", "http://127.0.0.1:1/", "--browser", c[0])
 		cmd.Env = []string{"PATH=" + c[1]}
-		testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "install", c[2])
+		testkit.Contains(t, testkit.Run(t, "", 2, cmd).Stderr, "\n  Install ", c[2])
 	}
 }
 

@@ -141,7 +141,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	want["trace-5"] = [2]string{"skipped", "pending"}
 	writeRecipe(t, root, 3, "trace-6", `, "tags": 1`, testkit.Files{})
 	want["trace-6"] = [2]string{
-		"no-verdict", `trace-6/recipe.json:1: "tags" must be an array of strings, found 1; mend that file`,
+		"no-verdict", `trace-6/recipe.json:1: "tags" must be an array of strings, found 1`,
 	}
 
 	testkit.Write(t, out+"/screenshots/abacus-1.png", "an earlier run's")

@@ -51,7 +51,7 @@ func Execute(root *cobra.Command) int {
 
 // SayFailure prints an error on standard error. A failure's cure and evidence go below its cause.
 func SayFailure(cmd *cobra.Command, err error) {
-	if f, ok := errors.AsType[finding.Failure](err); ok {
+	if f, ok := err.(finding.Failure); ok { //nolint:errorlint // an error that wraps one says more than that does
 		Say(cmd, "%s", f.Cause)
 		cmd.PrintErr(finding.Indent(append([]string{f.Advice()}, f.Evidence...)))
 	} else {

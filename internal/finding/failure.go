@@ -1,8 +1,6 @@
 package finding
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -32,24 +30,37 @@ func LastLines(text string) (lines []string) {
 	return lines[max(len(lines)-maxEvidence, 0):]
 }
 
-// FailureOf returns any error as a failure whose cause fits. Our plain errors, like findings, read "cause; cure".
+// FailureOf returns any error as a failure whose cause fits. Only a [Failure] and a [Finding] have a cure.
 func FailureOf(err error) Failure {
-	f, ok := errors.AsType[Failure](err)
-	if found, isFinding := errors.AsType[Finding](err); isFinding {
-		cause, cure := found.Cause, found.Cure
-		if cure == "" {
-			cause, cure, _ = strings.Cut(found.Message, "; ")
-		}
-		place := strings.TrimSuffix(fmt.Sprintf("%s:%d", found.Path, found.Line), ":0")
-		f = Failure{Cause: place + ": " + cause, Cure: cmp.Or(cure, "mend that file")}
-	} else if !ok {
-		f.Cause, f.Cure, _ = strings.Cut(err.Error(), "; ")
-	}
-	first, _, _ := strings.Cut(f.Cause, "\n")
-	if short := Cut(first, MaxCause); short != f.Cause {
-		f.Cause, f.Evidence = short, append(LastLines(f.Cause), f.Evidence...)
+	f := partsOf(err)
+	firstLine, _, _ := strings.Cut(f.Cause, "\n")
+	if short := Cut(firstLine, MaxCause); short != f.Cause {
+		f.Evidence = append(LastLines(f.Cause), f.Evidence...)
+		f.Cause = short
 	}
 	return f
+}
+
+// Prefixed returns err as a failure whose cause starts with more words, such as "cannot download it: ".
+// Wrapping it with %w would hide its cure and its evidence.
+func Prefixed(prefix string, err error) Failure {
+	f := partsOf(err)
+	f.Cause = prefix + f.Cause
+	return f
+}
+
+func partsOf(err error) Failure {
+	switch err := err.(type) { //nolint:errorlint // an error that wraps one of these says more than that does
+	case Failure:
+		return err
+	case Finding:
+		place := err.Path
+		if err.Line > 0 {
+			place += fmt.Sprint(":", err.Line)
+		}
+		return Failure{Cause: place + ": " + err.Cause, Cure: err.Cure}
+	}
+	return Failure{Cause: err.Error()}
 }
 
 // Error returns the cause and the cure as one line.

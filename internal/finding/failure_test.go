@@ -2,6 +2,7 @@ package finding
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -14,12 +15,14 @@ func TestFailureOf(t *testing.T) {
 		err  error
 		want Failure
 	}{
-		{errors.New("it broke; mend it; now"), Failure{Cause: "it broke", Cure: "mend it; now"}},
+		{errors.New("it broke; badly"), Failure{Cause: "it broke; badly"}},
 		{
-			Place{"a/b", 2, 1}.Errorf(BadValue, "it is bad; mend it"),
-			Failure{Cause: "a/b:2: it is bad", Cure: "mend it"},
+			Place{"a/b", 2, 1}.Errorf(BadValue, `found "yes; mostly"`).WithCure("mend it"),
+			Failure{Cause: `a/b:2: found "yes; mostly"`, Cure: "mend it"},
 		},
-		{At("a/b").Errorf(BadValue, "it is bad"), Failure{Cause: "a/b: it is bad", Cure: "mend that file"}},
+		{At("a/b").Errorf(BadValue, `found "yes; mostly"`), Failure{Cause: `a/b: found "yes; mostly"`}},
+		{Prefixed("no index: ", Fail("it is down", "wait", "503")), Failure{"no index: it is down", "wait", []string{"503"}}},
+		{fmt.Errorf("no index: %w", Fail("it is down", "wait", "")), Failure{Cause: "no index: it is down; wait"}},
 		{Fail("a\nb", "mend it", "c\r\n"), Failure{"a", "mend it", []string{"a", "b", "c"}}},
 		{errors.New(long), Failure{long[:2*119] + "…", "", []string{long}}},
 	} {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
@@ -54,3 +55,11 @@ var (
 func ErrNotLoaded(url, reason string) error {
 	return fmt.Errorf("the page did not load: %s: %s", address.Public(url), reason)
 }
+
+// ErrNotInstalled says that there is no such browser, and what to install.
+func ErrNotInstalled(install string) error {
+	return finding.Failure{Cause: "no browser", Cure: "install " + install}
+}
+
+// ErrNoTab says why a browser did not open a tab.
+func ErrNoTab(cause error) error { return finding.Prefixed("the browser did not open a tab: ", cause) }

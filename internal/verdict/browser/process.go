@@ -3,15 +3,14 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
@@ -96,13 +95,12 @@ func (p *Process) WaitToPrint(ctx context.Context, pattern *regexp.Regexp) (stri
 	return pattern.FindStringSubmatch(p.Output())[1], nil
 }
 
-// StartError stops a program that did not come up, and words the cause with what it has printed.
+// StartError stops a program that did not come up. What it has printed is the evidence.
 func (p *Process) StartError(cause error) error {
 	p.Stop()
-	if said := strings.TrimSpace(p.Output()); said != "" {
-		cause = fmt.Errorf("%w; it said: %s", cause, strings.Join(strings.Fields(said[max(len(said)-500, 0):]), " "))
-	}
-	return fmt.Errorf("the browser %s did not start: %w", p.Cmd.Path, cause)
+	failure := finding.Prefixed("the browser "+p.Cmd.Path+" did not start: ", cause)
+	failure.Evidence = finding.LastLines(p.Output())
+	return failure
 }
 
 // Stop kills the program with all that it has started, and removes its directory.

@@ -3,9 +3,10 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
 // This file makes up for Podman, which runs a shell-form command with /bin/sh, whatever SHELL says.
@@ -17,8 +18,10 @@ func (e Engine) checkShell(ctx context.Context, image string) error {
 	}
 	history, err := e.output(ctx, "history", "--no-trunc", "--format={{.CreatedBy}}", image)
 	if shell := ignoredShell(string(history)); shell != "" {
-		return fmt.Errorf(
-			"the base image sets %s, which Podman ignores for the command; repeat that line in the Dockerfile", shell)
+		return finding.Failure{
+			Cause: "the base image sets " + shell + ", which Podman ignores for the command",
+			Cure:  "repeat that line in the Dockerfile",
+		}
 	}
 	return err
 }

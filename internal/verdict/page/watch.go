@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
@@ -37,7 +38,7 @@ const (
 var readScript string
 
 var (
-	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, so it did not run; mend what it reports`)
+	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, so it did not run`)
 	errPending   = errors.New("the page is still pending")
 	errUnsettled = errors.New("the page took its verdict back")
 	errNoReply   = errors.New("the page does not answer, as in an endless loop")
@@ -74,7 +75,7 @@ type Watch struct {
 	IsThorough bool
 	// The page must settle by the deadline, but its grace may run a little past it.
 	Deadline   time.Time
-	ErrTimeout error
+	ErrTimeout finding.Failure
 }
 
 // Run opens the page, and returns the first reading that conforms, or else the last of the grace.
@@ -220,4 +221,6 @@ func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, err
 	}
 }
 
-func (w Watch) timedOut(cause error) error { return fmt.Errorf("%w, and %w", cause, w.ErrTimeout) }
+func (w Watch) timedOut(cause error) error {
+	return finding.Prefixed(cause.Error()+", and ", w.ErrTimeout)
+}

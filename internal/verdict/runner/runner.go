@@ -3,10 +3,10 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
@@ -112,8 +112,8 @@ func (r *Runner) Run(ctx context.Context, t Target) (o Outcome) {
 }
 
 // ErrTimeout is the cause with which work ends when the time is up.
-func (c Config) ErrTimeout() error {
-	return fmt.Errorf("timed out after %v; raise --timeout if it needs longer", c.Timeout)
+func (c Config) ErrTimeout() finding.Failure {
+	return finding.Failure{Cause: "timed out after " + c.Timeout.String(), Cure: "raise --timeout if it needs longer"}
 }
 
 // WithTimeout returns a context that ends when the time for one step is up.

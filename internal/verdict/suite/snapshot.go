@@ -31,8 +31,8 @@ func (a *attempt) checkSnapshot() {
 	}
 	a.evidence.Log = snapshot.Stdout + snapshot.StderrTail
 	if snapshot.Verdict != contract.Reproduced {
-		a.fail(NoVerdict,
-			fmt.Errorf("in the snapshot, the replay failed with exit code %d; replay it again", snapshot.ExitCode))
+		cause := fmt.Sprint("in the snapshot, the replay failed with exit code ", snapshot.ExitCode)
+		a.fail(NoVerdict, finding.Failure{Cause: cause, Cure: "replay it again"})
 	} else {
 		a.setVerdict(runner.Outcome{Verdict: snapshot.Verdict, Snapshot: &snapshot})
 	}
@@ -57,8 +57,8 @@ func (a *attempt) checkDrift(ctx context.Context, now runner.Outcome) {
 		a.Published = &published.Verdict
 		if published.Verdict != *a.Verdict {
 			a.Before, a.After = runner.Outcome{Verdict: published.Verdict, Snapshot: &published}, now
-			a.fail(Drifted, fmt.Errorf("the site says %s, since %s; publish the recipe again", published.Verdict,
-				published.CapturedAt))
+			cause := fmt.Sprintf("the site says %s, since %s", published.Verdict, published.CapturedAt)
+			a.fail(Drifted, finding.Failure{Cause: cause, Cure: "publish the recipe again"})
 		}
 	}
 }

@@ -36,7 +36,7 @@ func Download(ctx context.Context, url string, most document.Limit, accept ...st
 		}
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("cannot download %s: %w", address.Public(url), context.Cause(ctx))
+			return nil, finding.Prefixed("cannot download "+address.Public(url)+": ", context.Cause(ctx))
 		case <-time.After(pause << try):
 		}
 	}

@@ -30,8 +30,8 @@ func find(path string) ([]string, error) {
 		}
 	}
 	if programs == nil {
-		return nil, errors.New(
-			"no browser: install chromium-headless-shell, Chrome, Chromium or Edge, or name one with --browser")
+		return nil, browser.ErrNotInstalled(
+			"chromium-headless-shell, Chrome, Chromium or Edge, or name one with --browser")
 	}
 	return programs, nil
 }

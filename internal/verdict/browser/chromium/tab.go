@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -38,7 +37,7 @@ func (b *chromium) NewTab(ctx context.Context) (browser.Tab, error) {
 	t := &tab{browser: b, journal: browser.NewJournal(b.conn.Context()), attached: make(chan struct{})}
 	if err := t.open(ctx); err != nil {
 		t.Close()
-		return nil, fmt.Errorf("the browser did not open a tab: %w", err)
+		return nil, browser.ErrNoTab(err)
 	}
 	return t, nil
 }

@@ -3,7 +3,6 @@ package firefox
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,7 +43,7 @@ func Start(ctx context.Context) (browser.Browser, error) {
 	programs := browser.FindPrograms("firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox",
 		filepath.Join(os.Getenv("ProgramFiles"), `Mozilla Firefox\firefox.exe`))
 	if programs == nil {
-		return nil, errors.New("no browser: install Firefox, such as Debian's firefox-esr")
+		return nil, browser.ErrNotInstalled("Firefox, such as Debian's firefox-esr")
 	}
 	p, err := browser.NewProcess(programs[0], profileParent())
 	if err != nil {

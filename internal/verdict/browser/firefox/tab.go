@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
@@ -38,7 +37,7 @@ func (b *firefox) NewTab(ctx context.Context) (browser.Tab, error) {
 	}
 	if err != nil {
 		t.Close()
-		return nil, fmt.Errorf("the browser did not open a tab: %w", err)
+		return nil, browser.ErrNoTab(err)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -6,13 +6,13 @@ package webkit
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
 
@@ -33,9 +33,8 @@ type webKit struct {
 func Start(ctx context.Context) (browser.Browser, error) {
 	drivers := browser.FindPrograms("WebKitWebDriver")
 	if drivers == nil {
-		return nil, errors.New(
-			"no browser: install WebKitGTK with its WebKitWebDriver, from the package webkitgtk-webdriver or " +
-				"webkit2gtk-driver")
+		return nil, browser.ErrNotInstalled(
+			"WebKitGTK with its WebKitWebDriver, from the package webkitgtk-webdriver or webkit2gtk-driver")
 	}
 	b := &webKit{driver: drivers[0]}
 	b.ctx, b.end = context.WithCancelCause(context.Background())
@@ -49,7 +48,9 @@ func (b *webKit) startDisplay(ctx context.Context) error {
 	if servers == nil && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
 		return nil
 	} else if servers == nil {
-		return errors.New("WebKit needs a display, and there is none: install Xvfb, such as Debian's xvfb")
+		return finding.Failure{
+			Cause: "WebKit needs a display, and there is none", Cure: "install Xvfb, such as Debian's xvfb",
+		}
 	}
 	p, err := browser.NewProcess(servers[0], os.TempDir())
 	if err != nil {
