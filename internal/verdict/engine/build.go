@@ -24,10 +24,10 @@ type Build struct {
 }
 
 // Build builds an image, and returns a reference that only this run
-// has, with the end of the log. The caller passes the reference to [Engine.Untag] when it is done.
+// has, with the end of the log. The caller passes the reference to [Client.Untag] when it is done.
 //
 // Another run may move Name:latest, and the ID in --iidfile is not one that every store takes.
-func (e Engine) Build(ctx context.Context, b Build) (image, log string, err error) {
+func (c Client) Build(ctx context.Context, b Build) (image, log string, err error) {
 	scratch, err := process.TempDir(os.TempDir())
 	if err != nil {
 		return "", "", err
@@ -39,7 +39,7 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 		err = b.copyTo(dir)
 	}
 	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
-	if adapted := e.adapt(b.Context); adapted != nil && err == nil {
+	if adapted := c.adapt(b.Context); adapted != nil && err == nil {
 		file = filepath.Join(scratch, "Dockerfile")
 		err = os.WriteFile(file, adapted, 0o666)
 	}
@@ -57,34 +57,34 @@ func (e Engine) Build(ctx context.Context, b Build) (image, log string, err erro
 	if b.NoCache {
 		args = append(args, "--no-cache")
 	}
-	args = append(append(args, e.buildOptions(ctx, b.Pull)...), ".")
-	if log, err = e.launchBuild(ctx, dir, args); err != nil {
+	args = append(append(args, c.buildOptions(ctx, b.Pull)...), ".")
+	if log, err = c.launchBuild(ctx, dir, args); err != nil {
 		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails", cmp.Or(log, err.Error()))
 		return "", log, cmp.Or[error](context.Cause(ctx), failure)
 	}
-	if err := e.checkShell(ctx, image); err != nil {
-		e.Untag(ctx, image)
+	if err := c.checkShell(ctx, image); err != nil {
+		c.Untag(ctx, image)
 		return "", log, err
 	}
 	return image, log, nil
 }
 
 // adapt returns what to build in place of a Dockerfile, or nil.
-func (e Engine) adapt(c Context) []byte {
-	text := c.readDockerfile()
-	changes := dockerfile.Changes{SpellOutShell: e.podmanServer}
-	if c.IsTrial() {
+func (c Client) adapt(from Context) []byte {
+	text := from.readDockerfile()
+	changes := dockerfile.Changes{SpellOutShell: c.podmanServer}
+	if from.IsTrial() {
 		changes.Label = ownLabel()
 	}
-	if adapted := changes.Apply(text); adapted != nil || !c.IsTrial() {
+	if adapted := changes.Apply(text); adapted != nil || !from.IsTrial() {
 		return adapted
 	}
 	return text
 }
 
 // buildOptions returns those in which the engines differ.
-func (e Engine) buildOptions(ctx context.Context, pull string) (options []string) {
-	if e.podmanClient {
+func (c Client) buildOptions(ctx context.Context, pull string) (options []string) {
+	if c.podmanClient {
 		options = append(options, "--format=docker") // an OCI image has no place for SHELL, so RUN would ignore it
 		if pull != "" {
 			options = append(options, "--pull="+pull)
@@ -95,15 +95,15 @@ func (e Engine) buildOptions(ctx context.Context, pull string) (options []string
 		options = append(options, "--pull")
 	}
 	// A builder of buildx other than the daemon's keeps its result to itself. The classic builder refuses the option.
-	if help, _ := e.output(ctx, "build", "--help"); bytes.Contains(help, []byte("--load")) {
+	if help, _ := c.output(ctx, "build", "--help"); bytes.Contains(help, []byte("--load")) {
 		options = append(options, "--load")
 	}
 	return options
 }
 
-// Untag removes a reference that [Engine.Build] has returned, also after an interrupt.
-func (e Engine) Untag(ctx context.Context, image string) {
+// Untag removes a reference that [Client.Build] has returned, also after an interrupt.
+func (c Client) Untag(ctx context.Context, image string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
-	_, _ = e.output(ctx, "rmi", image) // a tag that stays does no harm
+	_, _ = c.output(ctx, "rmi", image) // a tag that stays does no harm
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // repoDigests returns each NAME@DIGEST by which the engine knows a local image, and none if it does not answer.
-func (e Engine) repoDigests(ctx context.Context, image string) []string {
-	info, _ := inspect[struct{ RepoDigests []string }](ctx, e, "image", image)
+func (c Client) repoDigests(ctx context.Context, image string) []string {
+	info, _ := inspect[struct{ RepoDigests []string }](ctx, c, "image", image)
 	return info.RepoDigests
 }
 

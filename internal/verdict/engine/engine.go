@@ -29,8 +29,8 @@ const (
 	stopTime   = 5 * time.Second  // for a client to end once it is told to
 )
 
-// An Engine is the command-line client of a container engine.
-type Engine struct {
+// A Client is the command-line client of a container engine.
+type Client struct {
 	Name    string
 	Version string // of what runs the containers, such as "Podman 4.3.1"
 
@@ -39,7 +39,7 @@ type Engine struct {
 }
 
 // Find returns the engine called name or, if name is "", the first that answers.
-func Find(ctx context.Context, name string) (Engine, error) {
+func Find(ctx context.Context, name string) (Client, error) {
 	names := Names
 	if name != "" {
 		names = []string{name}
@@ -48,24 +48,24 @@ func Find(ctx context.Context, name string) (Engine, error) {
 	for _, name := range names {
 		limited, cancel := context.WithTimeoutCause(ctx, answerTime,
 			fmt.Errorf("%s did not answer within %v", name, answerTime))
-		version, err := Engine{Name: name}.output(limited, "version") // Docker's asks the daemon too
+		version, err := Client{Name: name}.output(limited, "version") // Docker's asks the daemon too
 		cancel()
 		switch {
 		case err == nil:
 			client, _, _ := strings.Cut(string(version), "\nServer")
-			e := Engine{Name: name, podmanClient: name == "podman" || strings.Contains(client, "Podman")}
-			e.podmanServer = e.podmanClient || bytes.Contains(version, []byte("Podman"))
-			e.Version = describe(string(version), e.podmanServer)
-			return e, nil
+			c := Client{Name: name, podmanClient: name == "podman" || strings.Contains(client, "Podman")}
+			c.podmanServer = c.podmanClient || bytes.Contains(version, []byte("Podman"))
+			c.Version = describe(string(version), c.podmanServer)
+			return c, nil
 		case ctx.Err() != nil:
-			return Engine{}, context.Cause(ctx)
+			return Client{}, context.Cause(ctx)
 		case errors.Is(err, exec.ErrNotFound):
 			reasons = append(reasons, name+" is not on PATH")
 		default:
 			reasons = append(reasons, err.Error())
 		}
 	}
-	return Engine{}, finding.Fail("no container engine answers",
+	return Client{}, finding.Fail("no container engine answers",
 		"install Docker or Podman, and start it", strings.Join(reasons, "\n"))
 }
 
@@ -91,8 +91,8 @@ func CheckImage(image string) error {
 	return nil
 }
 
-func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, e.Name, args...)
+func (c Client) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.Name, args...)
 	cmd.WaitDelay = stopTime
 	// Given the chance, a client undoes what it has half done.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -120,12 +120,12 @@ type exitError interface {
 }
 
 // output runs the client and returns its standard output.
-func (e Engine) output(ctx context.Context, args ...string) ([]byte, error) {
-	return e.outputWith(ctx, new(tail), args...)
+func (c Client) output(ctx context.Context, args ...string) ([]byte, error) {
+	return c.outputWith(ctx, new(tail), args...)
 }
 
-func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([]byte, error) {
-	cmd := e.command(ctx, args...)
+func (c Client) outputWith(ctx context.Context, stderr *tail, args ...string) ([]byte, error) {
+	cmd := c.command(ctx, args...)
 	var stdout bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, stderr
 	err := launch(cmd)
@@ -136,13 +136,13 @@ func (e Engine) outputWith(ctx context.Context, stderr *tail, args ...string) ([
 	case err == nil || errors.Is(err, exec.ErrNotFound):
 		return out, err
 	}
-	return out, fmt.Errorf("%s %s: %s", e.Name, args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	return out, fmt.Errorf("%s %s: %s", c.Name, args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 }
 
 // inspect decodes what the engine knows of one container or image.
-func inspect[T any](ctx context.Context, e Engine, kind, name string) (T, error) {
+func inspect[T any](ctx context.Context, c Client, kind, name string) (T, error) {
 	var list [1]T
-	out, err := e.output(ctx, kind, "inspect", name)
+	out, err := c.output(ctx, kind, "inspect", name)
 	if err == nil {
 		err = json.Unmarshal(out, &list)
 	}

@@ -53,7 +53,7 @@ func inState(status string, code int) answer {
 	return answer{stdout: fmt.Sprintf(`[{"Image": "abc", "State": {"Status": %q, "ExitCode": %d}}]`, status, code)}
 }
 
-var docker = Engine{Name: "docker"}
+var docker = Client{Name: "docker"}
 
 func TestRunTakesTheProgramsOwnWords(t *testing.T) {
 	client := fake(t, map[string]answer{

@@ -26,9 +26,9 @@ const (
 
 // launchBuild runs the client in dir, and returns the end of its log. Podman fails a sound build if any
 // image is removed while it searches its cache (buildah issue 5674). Such a build is tried again.
-func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
+func (c Client) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
 	for range buildTries {
-		log, err = e.launchBuildOnce(ctx, dir, args)
+		log, err = c.launchBuildOnce(ctx, dir, args)
 		if err == nil || !strings.HasSuffix(strings.TrimSpace(log), ": layer not known") {
 			break
 		}
@@ -36,15 +36,15 @@ func (e Engine) launchBuild(ctx context.Context, dir string, args []string) (log
 	return log, err
 }
 
-func (e Engine) launchBuildOnce(ctx context.Context, dir string, args []string) (log string, err error) {
+func (c Client) launchBuildOnce(ctx context.Context, dir string, args []string) (log string, err error) {
 	var said tail
-	cmd := e.command(ctx, args...)
+	cmd := c.command(ctx, args...)
 	cmd.Dir = dir
 	cmd.Stdout = &said
 	cmd.Stderr = &said
 	// With an attestation, the image is pushed as an index that no other platform can pull.
 	cmd.Env = append(cmd.Environ(), "BUILDX_NO_DEFAULT_ATTESTATIONS=1")
-	if e.podmanClient && runtime.GOOS == "linux" { // elsewhere Podman builds in a virtual machine
+	if c.podmanClient && runtime.GOOS == "linux" { // elsewhere Podman builds in a virtual machine
 		scratch, err := process.TempDir(cmp.Or(os.Getenv("TMPDIR"), "/var/tmp")) // where Podman would put its layers
 		if err != nil {
 			return "", err

@@ -10,25 +10,25 @@ import (
 
 // PullPublished pulls an image by its tag, and returns a reference that pins it by the registry's digest.
 // It returns "" only if the registry itself says that there is no such image.
-func (e Engine) PullPublished(ctx context.Context, image string) (string, error) {
-	if isPublished, err := e.pull(ctx, image); !isPublished {
+func (c Client) PullPublished(ctx context.Context, image string) (string, error) {
+	if isPublished, err := c.pull(ctx, image); !isPublished {
 		return "", err
 	}
 	// For an image that it has built, Podman also lists a digest that no registry has. So ask the registry.
-	for _, known := range e.repoDigests(ctx, image) {
+	for _, known := range c.repoDigests(ctx, image) {
 		_, digest, _ := strings.Cut(known, "@")
 		pinned := repository(image) + "@" + digest
-		if isPublished, err := e.pull(ctx, pinned); err != nil {
+		if isPublished, err := c.pull(ctx, pinned); err != nil {
 			return "", err
 		} else if isPublished {
 			return pinned, nil
 		}
 	}
-	return "", finding.Fail("the registry has no digest that "+e.Name+" knows the image by", "publish it again", image)
+	return "", finding.Fail("the registry has no digest that "+c.Name+" knows the image by", "publish it again", image)
 }
 
-func (e Engine) pull(ctx context.Context, image string) (isPublished bool, err error) {
-	if _, err = e.output(ctx, "pull", "--quiet", image); err == nil {
+func (c Client) pull(ctx context.Context, image string) (isPublished bool, err error) {
+	if _, err = c.output(ctx, "pull", "--quiet", image); err == nil {
 		return true, nil
 	}
 	said := address.HideSecrets(err.Error())

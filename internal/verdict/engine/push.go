@@ -28,9 +28,9 @@ var (
 
 // Push pushes a local image under a full name with a tag, and returns the registry's digest for it.
 // It tries again after a failure, unless the registry has refused.
-func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
+func (c Client) Push(ctx context.Context, image, name string) (string, error) {
 	for try := 1; ; try++ {
-		digest, err := e.pushOnce(ctx, image, name)
+		digest, err := c.pushOnce(ctx, image, name)
 		if err == nil {
 			return digest, nil
 		}
@@ -38,7 +38,7 @@ func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
 		reason := address.HideSecrets(err.Error())
 		if refusal.MatchString(reason) {
 			registry, _, _ := strings.Cut(name, "/")
-			cure := fmt.Sprintf(`run "%s login %s" as a user who may write there, or pass --no-push`, e.Name, registry)
+			cure := fmt.Sprintf(`run "%s login %s" as a user who may write there, or pass --no-push`, c.Name, registry)
 			return "", finding.Fail("the registry refuses "+name, cure, reason)
 		}
 		const cure = "publish it again, since the tag may have moved"
@@ -53,9 +53,9 @@ func (e Engine) Push(ctx context.Context, image, name string) (string, error) {
 	}
 }
 
-func (e Engine) pushOnce(ctx context.Context, image, name string) (string, error) {
-	if !e.podmanClient {
-		return e.pushByTag(ctx, image, name)
+func (c Client) pushOnce(ctx context.Context, image, name string) (string, error) {
+	if !c.podmanClient {
+		return c.pushByTag(ctx, image, name)
 	}
 	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
@@ -63,7 +63,7 @@ func (e Engine) pushOnce(ctx context.Context, image, name string) (string, error
 	}
 	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "digest")
-	_, err = e.output(ctx, "push", "--quiet", "--digestfile", file, image, "docker://"+name)
+	_, err = c.output(ctx, "push", "--quiet", "--digestfile", file, image, "docker://"+name)
 	// If the file is there, the registry has the image, whatever has come after that.
 	if digest, _ := os.ReadFile(file); len(digest) > 0 {
 		return strings.TrimSpace(string(digest)), nil
@@ -72,18 +72,18 @@ func (e Engine) pushOnce(ctx context.Context, image, name string) (string, error
 }
 
 // pushByTag is for Docker, which pushes only what has the name. Another run may take that name at any time.
-func (e Engine) pushByTag(ctx context.Context, image, name string) (string, error) {
-	if _, err := e.output(ctx, "tag", image, name); err != nil {
+func (c Client) pushByTag(ctx context.Context, image, name string) (string, error) {
+	if _, err := c.output(ctx, "tag", image, name); err != nil {
 		return "", err
 	}
-	out, err := e.output(ctx, "push", name)
+	out, err := c.output(ctx, "push", name)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
-	id := e.IDOf(ctx, name)
-	if id == "" || id != e.IDOf(ctx, image) {
+	id := c.IDOf(ctx, name)
+	if id == "" || id != c.IDOf(ctx, image) {
 		return "", cmp.Or(err, errors.New("another run has used the name meanwhile"))
 	}
-	e.Untag(ctx, name)
+	c.Untag(ctx, name)
 	if m := pushedDigest.FindSubmatch(out); m != nil {
 		return string(m[1]), nil
 	}
@@ -91,9 +91,9 @@ func (e Engine) pushByTag(ctx context.Context, image, name string) (string, erro
 }
 
 // IDOf returns that of a local image, or "".
-func (e Engine) IDOf(ctx context.Context, image string) string {
+func (c Client) IDOf(ctx context.Context, image string) string {
 	info, _ := inspect[struct {
 		ID string `json:"Id"`
-	}](ctx, e, "image", image)
+	}](ctx, c, "image", image)
 	return info.ID
 }

@@ -43,7 +43,7 @@ type Result struct {
 //
 // The engines' "run" exits with 125 to 127 for their own failures and for the
 // program's alike, so this creates, starts and inspects in separate steps.
-func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
+func (c Client) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	if err := CheckImage(spec.Image); err != nil {
 		return result, err
 	}
@@ -55,23 +55,23 @@ func (e Engine) Run(ctx context.Context, spec Spec) (result Result, err error) {
 		args = append(args, "--pull", spec.Pull)
 	}
 	var said tail
-	out, err := e.outputWith(ctx, &said, append(append(args, spec.Args...), "--", spec.Image)...)
+	out, err := c.outputWith(ctx, &said, append(append(args, spec.Args...), "--", spec.Image)...)
 	if id := strings.Fields(string(out)); len(id) == 1 {
 		container = id[0] // the user's options may have renamed it
 	}
 	if err != nil {
-		_ = e.remove(ctx, container) // most likely there is none
+		_ = c.remove(ctx, container) // most likely there is none
 		return result, cmp.Or[error](context.Cause(ctx),
 			finding.Fail("cannot get a container from "+spec.Image,
 				"check the name, and log in if it is private", err.Error()))
 	}
 	defer func() {
-		if removeErr := e.remove(ctx, container); removeErr != nil {
+		if removeErr := c.remove(ctx, container); removeErr != nil {
 			err = cmp.Or[error](err,
 				finding.Fail("the container "+container+" is left", "remove it", removeErr.Error()))
 		}
 	}()
-	result, err = e.start(ctx, container, spec.Image, said.String())
+	result, err = c.start(ctx, container, spec.Image, said.String())
 	result.Warnings = warnings(said.String())
 	return result, err
 }
@@ -86,7 +86,7 @@ type containerInfo struct {
 }
 
 // start runs a container. What the client said when it created that is left out of the program's standard error.
-func (e Engine) start(ctx context.Context, container, image, createOutput string) (Result, error) {
+func (c Client) start(ctx context.Context, container, image, createOutput string) (Result, error) {
 	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
 		return Result{}, err
@@ -96,14 +96,14 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 	defer stop(nil)
 	stdout, stderr, remarks := &head{stop: stop}, new(tail), new(remarkReader)
 	filter := newPreamble(createOutput, io.MultiWriter(stderr, remarks))
-	clientCode, err := e.attach(ctx, container, dir, stdout, filter)
+	clientCode, err := c.attach(ctx, container, dir, stdout, filter)
 	_ = filter.flush() // neither writer fails
 	result := Result{Stdout: safeText(stdout.data), StderrTail: stderr.String(), Remarks: remarks.finish()}
 	if err != nil {
 		return result, err
 	}
 
-	info, err := inspect[containerInfo](ctx, e, "container", container)
+	info, err := inspect[containerInfo](ctx, c, "container", container)
 	state, said := info.State, result.StderrTail
 	switch {
 	case err != nil:
@@ -113,20 +113,20 @@ func (e Engine) start(ctx context.Context, container, image, createOutput string
 			finding.Fail("the program could not start", "check the image's command", cmp.Or(said, state.Error))
 	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
 		return result,
-			finding.Fail(e.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
+			finding.Fail(c.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
 	}
 	// On cgroups v1 Podman never sets OOMKilled, but its monitor drops this file where the client was started.
 	_, markErr := os.Stat(filepath.Join(dir, "oom"))
 	result.ExitCode, result.OutOfMemory = state.ExitCode, state.OOMKilled || markErr == nil
 	result.ImageID = "sha256:" + strings.TrimPrefix(info.Image, "sha256:") // Podman leaves the prefix out
-	result.Digest = cmp.Or(pickDigest(e.repoDigests(ctx, info.Image), image), result.ImageID)
+	result.Digest = cmp.Or(pickDigest(c.repoDigests(ctx, info.Image), image), result.ImageID)
 	return result, context.Cause(ctx)
 }
 
 // attach starts the container from the directory dir, and returns the client's exit code once it has ended.
-func (e Engine) attach(ctx context.Context, container, dir string, stdout, stderr io.Writer) (int, error) {
+func (c Client) attach(ctx context.Context, container, dir string, stdout, stderr io.Writer) (int, error) {
 	// The client's warnings would be taken for the program's standard error.
-	cmd := e.command(ctx, "--log-level=error", "start", "--attach", container)
+	cmd := c.command(ctx, "--log-level=error", "start", "--attach", container)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
 
 	// A client that is killed while it starts the container strands the runtime's
@@ -135,7 +135,7 @@ func (e Engine) attach(ctx context.Context, container, dir string, stdout, stder
 	var killer sync.WaitGroup
 	cmd.Cancel = func() error {
 		killer.Go(func() {
-			for attached.Err() == nil && e.kill(attached, container) != nil {
+			for attached.Err() == nil && c.kill(attached, container) != nil {
 				time.Sleep(50 * time.Millisecond)
 			}
 		})
@@ -150,17 +150,17 @@ func (e Engine) attach(ctx context.Context, container, dir string, stdout, stder
 	return 0, cmp.Or(context.Cause(ctx), err)
 }
 
-func (e Engine) kill(ctx context.Context, container string) error {
-	_, err := e.output(ctx, "kill", container)
+func (c Client) kill(ctx context.Context, container string) error {
+	_, err := c.output(ctx, "kill", container)
 	return err
 }
 
 // remove ends the container and removes it with its anonymous volumes.
-func (e Engine) remove(ctx context.Context, container string) error {
+func (c Client) remove(ctx context.Context, container string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
 	// Podman's "rm --force" would first wait 10 s for the program to stop.
-	_ = e.kill(ctx, container) // fails if it has ended
-	_, err := e.output(ctx, "rm", "--force", "--volumes", container)
+	_ = c.kill(ctx, container) // fails if it has ended
+	_, err := c.output(ctx, "rm", "--force", "--volumes", container)
 	return err
 }

@@ -12,11 +12,11 @@ import (
 // This file makes up for Podman, which runs a shell-form command with /bin/sh, whatever SHELL says.
 
 // checkShell refuses an image that was just built, if its command has lost the SHELL of its base.
-func (e Engine) checkShell(ctx context.Context, image string) error {
-	if !e.podmanServer {
+func (c Client) checkShell(ctx context.Context, image string) error {
+	if !c.podmanServer {
 		return nil
 	}
-	history, err := e.output(ctx, "history", "--no-trunc", "--format={{.CreatedBy}}", image)
+	history, err := c.output(ctx, "history", "--no-trunc", "--format={{.CreatedBy}}", image)
 	if shell := ignoredShell(string(history)); shell != "" {
 		return finding.Failure{
 			Cause: "the base image sets " + shell + ", which Podman ignores for the command",

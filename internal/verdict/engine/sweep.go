@@ -11,11 +11,11 @@ import (
 const ownerLabel = "vivarium.verdict.owner"
 
 // Sweep removes the containers that killed runs have left. It does what it can.
-func (e Engine) Sweep(ctx context.Context) {
-	out, _ := e.output(ctx, "ps", "--all", "--filter", "label="+ownerLabel, "--format", "{{.ID}} {{.Labels}}")
+func (c Client) Sweep(ctx context.Context) {
+	out, _ := c.output(ctx, "ps", "--all", "--filter", "label="+ownerLabel, "--format", "{{.ID}} {{.Labels}}")
 	for _, m := range labelled.FindAllStringSubmatch(string(out), -1) {
 		if process.IsDead(m[2]) {
-			_ = e.remove(ctx, m[1]) // another run may be doing the same
+			_ = c.remove(ctx, m[1]) // another run may be doing the same
 		}
 	}
 }
@@ -28,8 +28,8 @@ var labelled = regexp.MustCompile(
 func ownLabel() string { return ownerLabel + "=" + process.Tag() }
 
 // RemoveTrials removes all images that have that label. It does what it can.
-func (e Engine) RemoveTrials() {
+func (c Client) RemoveTrials() {
 	ctx, cancel := context.WithTimeout(context.Background(), 4*removeTime)
 	defer cancel()
-	_, _ = e.output(ctx, "image", "prune", "--all", "--force", "--filter", "label="+ownLabel())
+	_, _ = c.output(ctx, "image", "prune", "--all", "--force", "--filter", "label="+ownLabel())
 }

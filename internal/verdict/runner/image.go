@@ -72,7 +72,7 @@ func (r *Runner) Build(ctx context.Context, t Target) Outcome {
 
 // prepare finds the engine, and builds the image if need be. The caller untags one that was built.
 // If a published image is to be run in its place, t becomes the target for that.
-func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec engine.Spec, log string, err error) {
+func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Client, spec engine.Spec, log string, err error) {
 	ctx, cancel := r.config.WithTimeout(ctx)
 	defer cancel()
 	spec = engine.Spec{Image: t.Image, Pull: r.config.Pull, Args: r.config.EngineArgs}
@@ -102,7 +102,7 @@ func (r *Runner) prepare(ctx context.Context, t *Target) (e engine.Engine, spec 
 
 // push pushes an image under each tag, within a time-out of its own, and gives the snapshot the digest of the first.
 func (r *Runner) push(
-	ctx context.Context, e engine.Engine, image string, to Publish, snapshot *contract.Snapshot,
+	ctx context.Context, e engine.Client, image string, to Publish, snapshot *contract.Snapshot,
 ) error {
 	ctx, cancel := r.config.WithTimeout(ctx)
 	defer cancel()
@@ -118,8 +118,8 @@ func (r *Runner) push(
 	return nil
 }
 
-func (r *Runner) findEngine(ctx context.Context) (engine.Engine, error) {
-	return r.engine.get(ctx, func() (engine.Engine, error) {
+func (r *Runner) findEngine(ctx context.Context) (engine.Client, error) {
+	return r.engine.get(ctx, func() (engine.Client, error) {
 		e, err := engine.Find(ctx, r.config.Engine)
 		if err == nil {
 			e.Sweep(ctx)

@@ -63,7 +63,7 @@ type Publish struct {
 // browser, only once a target needs one.
 type Runner struct {
 	config   Config
-	engine   shared[engine.Engine]
+	engine   shared[engine.Client]
 	browsers browserPool
 
 	hasTrials      atomic.Bool
@@ -75,7 +75,7 @@ func New(config Config) *Runner {
 	if config.Progress == nil {
 		config.Progress = func(string) {}
 	}
-	return &Runner{config: config, engine: newShared[engine.Engine]()}
+	return &Runner{config: config, engine: newShared[engine.Client]()}
 }
 
 // Versions names the browser and the engine that have been used, or gives "". No run may be under way.
