@@ -23,3 +23,6 @@ var urlInText = document.LazyRegexp(`https?://[^\s"'<>()]+`)
 
 // HideSecrets applies [Public] to each URL in text.
 func HideSecrets(text string) string { return urlInText().ReplaceAllStringFunc(text, Public) }
+
+// FirstURL returns the first web URL in a sentence, or "".
+func FirstURL(text string) string { return strings.TrimRight(urlInText().FindString(text), ".,;:") }

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
-// maxErrors bounds the console errors that are kept. The first ones explain the rest.
-const maxErrors = 20
+// maxConsoleErrors bounds the console errors that are kept. The first ones explain the rest.
+const maxConsoleErrors = 20
 
 // A Journal is where a driver notes what happens in one tab. It is safe for concurrent use.
 type Journal struct {
@@ -22,8 +20,8 @@ type Journal struct {
 
 	mu            sync.Mutex
 	consoleErrors []string
-	traffic       Traffic
-	open          map[string]int // where each open request is in the traffic, by the driver's ID
+	events        Events
+	open          map[string]int // where each open request is in the events, by the driver's ID
 	isLeaving     bool
 }
 
@@ -54,9 +52,8 @@ func (j *Journal) Bound(ctx context.Context) (context.Context, context.CancelFun
 func (j *Journal) ConsoleError(text string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if len(j.consoleErrors) < maxErrors {
-		j.consoleErrors = append(j.consoleErrors,
-			fmt.Sprintf("%.500s", address.HideSecrets(fmt.Sprintf("%.5000s", text))))
+	if len(j.consoleErrors) < maxConsoleErrors {
+		j.consoleErrors = append(j.consoleErrors, fmt.Sprintf("%.500s", withoutSecrets(text)))
 	}
 }
 
@@ -67,33 +64,70 @@ func (j *Journal) ConsoleErrors() []string {
 	return slices.Clone(j.consoleErrors)
 }
 
-// SignalScript is a function for a driver to run in each document before the page's own scripts.
-// It logs a signal at the very moment when the page settles, which polling would find too late.
-//
-//go:embed signal.js
-var SignalScript string
-
-// Logged notes a console message that is no error. Only those of [SignalScript] matter.
-func (j *Journal) Logged(text string, at time.Time) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	mark := Mark{At: at, Requests: len(j.traffic.Requests)}
-	switch text {
-	case "verdict: the page has a fix candidate":
-		j.traffic.Candidate = mark
-	case "verdict: the page has settled":
-		j.traffic.Verdict = mark
-		select {
-		case j.signal <- struct{}{}:
-		default:
-		}
-	}
+// Events is what has happened in a tab so far.
+type Events struct {
+	// Both lists are in the order in which the browser has told of them.
+	Requests []Request
+	Errors   []PageError
+	// Blind says that there may have been others.
+	Blind bool
+	// HasOtherThreads says that there is a worker, or a frame in a process of its own.
+	HasOtherThreads    bool
+	Verdict, Candidate Mark
 }
 
-// AwaitSignal returns once the page has published a verdict since the last call, or else after the given time.
-func (j *Journal) AwaitSignal(most time.Duration) {
-	select {
-	case <-j.signal:
-	case <-time.After(most):
+// A Mark is the moment at which a page has published something. The zero value is one that is still to come.
+type Mark struct {
+	At               time.Time
+	requests, errors int // how many were known by then
+
+	isFlushed  bool // the page has since reported all its earlier rejections
+	rejections int  // how many errors were known once it had
+}
+
+// follows reports whether the mark comes after an event. The events of another thread reach
+// us by another way than the page's, and may be overtaken. Then their own time decides.
+func (m Mark) follows(wasKnown bool, at time.Time) bool {
+	return m.At.IsZero() || wasKnown || at.Before(m.At.Add(-time.Millisecond))
+}
+
+// Events returns what has happened so far.
+func (j *Journal) Events() Events {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	events := j.events
+	events.Requests = slices.Clone(events.Requests)
+	events.Errors = slices.Clone(events.Errors)
+	return events
+}
+
+// SetBlind notes that some requests may go unseen.
+func (j *Journal) SetBlind() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.events.Blind = true
+}
+
+// Leaving notes that the page is about to be replaced, as by a reload.
+func (j *Journal) Leaving() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.isLeaving = true
+}
+
+// NewDocument notes that the page has been replaced, which has ended its requests.
+// What went wrong before it began to leave stays: that may be why it went on to another.
+func (j *Journal) NewDocument() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for i, r := range j.events.Requests {
+		if r.State == Open || r.State != Succeeded && r.endedWhileLeaving {
+			j.events.Requests[i].State = Dropped
+		}
 	}
+	j.events.Errors = slices.DeleteFunc(j.events.Errors, func(e PageError) bool { return e.cameWhileLeaving })
+	clear(j.open)
+	j.isLeaving = false
+	j.events.Verdict = Mark{}
+	j.events.Candidate = Mark{}
 }

@@ -33,7 +33,9 @@ func NewProcess(program, parent string) (*Process, error) {
 	}
 	p := &Process{Dir: dir, Cmd: exec.Command(program), exited: make(chan struct{})}
 	p.Cmd.Env = append(os.Environ(), "TMPDIR="+dir) // what a killed browser leaves outside its profile lands here
-	p.Cmd.Stdout, p.Cmd.Stderr, p.Cmd.WaitDelay = p, p, 100*time.Millisecond
+	p.Cmd.Stdout = p
+	p.Cmd.Stderr = p
+	p.Cmd.WaitDelay = 100 * time.Millisecond
 	return p, nil
 }
 
@@ -111,7 +113,10 @@ func (p *Process) Stop() {
 			<-p.exited
 		}
 		// Retries, since a browser's helpers may still write while they exit. What stays goes with a later run.
-		for pause := 10 * time.Millisecond; os.RemoveAll(p.Dir) != nil && pause < time.Second; pause *= 2 {
+		for pause := 10 * time.Millisecond; pause < time.Second; pause *= 2 {
+			if os.RemoveAll(p.Dir) == nil {
+				return
+			}
 			time.Sleep(pause)
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"time"
 )
@@ -49,25 +48,10 @@ type Request struct {
 	endedWhileLeaving bool
 }
 
-// A Mark is the moment at which a page has published something. The zero value is one that is still to come.
-type Mark struct {
-	At       time.Time
-	Requests int // that were known by then
-}
-
-// Traffic is what a tab has asked of the network so far.
-type Traffic struct {
-	Requests []Request // in the order in which the browser has told of them
-	// Blind says that there may have been others.
-	Blind              bool
-	Verdict, Candidate Mark
-}
-
-// Before returns the requests that began before a mark.
-func (t Traffic) Before(m Mark) (requests []Request) {
-	for i, r := range t.Requests {
-		// A worker's events reach us by another way than the page's, and may be overtaken. Then their own time decides.
-		if m.At.IsZero() || i < m.Requests || r.At.Before(m.At.Add(-time.Millisecond)) {
+// RequestsBefore returns those that began before a mark.
+func (e Events) RequestsBefore(m Mark) (requests []Request) {
+	for i, r := range e.Requests {
+		if m.follows(i < m.requests, r.At) {
 			requests = append(requests, r)
 		}
 	}
@@ -84,8 +68,8 @@ func (j *Journal) Request(id string, r Request) {
 	if _, isRedirect := j.open[id]; isRedirect {
 		return
 	}
-	if len(j.traffic.Requests) == maxRequests {
-		j.traffic.Blind = true
+	if len(j.events.Requests) == maxRequests {
+		j.events.Blind = true
 		return
 	}
 	name, _, _ := strings.Cut(r.URL, "?")
@@ -94,8 +78,8 @@ func (j *Journal) Request(id string, r Request) {
 	} else if path.Ext(name) == ".wasm" {
 		r.Kind = Code
 	}
-	j.open[id] = len(j.traffic.Requests)
-	j.traffic.Requests = append(j.traffic.Requests, r)
+	j.open[id] = len(j.events.Requests)
+	j.events.Requests = append(j.events.Requests, r)
 }
 
 // Response notes the head of an answer.
@@ -104,67 +88,38 @@ func (j *Journal) Response(id string, status int, mimeType string) {
 		r.Status = status
 		switch {
 		case status >= http.StatusBadRequest:
-			r.State, r.Reason = Failed, fmt.Sprint("status ", status)
+			r.end(Failed, fmt.Sprint("status ", status))
 		case (r.Kind == Script || r.Kind == Code) && strings.HasPrefix(mimeType, "text/html"):
 			// Some sites answer every path with their front page.
-			r.State, r.Reason = Failed, "it is served as HTML"
+			r.end(Failed, "it is served as HTML")
 		case r.Method == http.MethodHead || status == http.StatusNoContent || status == http.StatusResetContent:
-			r.State = Succeeded // no body follows, for which Chromium calls it cancelled
+			r.end(Succeeded, "") // no body follows, for which Chromium calls it cancelled
 		}
 	})
 }
 
 // End notes how a request has ended, unless that is known already.
 func (j *Journal) End(id string, state State, reason string) {
-	j.update(id, func(r *Request) { r.State, r.Reason, r.endedWhileLeaving = state, reason, j.isLeaving })
+	j.update(id, func(r *Request) {
+		r.end(state, reason)
+		r.endedWhileLeaving = j.isLeaving
+	})
+}
+
+func (r *Request) end(state State, reason string) {
+	r.State = state
+	r.Reason = reason
 }
 
 func (j *Journal) update(id string, change func(*Request)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if i, ok := j.open[id]; ok {
-		change(&j.traffic.Requests[i])
-		if j.traffic.Requests[i].State != Open {
+		change(&j.events.Requests[i])
+		if j.events.Requests[i].State != Open {
 			delete(j.open, id)
 		}
 	}
-}
-
-// Leaving notes that the page is about to be replaced, as by a reload.
-func (j *Journal) Leaving() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.isLeaving = true
-}
-
-// NewDocument notes that the page has been replaced, which has ended its requests.
-// What failed before that stays: it may be why the page went on to another.
-func (j *Journal) NewDocument() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	for i, r := range j.traffic.Requests {
-		if r.State == Open || r.State != Succeeded && r.endedWhileLeaving {
-			j.traffic.Requests[i].State = Dropped
-		}
-	}
-	clear(j.open)
-	j.isLeaving, j.traffic.Verdict, j.traffic.Candidate = false, Mark{}, Mark{}
-}
-
-// SetBlind notes that some requests may go unseen.
-func (j *Journal) SetBlind() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.traffic.Blind = true
-}
-
-// Traffic returns what the tab has asked of the network so far.
-func (j *Journal) Traffic() Traffic {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	t := j.traffic
-	t.Requests = slices.Clone(t.Requests)
-	return t
 }
 
 // IsIcon reports whether link is what browsers ask for by themselves.

@@ -37,17 +37,18 @@ func candidateIn(envelope *document.File) contract.Verdict {
 // AwaitFixCandidate goes on watching a page that has given its own verdict, and
 // returns the one that a later envelope gives for the fixed package.
 func (w Watch) AwaitFixCandidate(ctx context.Context) (contract.Verdict, error) {
-	beforeCandidate := func(t browser.Traffic) []browser.Request { return t.Before(t.Candidate) }
-	for hopefulAt := time.Now(); ; time.Sleep(poll) {
+	hopefulAt := time.Now() // when the page last seemed to have, or to be getting, what it needs
+	for {
 		r, err := w.read(ctx, false, time.Time{})
 		if err != nil {
 			return "", err
 		}
 		report := r.judge(w.URL, w.Identity)
 		if report.fixCandidate != "" {
-			w.awaitRequests(ctx, report, beforeCandidate)
+			w.awaitEvidence(ctx, report, atCandidate)
 		}
-		e := w.evidence(report.candidateErrors, report, beforeCandidate)
+		e := w.evidence(report, atCandidate)
+		e.reported = report.candidateErrors
 		failures := e.failures(browser.Failed)
 		if len(failures) == 0 || w.isLoading() {
 			hopefulAt = time.Now()
@@ -55,13 +56,14 @@ func (w Watch) AwaitFixCandidate(ctx context.Context) (contract.Verdict, error) 
 		switch {
 		case report.fixCandidate != "":
 			return e.judgeCandidate(report.fixCandidate)
-		case e.firstError() != nil:
-			return "", withDownloads(e.firstError(), failures)
+		case e.firstReportedError() != nil:
+			return "", e.blameRequests(e.firstReportedError(), failures)
 		case time.Since(hopefulAt) >= grace:
-			return "", withDownloads(errNoCandidate, failures)
+			return "", e.blameRequests(errNoCandidate, failures)
 		case time.Now().After(w.Deadline):
-			return "", withDownloads(w.timedOut(errNoCandidate), failures)
+			return "", e.blameRequests(w.timedOut(errNoCandidate), failures)
 		}
+		time.Sleep(poll)
 	}
 }
 
@@ -77,7 +79,7 @@ func (e evidence) judgeCandidate(claim contract.Verdict) (contract.Verdict, erro
 		err = fmt.Errorf(`result.fix_candidate.verdict must be "reproduced" or "unreproduced", found %s`,
 			finding.Quote(string(claim)))
 	case len(failures) > 0: // it may have run the old package in place of the fixed one
-		err = withDownloads(errors.New(`the fix candidate is "reproduced"`), failures)
+		err = e.blameRequests(errors.New(`the fix candidate is "reproduced"`), failures)
 	}
 	if err != nil {
 		return "", err
@@ -90,12 +92,16 @@ const paneTime = time.Minute
 
 // awaitFixPane returns a problem if the page has #output-fix, and does not fill it.
 func (w Watch) awaitFixPane(ctx context.Context) []Problem {
-	for end := time.Now().Add(min(paneTime, time.Until(w.Deadline))); ; time.Sleep(poll) {
+	end := time.Now().Add(min(paneTime, time.Until(w.Deadline)))
+	for {
 		r, err := w.read(ctx, false, end)
-		if err == nil && !r.IsFixPending || ctx.Err() != nil {
+		isFilled := err == nil && !r.IsFixPending
+		if isFilled || ctx.Err() != nil {
 			return nil
-		} else if err != nil || time.Now().After(end) {
+		}
+		if err != nil || time.Now().After(end) {
 			return []Problem{{"fix-pane", `#output-fix stays empty, or keeps data-fix-status="pending"`}}
 		}
+		time.Sleep(poll)
 	}
 }

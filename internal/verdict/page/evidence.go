@@ -2,7 +2,6 @@ package page
 
 import (
 	"errors"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,90 +13,66 @@ import (
 
 // evidence is all that says whether a page's run was sound, and so whether its "unreproduced" is a fix.
 type evidence struct {
-	errors   []pageError       // that its envelope reports
-	requests []browser.Request // that began before the verdict
-	preloads []string          // the URLs of its preload links
-	allowed  []string          // patterns for the URLs and the errors that do not count
+	reported []reportedError     // in its envelope
+	errors   []browser.PageError // that the browser has seen before the verdict
+	requests []browser.Request   // that began before the verdict
+	preloads []string            // the URLs of its preload links
+	allowed  []string            // patterns for the URLs and the errors that do not count
+	site     Site
 }
 
-// A pageError is a text in the envelope, under a key that is for errors.
-type pageError struct{ key, text string }
+// A reportedError is a text in the envelope, under a key that is for errors.
+type reportedError struct{ key, text string }
 
-// A Failure is a request that has not succeeded.
-type Failure struct {
-	URL    string `json:"url"` // without credentials or query
-	Reason string `json:"failure"`
-	kind   browser.Kind
-	status int
+// A Site is a server of our own that a page comes from. The zero value is none.
+type Site struct {
+	URL string // of its top, which messages leave out
+	// WhyMissing, if not nil, says why the server has had no file for a URL, if it knows.
+	WhyMissing func(url string) (finding.Failure, bool)
 }
 
-// IsNotFound reports whether the server has no such file.
-func (f Failure) IsNotFound() bool { return f.status == http.StatusNotFound }
+const allowCure = "if the page expects that, add it under [allow_failed] in genindex.toml"
 
-// checkFix returns nil if the page has reported no error, and each of its requests has succeeded.
+// checkFix returns nil if neither the page nor the browser has reported an error, and each request has succeeded.
 func (e evidence) checkFix() error {
 	failures := e.failures(browser.Failed, browser.Cancelled, browser.Open)
-	err := e.firstError()
+	err := e.firstReportedError()
+	if err == nil {
+		err = e.firstBrowserError()
+	}
 	if err == nil && len(failures) > 0 {
 		err = errors.New(`the page says "unreproduced"`)
 	}
-	return withDownloads(err, failures)
+	return e.blameRequests(err, failures)
 }
 
-func (e evidence) firstError() error {
-	for _, reported := range e.errors {
+func (e evidence) firstReportedError() error {
+	for _, reported := range e.reported {
 		if reported.text != "" && !IsAllowed(reported.text, e.allowed) {
-			text := address.HideSecrets(reported.text)
-			return finding.FailureOf(finding.Failure{
-				Cause: "the page reports in " + reported.key + ": " + strings.TrimSpace(text),
-				Cure:  "mend the page, or pass --allow-failed if it expects that",
-			})
+			text := strings.TrimSpace(address.HideSecrets(reported.text))
+			return finding.Failure{Cause: "the page reports in " + reported.key + ": " + text, Cure: allowCure}
 		}
 	}
 	return nil
 }
 
-// failures returns the requests that can have changed the run, and are in one of the states. Each URL comes once.
-func (e evidence) failures(states ...browser.State) (failures []Failure) {
-	// A service worker asks again for what the page has asked it for.
-	isDecoration, lastSuccess, lastRelayedSuccess := map[string]bool{}, map[string]int{}, map[string]int{}
-	for i, r := range e.requests {
-		switch {
-		case r.Kind == browser.Decoration:
-			isDecoration[r.URL] = true
-		case r.State == browser.Succeeded && r.Relayed:
-			lastRelayedSuccess[r.URL] = i + 1
-		case r.State == browser.Succeeded:
-			lastSuccess[r.URL] = i + 1
+func (e evidence) firstBrowserError() error {
+	for _, pageError := range e.errors {
+		if IsAllowed(pageError.Text, e.allowed) || pageError.URL != "" && e.isExcused(pageError.URL) {
+			continue
 		}
+		return finding.Failure{Cause: "the browser reports: " + strings.TrimSpace(pageError.Text), Cure: allowCure}
 	}
-	wasAsked, isNamed := map[string]bool{}, map[string]bool{}
-	for i, r := range e.requests {
-		isPreload := slices.Contains(e.preloads, r.URL) && (r.Relayed || !wasAsked[r.URL])
-		wasAsked[r.URL] = true
-		url := address.Public(r.URL)
-		switch {
-		case !slices.Contains(states, r.State), isNamed[url]:
-		case r.Kind == browser.Decoration, r.Relayed && isDecoration[r.URL]:
-		case r.State == browser.Open && isPreload:
-		case lastSuccess[r.URL] > i, r.Relayed && (lastRelayedSuccess[r.URL] > i || lastSuccess[r.URL] > 0):
-		case IsAllowed(url, e.allowed):
-		default:
-			isNamed[url] = true
-			failures = append(failures, Failure{URL: url, Reason: reasonOf(r), kind: r.Kind, status: r.Status})
-		}
-	}
-	return failures
+	return nil
 }
 
-func reasonOf(r browser.Request) string {
-	switch r.State {
-	case browser.Open:
-		return "still open"
-	case browser.Cancelled:
-		return "cancelled"
+// isExcused reports whether it is no error of its own that what is at a URL was not run. That is so if it may
+// fail, and if its request has: then the rules for requests decide.
+func (e evidence) isExcused(url string) bool {
+	hasFailed := func(r browser.Request) bool {
+		return r.State != browser.Succeeded && r.State != browser.Open && address.Public(r.URL) == address.Public(url)
 	}
-	return r.Reason
+	return IsAllowed(address.Public(url), e.allowed) || slices.ContainsFunc(e.requests, hasFailed)
 }
 
 // IsAllowed reports whether a pattern fits the whole text, or its end from a slash on. A * fits any text.
@@ -109,24 +84,28 @@ func IsAllowed(text string, patterns []string) bool {
 	})
 }
 
-// withDownloads returns why there is no verdict. A failed request, if there is one, is likelier than what came of it.
-func withDownloads(cause error, failures []Failure) error {
+// blameRequests returns why there is no verdict. A failed request, if there is one, is likelier than what came of it.
+func (e evidence) blameRequests(effect error, failures []Failure) error {
 	if len(failures) == 0 {
-		return cause
+		return effect
 	}
-	effect := finding.FailureOf(cause)
-	for _, f := range failures[1:min(len(failures), maxNamed)] {
-		effect.Evidence = append(effect.Evidence, f.String())
+	const mostNamed = 5
+	blamed, seen := e.likeliestCause(failures), finding.FailureOf(effect)
+	blamed.Evidence = append([]string{seen.Cause}, seen.Evidence...)
+	for _, f := range failures[1:min(len(failures), mostNamed)] {
+		blamed.Evidence = append(blamed.Evidence, f.Describe(e.site))
 	}
-	return finding.Failure{
-		Cause: failures[0].String(),
-		Cure: "try again once it is there; if the page expects that failure, add it under [allow_failed] in " +
-			"genindex.toml",
-		Evidence: append([]string{effect.Cause}, effect.Evidence...),
-	}
+	return blamed
 }
 
-// maxNamed bounds the failed requests that the evidence names.
-const maxNamed = 5
-
-func (f Failure) String() string { return f.URL + " (" + f.Reason + ") did not load" }
+// likeliestCause is the first file that our own server lacks, or else the first failure.
+func (e evidence) likeliestCause(failures []Failure) finding.Failure {
+	if e.site.WhyMissing != nil {
+		for _, f := range failures {
+			if why, isKnown := e.site.WhyMissing(f.URL); isKnown {
+				return why
+			}
+		}
+	}
+	return finding.Failure{Cause: failures[0].Describe(e.site), Cure: "try again once it is there; " + allowCure}
+}

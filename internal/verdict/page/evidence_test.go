@@ -44,12 +44,12 @@ func traffic(t *testing.T, events string) []browser.Request {
 		case "reload":
 			j.NewDocument()
 		case "verdict":
-			j.Logged("verdict: the page has settled", now)
+			j.Logged(browser.SignalPrefix+"settled", now)
 		default:
 			j.End(id, ends[verb], "reset")
 		}
 	}
-	return j.Traffic().Before(j.Traffic().Verdict)
+	return j.Events().RequestsBefore(j.Events().Verdict)
 }
 
 func TestEveryRequestBeforeAFixMustSucceed(t *testing.T) {
@@ -116,7 +116,7 @@ func TestAnErrorInTheEnvelopeIsNoFix(t *testing.T) {
 		`{"baseline_error": "no guest"}`:             `result.baseline_error: no guest`,
 		`{"error": "https://me:pw@a.example/b?key"}`: `result.error: https://a.example/b`,
 	} {
-		e := evidence{errors: published(t, result).errors, allowed: []string{"expected:*"}}
+		e := evidence{reported: published(t, result).errors, allowed: []string{"expected:*"}}
 		testkit.Contains(t, fmt.Sprint(e.checkFix()), want)
 	}
 }
@@ -140,7 +140,7 @@ func TestFixCandidate(t *testing.T) {
 		{`"fix_candidate": {"verdict": "pass"}`, "verdict", "", `found "pass"`},
 	} {
 		report := published(t, "{"+c.result+"}")
-		seen := evidence{errors: report.candidateErrors, requests: traffic(t, c.events)}
+		seen := evidence{reported: report.candidateErrors, requests: traffic(t, c.events)}
 		verdict, err := seen.judgeCandidate(report.fixCandidate)
 		testkit.Equal(t, c.verdict, verdict)
 		testkit.Contains(t, fmt.Sprint(err), c.cause)

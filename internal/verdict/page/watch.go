@@ -3,9 +3,7 @@
 package page
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,9 +31,6 @@ const (
 	moment = time.Second
 	poll   = 50 * time.Millisecond
 )
-
-//go:embed read.js
-var readScript string
 
 var (
 	errGaveUp    = errors.New(`the page shows "unreproduced" with no envelope, so it did not run`)
@@ -68,6 +63,7 @@ func (r reading) phase() phase {
 type Watch struct {
 	Tab         browser.Tab
 	URL         string
+	Site        Site
 	Identity    Identity
 	AllowFailed []string // patterns for the URLs that may fail, and the errors that the page may report
 	// IsThorough waits for the pane of a fix. It also gives even an image a moment to be answered,
@@ -84,27 +80,30 @@ type Watch struct {
 func (w Watch) Run(ctx context.Context) (Report, error) {
 	opened := time.Now()
 	report, err := w.watch(ctx)
-	beforeVerdict := func(t browser.Traffic) []browser.Request { return t.Before(t.Verdict) }
 	saysFixed := err == nil && report.Conforms && *report.Verdict == contract.Unreproduced
 	if saysFixed {
-		w.awaitRequests(ctx, report, beforeVerdict)
+		w.awaitEvidence(ctx, report, atVerdict)
 	}
 	if w.IsThorough {
 		isUnanswered := func(r browser.Request) bool { return r.State == browser.Open && r.Status == 0 }
-		wait(ctx, func() bool { return slices.ContainsFunc(beforeVerdict(w.Tab.Journal().Traffic()), isUnanswered) })
+		wait(ctx, func() bool { return slices.ContainsFunc(w.evidence(report, atVerdict).requests, isUnanswered) })
 	}
-	e := w.evidence(report.errors, report, beforeVerdict)
-	report.FailedRequests, report.Timeline.Opened = e.failures(browser.Failed), opened
+	e := w.evidence(report, atVerdict)
+	e.reported = report.errors
+	report.FailedRequests = e.failures(browser.Failed)
+	report.Timeline.Opened = opened
 	for _, r := range e.requests {
 		report.Timeline.Asked = append(report.Timeline.Asked, address.Public(r.URL))
 	}
 	if saysFixed {
 		report.FailedRequests = e.failures(browser.Failed, browser.Cancelled, browser.Open)
-		if err = e.checkFix(); err != nil {
-			report.Verdict, report.Conforms = nil, false
-		}
+		err = e.checkFix()
 	} else if err != nil && ctx.Err() == nil {
-		err = withDownloads(err, report.FailedRequests)
+		err = e.blameRequests(err, report.FailedRequests)
+	}
+	if err != nil {
+		report.Verdict = nil
+		report.Conforms = false
 	}
 	if w.IsThorough && report.Conforms {
 		report.Problems = w.awaitFixPane(ctx)
@@ -112,34 +111,45 @@ func (w Watch) Run(ctx context.Context) (Report, error) {
 	return report, err
 }
 
-// A selection picks the requests that a verdict may have come from.
-type selection func(browser.Traffic) []browser.Request
+// A markOf picks the moment at which a page has given the verdict that is being judged.
+type markOf func(browser.Events) browser.Mark
 
-func (w Watch) evidence(reported []pageError, report Report, pick selection) evidence {
-	requests := pick(w.Tab.Journal().Traffic())
-	return evidence{errors: reported, requests: requests, preloads: report.preloads, allowed: w.AllowFailed}
+func atVerdict(e browser.Events) browser.Mark   { return e.Verdict }
+func atCandidate(e browser.Events) browser.Mark { return e.Candidate }
+
+// evidence returns what the browser has seen before a mark. The caller adds what the envelope reports.
+func (w Watch) evidence(report Report, mark markOf) evidence {
+	events := w.Tab.Journal().Events()
+	return evidence{
+		errors: events.ErrorsBefore(mark(events)), requests: events.RequestsBefore(mark(events)),
+		preloads: report.preloads, allowed: w.AllowFailed, site: w.Site,
+	}
 }
 
-// awaitRequests gives the open requests that would count against a fix a moment to end.
-func (w Watch) awaitRequests(ctx context.Context, report Report, pick selection) {
-	wait(ctx, func() bool { return w.evidence(nil, report, pick).failures(browser.Open) != nil })
+// awaitEvidence gives a moment to what would count against a fix: open requests, and rejections that are reported late.
+func (w Watch) awaitEvidence(ctx context.Context, report Report, mark markOf) {
+	wait(ctx, func() bool {
+		events := w.Tab.Journal().Events()
+		return events.MayGetErrorsBefore(mark(events)) || w.evidence(report, mark).failures(browser.Open) != nil
+	})
 }
 
 // wait returns once isBusy is false, or after a moment.
 func wait(ctx context.Context, isBusy func() bool) {
-	for end := time.Now().Add(moment); isBusy() && time.Now().Before(end) && ctx.Err() == nil; {
+	end := time.Now().Add(moment)
+	for isBusy() && time.Now().Before(end) && ctx.Err() == nil {
 		time.Sleep(poll / 8)
 	}
 }
 
 func (w Watch) isLoading() bool {
 	isOpen := func(r browser.Request) bool { return r.State == browser.Open }
-	return slices.ContainsFunc(w.Tab.Journal().Traffic().Requests, isOpen)
+	return slices.ContainsFunc(w.Tab.Journal().Events().Requests, isOpen)
 }
 
 // lacksCode reports whether the page cannot have what it runs: that has failed, and nothing more is on its way.
 func (w Watch) lacksCode() bool {
-	e := evidence{requests: w.Tab.Journal().Traffic().Requests, allowed: w.AllowFailed}
+	e := evidence{requests: w.Tab.Journal().Events().Requests, allowed: w.AllowFailed}
 	isCode := func(f Failure) bool { return f.kind == browser.Code }
 	return !w.isLoading() && slices.ContainsFunc(e.failures(browser.Failed), isCode)
 }
@@ -164,7 +174,8 @@ func (w Watch) watch(ctx context.Context) (Report, error) {
 		if !r.Loaded || !w.lacksCode() {
 			hopefulAt = now
 		}
-		isWaiting, hasChanged := r.phase() == waiting, r.phase() != last.phase()
+		isWaiting := r.phase() == waiting
+		hasChanged := r.phase() != last.phase()
 		last = r
 		if isWaiting {
 			graceEnd = time.Time{}
@@ -199,25 +210,30 @@ func (w Watch) conclude(ctx context.Context, last reading) (Report, error) {
 	return r.judge(w.URL, w.Identity), nil
 }
 
-// read takes one reading, by the deadline or else by the given time.
+// read takes one reading, by the deadline or else by the given time, whichever is later.
 func (w Watch) read(ctx context.Context, whole bool, by time.Time) (reading, error) {
-	ctx, cancel := context.WithDeadlineCause(ctx, w.Deadline.Add(max(by.Sub(w.Deadline), 0)+slack),
-		w.timedOut(errNoReply))
+	if by.Before(w.Deadline) {
+		by = w.Deadline
+	}
+	ctx, cancel := context.WithDeadlineCause(ctx, by.Add(slack), w.timedOut(errNoReply))
 	defer cancel()
-	for ; ; time.Sleep(poll) {
+	for {
 		var r reading
 		text, err := w.Tab.Evaluate(ctx, fmt.Sprintf("(%s)(%t)", readScript, whole))
 		if err == nil {
 			err = json.Unmarshal([]byte(text), &r, jsontext.AllowInvalidUTF8(true))
 		}
-		fatal := cmp.Or(context.Cause(ctx), w.Tab.Journal().Lost())
 		switch {
-		case fatal != nil || err == nil:
-			return r, fatal
+		case ctx.Err() != nil:
+			return r, context.Cause(ctx)
+		case w.Tab.Journal().Lost() != nil:
+			return r, w.Tab.Journal().Lost()
+		case err == nil:
+			return r, nil
 		case time.Now().After(w.Deadline):
 			return r, w.timedOut(err)
 		}
-		// The page is being replaced, as by a redirect or a reload.
+		time.Sleep(poll) // the page is being replaced, as by a redirect or a reload
 	}
 }
 

@@ -70,12 +70,12 @@ func (r *Runner) visit(
 		o.Verdict, err = watch.AwaitFixCandidate(ctx)
 	}
 	o.Report, o.Console = &report, tab.Journal().ConsoleErrors()
-	if tab.Journal().Traffic().Blind {
+	if tab.Journal().Events().Blind {
 		o.Doubt = "this browser cannot show all failed requests of the page, so this may be a failed download and " +
 			"no fix; run it in Chromium"
 	}
 	if err == nil && len(report.FailedRequests) > 0 {
-		o.Warnings = append(o.Warnings, report.FailedRequests[0].String())
+		o.Warnings = append(o.Warnings, report.FailedRequests[0].Describe(page.Site{}))
 	}
 	if wanted := t.Screenshot != nil && t.Screenshot(o.Verdict); wanted && err == nil {
 		o.takeScreenshot(ctx, tab, screenshotTime)

@@ -74,12 +74,14 @@ func start(ctx context.Context, program string) (browser.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Cmd.Args = append(append(p.Cmd.Args, flags...), "--user-data-dir="+filepath.Join(p.Dir, "profile"))
+	p.Cmd.Args = append(p.Cmd.Args, flags...)
+	p.Cmd.Args = append(p.Cmd.Args, "--user-data-dir="+filepath.Join(p.Dir, "profile"))
 	if os.Geteuid() == 0 {
 		p.Cmd.Args = append(p.Cmd.Args, "--no-sandbox") // root cannot have it
 	}
 	// The path of its socket may have only about 100 bytes, so it is given a relative one.
-	p.Cmd.Dir, p.Cmd.Env = p.Dir, append(p.Cmd.Env, "BREAKPAD_DUMP_LOCATION="+p.Dir, "TMPDIR=.")
+	p.Cmd.Dir = p.Dir
+	p.Cmd.Env = append(p.Cmd.Env, "BREAKPAD_DUMP_LOCATION="+p.Dir, "TMPDIR=.")
 	pipe, err := startWithPipe(p)
 	if err != nil {
 		return nil, p.StartError(err)

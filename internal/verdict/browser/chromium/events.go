@@ -1,7 +1,6 @@
 package chromium
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-	"github.com/go-json-experiment/json"
 
 	"github.com/vivarium-tools/genindex/internal/verdict/browser"
 )
@@ -28,7 +26,7 @@ type session struct {
 	script string
 }
 
-// watch asks for a session's requests, and for its own frames and workers. The browser is locked.
+// watch asks for a session's requests and errors, and for its own frames and workers. The browser is locked.
 func (b *chromium) watch(s *session) {
 	b.sessions[s.id] = s
 	noBodies := new(int64(0)) // they would be copied for a debugger to look at
@@ -38,7 +36,24 @@ func (b *chromium) watch(s *session) {
 	send(b.conn, s.id, target.SetAutoAttach, autoAttach(target.Filter{
 		{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"},
 	}))
+	// A service worker can fail the page only by way of the page's own requests. Its errors are also
+	// those of images and fonts, or of a registration that the page goes on without.
+	if s.kind == "service_worker" {
+		return
+	}
+	send(b.conn, s.id, runtime.Enable, cdp.Empty{})
+	send(b.conn, s.id, log.Enable, cdp.Empty{})
+	if s.kind == "iframe" {
+		send(b.conn, s.id, page.Enable, page.EnableParams{})
+		send(b.conn, s.id, page.AddScriptToEvaluateOnNewDocument, signalScript)
+	}
+	if !s.isTop() {
+		s.tab.journal.OtherThread()
+	}
 }
+
+// isTop reports whether the session is that of the tab's own page.
+func (s *session) isTop() bool { return s.id == s.tab.session }
 
 func (b *chromium) handle(e browser.Event) {
 	b.mu.Lock()
@@ -57,7 +72,8 @@ func (b *chromium) handle(e browser.Event) {
 func (b *chromium) attached(e target.EventAttachedToTarget) {
 	t := b.contexts[e.TargetInfo.BrowserContextID]
 	if t != nil && t.session == "" && e.TargetInfo.Type == "page" {
-		t.frame, t.session = cdp.FrameID(e.TargetInfo.TargetID), e.SessionID
+		t.frame = cdp.FrameID(e.TargetInfo.TargetID)
+		t.session = e.SessionID
 		close(t.attached)
 	}
 	if t != nil {
@@ -72,7 +88,7 @@ func (b *chromium) detached(e target.EventDetachedFromTarget) {
 		return
 	}
 	delete(b.sessions, s.id)
-	if s.id == s.tab.session {
+	if s.isTop() {
 		s.tab.journal.Lose(browser.ErrClosed)
 	}
 }
@@ -109,15 +125,15 @@ func (s *session) handle(e browser.Event) {
 	case page.JavascriptDialogOpening.Method:
 		send(t.browser.conn, s.id, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 	case runtime.ConsoleAPICalled.Method:
-		browser.Handle(e, t.logged)
+		browser.Handle(e, s.logged)
 	case runtime.ExceptionThrown.Method:
-		browser.Handle(e, func(e runtime.EventExceptionThrown) {
-			t.journal.ConsoleError(describeException(e.ExceptionDetails))
-		})
+		browser.Handle(e, s.threw)
+	case runtime.ExceptionRevoked.Method:
+		browser.Handle(e, func(e runtime.EventExceptionRevoked) { t.journal.Withdraw(s.errorID(e.ExceptionID)) })
 	case log.EntryAdded.Method:
-		browser.Handle(e, t.loggedByBrowser)
+		browser.Handle(e, s.loggedByBrowser)
 	case inspector.TargetCrashed.Method:
-		if s.id == t.session {
+		if s.isTop() {
 			t.journal.Lose(browser.ErrCrashed)
 		}
 	}
@@ -190,40 +206,4 @@ func (s *session) navigated(e page.EventFrameNavigated) {
 		t.journal.Lose(browser.ErrNotLoaded(e.Frame.UnreachableURL, t.lastFailure))
 	}
 	t.journal.NewDocument()
-}
-
-func (t *tab) logged(e runtime.EventConsoleAPICalled) {
-	var words []string
-	for _, arg := range e.Args {
-		words = append(words, describe(arg))
-	}
-	text := strings.Join(words, " ")
-	if e.Type == runtime.ConsoleAPICalledTypeError {
-		t.journal.ConsoleError(text)
-	} else {
-		t.journal.Logged(text, time.UnixMicro(int64(e.Timestamp*1000)))
-	}
-}
-
-func (t *tab) loggedByBrowser(e log.EventEntryAdded) {
-	switch {
-	case e.Entry.Level != log.EntryLevelError || browser.IsIcon(e.Entry.URL):
-	case e.Entry.Source == log.EntrySourceNetwork:
-		t.journal.ConsoleError(e.Entry.Text + " (" + e.Entry.URL + ")")
-	default:
-		t.journal.ConsoleError(e.Entry.Text)
-	}
-}
-
-func describeException(e *runtime.ExceptionDetails) string {
-	if e.Exception == nil {
-		return e.Text
-	}
-	return e.Text + " " + describe(e.Exception)
-}
-
-func describe(value *runtime.RemoteObject) string {
-	var text string
-	_ = json.Unmarshal(value.Value, &text) // only a string has no description
-	return cmp.Or(value.Description, text, string(value.Value))
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
-	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -51,7 +50,8 @@ func (t *tab) open(ctx context.Context) error {
 		return err
 	}
 	b.mu.Lock()
-	t.context, b.contexts[made.BrowserContextID] = made.BrowserContextID, t
+	t.context = made.BrowserContextID
+	b.contexts[t.context] = t
 	b.mu.Unlock()
 	blank := target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context}
 	if _, err := call(ctx, b.conn, "", target.CreateTarget, blank); err != nil {
@@ -63,12 +63,9 @@ func (t *tab) open(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	send(b.conn, t.session, page.Enable, page.EnableParams{})
-	send(b.conn, t.session, runtime.Enable, cdp.Empty{})
-	send(b.conn, t.session, log.Enable, cdp.Empty{})
 	send(b.conn, t.session, inspector.Enable, cdp.Empty{})
 	// The page answers in order, so all of the above is in force after this.
-	signal := page.AddScriptToEvaluateOnNewDocumentParams{Source: "(" + browser.SignalScript + ")()"}
-	_, err = callPage(ctx, t, page.AddScriptToEvaluateOnNewDocument, signal)
+	_, err = callPage(ctx, t, page.AddScriptToEvaluateOnNewDocument, signalScript)
 	return err
 }
 

@@ -73,7 +73,8 @@ func (b *firefox) handle(message browser.Event) {
 }
 
 func (t *tab) handle(method string, e event) {
-	id, at := e.Request.ID, time.UnixMicro(int64(e.Timestamp*1000))
+	id := e.Request.ID
+	at := time.UnixMicro(int64(e.Timestamp * 1000))
 	isPage := e.Context == t.page.ID
 	switch method {
 	case requested:

@@ -36,7 +36,8 @@ func (b *webKit) NewTab(ctx context.Context) (browser.Tab, error) {
 		return nil, err
 	}
 	p.UseOwnHome()
-	p.Cmd.Env = append(append(p.Cmd.Env, b.env...), "NO_AT_BRIDGE=1",
+	p.Cmd.Env = append(p.Cmd.Env, b.env...)
+	p.Cmd.Env = append(p.Cmd.Env, "NO_AT_BRIDGE=1",
 		// The driver would ask a proxy for its own browser.
 		"no_proxy=127.0.0.1,localhost,"+cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY")))
 	// WebKit knows that the locale "C" names no language, but would give pages the language "C" for "C.UTF-8".

@@ -66,7 +66,8 @@ func (b *webKit) startDisplay(ctx context.Context) error {
 	if err != nil {
 		return p.StartError(err)
 	}
-	b.display, b.env = p, []string{"DISPLAY=:" + number, "GDK_BACKEND=x11"}
+	b.display = p
+	b.env = []string{"DISPLAY=:" + number, "GDK_BACKEND=x11"}
 	return nil
 }
 
