@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -26,6 +27,9 @@ const (
 
 // Any is the expectation that both verdicts meet.
 const Any Verdict = "any"
+
+// Expected returns the verdict that an expected_verdict asks for, which may be empty.
+func Expected(written string) Verdict { return cmp.Or(Verdict(written), Reproduced) }
 
 // Meets reports whether v is a verdict, and the one that is wanted.
 func (v Verdict) Meets(want Verdict) bool { return v.Valid() && (want == Any || v == want) }

@@ -131,6 +131,10 @@ func TestLint(t *testing.T) {
 			edited(comma+"/recipe.json", `"reproduced"`, `"unreproduced"`),
 			comma + "/verdict.json:3:14 error snapshot-mismatch", "expects",
 		},
+		"not as expected by default": {
+			files{comma + "/verdict.json": testkit.FixedSnapshot, comma + "/recipe.json": `{"schema_version": 1, ` + c + "}"},
+			comma + "/verdict.json:1:31 error snapshot-mismatch", `expects "reproduced"`,
+		},
 		"another's image": {
 			snapshot("example/abacus-locale-comma:1", "x.test:5000/o/vivarium-torn-counter:latest"),
 			comma + "/verdict.json:5:16 error snapshot-mismatch", "image of torn-counter",

@@ -7,12 +7,15 @@ import (
 )
 
 func snapshotMismatch(r *subject) {
-	got, expected := r.snapshot.Lookup(document.String, "verdict"), r.ExpectedVerdict
 	if contradictions := r.plan.CheckSnapshot(r.Slug, r.snapshot); contradictions != nil {
 		r.log.Add(contradictions...)
-	} else if contract.Verdict(got.Text).Valid() && expected != "" && got.Text != expected {
-		r.log.Add(got.At.Errorf(finding.SnapshotMismatch,
-			"the verdict is %q, but recipe.json expects %q", got.Text, expected).
+		return
+	}
+	written := r.snapshot.Lookup(document.String, "verdict")
+	got, expected := contract.Verdict(written.Text), contract.Expected(r.ExpectedVerdict)
+	if got.Valid() && got != expected {
+		r.log.Add(written.At.Errorf(finding.SnapshotMismatch,
+			"the verdict is %q, but recipe.json expects %q", got, expected).
 			WithCure(`capture it again, or change "expected_verdict"`))
 	}
 }
