@@ -15,6 +15,12 @@ import (
 const Snapshot = `{"contract": "v1", "verdict": "reproduced", "exit_code": 0, "image_tag": "example/image:1",
 "image_digest": "", "captured_at": "2026-01-31T12:00:00Z", "stdout": "", "stderr_tail": ""}`
 
+// FixedSnapshot is one that says "unreproduced".
+var FixedSnapshot = strings.NewReplacer(`"reproduced"`, `"unreproduced"`, ": 0", ": 1").Replace(Snapshot)
+
+// Hostile is output that must stay text in every form.
+const Hostile = "<script>x</script> | `a` \x1b[2J\n::error::no\n"
+
 // MetaTag is the least that lint takes for a page.
 const MetaTag = `<meta name="vivarium-contract" content="v1">`
 

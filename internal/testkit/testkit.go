@@ -197,3 +197,26 @@ func UTF16(text string, order binary.AppendByteOrder) string {
 	}
 	return string(data)
 }
+
+// Golden compares a text with the file testdata/NAME. With GENINDEX_UPDATE set, it writes that first.
+func Golden(t testing.TB, name, got string) {
+	t.Helper()
+	path := filepath.Join("testdata", name)
+	if os.Getenv("GENINDEX_UPDATE") != "" {
+		Write(t, path, got)
+	}
+	Equal(t, Read(t, path), got)
+}
+
+// Fails fails the test unless err has the given part. For "", it wants no error.
+func Fails(t testing.TB, err error, part string) {
+	t.Helper()
+	switch {
+	case err == nil && part != "":
+		t.Errorf("there is no error, but there should be one with %q", part)
+	case err != nil && part == "":
+		t.Errorf("there should be no error, but there is: %v", err)
+	case err != nil:
+		Contains(t, err.Error(), part)
+	}
+}

@@ -10,7 +10,10 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
@@ -102,6 +105,9 @@ func Write(w *settings.Workspace, built *index.Result) (finding.Result, error) {
 
 // removed returns the slugs that recipes.json is to lose.
 func (f file) removed() []string {
+	if f.isCurrent() || f.isMissing() {
+		return nil
+	}
 	slugs := slugsIn(f.old)
 	for slug := range slugsIn(f.want) {
 		delete(slugs, slug)
@@ -109,13 +115,18 @@ func (f file) removed() []string {
 	return slices.Sorted(maps.Keys(slugs))
 }
 
-// slugsIn does not parse the index, which would add a third to the whole run for the sake of a summary.
 func slugsIn(index []byte) map[string]bool {
-	slugs := map[string]bool{}
-	for _, rest := range bytes.Split(index, []byte(`"slug": "`))[1:] {
-		slug, _, _ := bytes.Cut(rest, []byte(`"`))
-		slugs[string(slug)] = true
+	var listed struct {
+		Recipes []struct {
+			Slug string `json:"slug"`
+		} `json:"recipes"`
 	}
+	_ = json.Unmarshal(document.Text(index), &listed) // of a broken file, what comes before the fault will do
+	slugs := map[string]bool{}
+	for _, r := range listed.Recipes {
+		slugs[r.Slug] = true
+	}
+	delete(slugs, "")
 	return slugs
 }
 

@@ -65,3 +65,30 @@ func Join(sets ...testkit.Files) testkit.Files {
 	}
 	return all
 }
+
+// Recipes returns the files of a tree with a sound recipe for each name, such as "2_x/a-1" for src/layer2_x/a-1.
+func Recipes(names ...string) testkit.Files {
+	files := testkit.Files{}
+	for _, name := range names {
+		dir := "src/layer" + name + "/"
+		files[dir+"recipe.json"] = `{"schema_version": 1, "language": "c", "title": "A"}`
+		files[dir+"index.html"] = ""
+		files[dir+"Dockerfile"] = "FROM a:1"
+		if name[0] == '3' {
+			files[dir+"verdict.json"] = testkit.Snapshot
+		}
+	}
+	return files
+}
+
+// Tree writes the files into a new directory, and opens that.
+func Tree(t *testing.T, files testkit.Files) *settings.Workspace {
+	t.Helper()
+	return At(t, files.Dir(t))
+}
+
+// At opens the tree at root, with no environment.
+func At(t *testing.T, root string) *settings.Workspace {
+	t.Helper()
+	return With(t, settings.Flags{Root: root})
+}
