@@ -130,8 +130,11 @@ func (t *Tab) Show(p Page) {
 		t.Signal("settled")
 		t.Signal("flushed settled")
 	}
-	t.page.Store(&p)
+	t.ShowSilently(p)
 }
+
+// ShowSilently is [Tab.Show] for a test that gives the signals itself.
+func (t *Tab) ShowSilently(p Page) { t.page.Store(&p) }
 
 // Signal logs one as [browser.SignalScript] does.
 func (t *Tab) Signal(text string) { t.journal.Logged(browser.SignalPrefix+text, time.Now()) }
