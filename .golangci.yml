@@ -6,6 +6,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - gochecksumtype
     - gocritic
     - lll
     - misspell
@@ -25,7 +26,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/internal/finding/**", "**/internal/disk/**", "**/internal/cli/**", "**/slug/*.go", "!$test"]
+          files: ["**/internal/{finding,disk,git,cli}/**", "**/slug/*.go", "!$test"]
           deny:
             - {pkg: github.com/vivarium-tools/genindex/internal/format/, desc: a later row of the layout}
             - &recipe {pkg: github.com/vivarium-tools/genindex/recipe, desc: a later row of the layout}
@@ -55,7 +56,7 @@ linters:
           deny: [*genindex]
         product:
           list-mode: lax
-          files: ["$all", "!**/internal/bench/**", "!**/internal/testkit/**", "!$test"]
+          files: ["$all", "!**/internal/bench/**", "!**/internal/testkit/**", "!**/*test/*.go", "!$test"]
           deny:
             - {pkg: github.com/vivarium-tools/genindex/internal/testkit, desc: only for development}
     lll: {line-length: 120, tab-width: 4}

@@ -45,7 +45,8 @@ func TestEveryBuilderGivesTheSameVerdicts(t *testing.T) {
 				{showsFix, "unexpected"},
 			} {
 				writeContainer(t, root, edited, base, want.script)
-				testkit.Run(t, root, 1, w.command("verdict", "run", "--engine", w.client, "--out", out))
+				cmd := w.command("verdict", "run", "--engine", w.client, "--out", out, "--confirm=1")
+				testkit.Run(t, root, 1, cmd)
 				got := map[string]string{}
 				for _, r := range rows(t, out) {
 					got[r.Slug] = r.Status + " " + r.Message

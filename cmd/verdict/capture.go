@@ -45,7 +45,7 @@ as by "verdict page".`,
 			return err
 		case r.Layer != 1 && f.screenshot != "":
 			return errors.New("--screenshot needs a layer 1 target: a container has no page")
-		case r.Layer == 3 && len(f.EngineArgs) == 0:
+		case r.Layer == 3 && len(f.config.EngineArgs) == 0:
 			return target.ErrReplay
 		}
 		return f.runOne(cmd, r.Target)

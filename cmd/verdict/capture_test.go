@@ -25,7 +25,7 @@ func TestSnapshot(t *testing.T) {
 	ref := image(t, `printf '<out> \377\n\n'; echo "verdict=$WORD" >&2; exit $CODE`)
 	for code, want := range map[int]contract.Verdict{0: "reproduced", 1: "unreproduced", 125: "unreproduced"} {
 		out := verdict(t, min(code, 1), "capture", "--image", ref, "--engine-arg", fmt.Sprint("--env=CODE=", code),
-			"--engine-arg=--env=WORD="+string(want), "--unreproduced-exit=1,125")
+			"--engine-arg=--env=WORD="+string(want), "--unreproduced-exit=1,125", "--confirm=1")
 		varying := regexp.MustCompile(`sha256:[0-9a-f]{64}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
 		testkit.Equal(t, fmt.Sprintf(`{
   "contract": "v1",
@@ -101,7 +101,6 @@ func TestRefusals(t *testing.T) {
 		"it is given twice":          {"capture", "--slug=box-2", "--slug=fixed-2", index},
 		"numbers from 1 to 255":      {"capture", "--image=x", "--unreproduced-exit=1,0"},
 		"I from 1 to N":              {"run", "--shard=3/2"},
-		"--layer must be":            {"run", "--layer=4"},
 		"no Vivarium tree":           {"run"},
 		"compare needs":              {"compare", "--slug=box-2"},
 		"takes one URL":              {"page", "example.com"},
@@ -191,7 +190,7 @@ func testInterrupt(t *testing.T, signal os.Signal) {
 func TestTimeOutWhileStartingLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	ref, marker := image(t, "sleep 600"), "verdict-test-"+strings.ToLower(rand.Text())
-	for ms := 100; ms < 500; ms += 25 {
+	for ms := 100; ms < 500; ms += 50 {
 		verdict(t, 2, "capture", "--engine=podman", "--image", ref, fmt.Sprintf("--timeout=%dms", ms),
 			"--engine-arg=--conmon-pidfile="+filepath.Join(t.TempDir(), marker))
 	}

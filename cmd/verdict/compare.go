@@ -10,7 +10,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/compare"
-	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
@@ -46,31 +45,35 @@ $GITHUB_STEP_SUMMARY if that is set.`,
 	set.BoolVar(&q.Record, "record", false, "write a pair that proves a fix into the recipe's roundtrip.json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		q.Finder = f.finder()
-		run := runner.New(f.Config)
-		result, err := q.Run(cmd.Context(), run)
-		run.Close()
-		want := cmp.Or(f.expect, contract.Unreproduced)
+		q.Expected = cmp.Or(f.expect, contract.Unreproduced)
+		r := runner.New(f.config)
+		result, err := q.Run(cmd.Context(), r)
+		r.Close()
 		if side, ok := errors.AsType[*compare.SideError](err); ok {
 			cli.Say(cmd, "%v", side)
-			return conclude(cmd, side.Outcome, want, "")
+			return conclude(cmd, side.Series, q.Expected, "")
 		} else if err != nil {
 			return err
 		}
-		return printComparison(cmd, q.Slug, result, want)
+		return printComparison(cmd, result)
 	}
 	return cmd
 }
 
-func printComparison(cmd *cobra.Command, slug string, result compare.Result, want contract.Verdict) error {
-	table := render.Comparison(slug, result, want)
+func printComparison(cmd *cobra.Command, result compare.Result) error {
+	table := result.Markdown()
 	if _, err := fmt.Fprint(cmd.OutOrStdout(), table); err != nil {
 		return err
 	}
 	cli.StepSummary(cmd, table)
-	err := conclude(cmd, result.Branch, want, " on the branch")
+	err := conclude(cmd, result.Branch, result.Expected, " on the branch")
+	if why := result.ProvesNothing(); why != nil {
+		cli.Say(cmd, "this proves no fix: %v", why)
+		err = cli.ErrFailed
+	}
 	if result.NotRecorded != nil {
 		cli.Say(cmd, "nothing was recorded: %v", result.NotRecorded)
-		return cli.ErrFailed
+		err = cli.ErrFailed
 	}
 	if result.Recorded != "" {
 		cli.Say(cmd, `recorded in %s; the index needs generating, so run "genindex"`, result.Recorded)

@@ -68,7 +68,7 @@ func TestCompare(t *testing.T) {
 			"was **not** met",
 		},
 		"two retries": {[]string{"--original", url + "/flaky"}, 0, both, published, "was met"},
-		"an image":    {[]string{"--original-image", fixed}, 0, both, "", "proves nothing"},
+		"an image":    {[]string{"--original-image", fixed}, 1, both, "", "proves nothing"},
 		"404":         {[]string{"--slug=fixed-2"}, 0, both[:1], "", "warning: going on without the original"},
 		"no third retry": {
 			[]string{"--original", url + "/down"}, 0, both[:1], "",
@@ -84,7 +84,7 @@ func TestCompare(t *testing.T) {
 			dir := filepath.Dir(file(t, compare.OriginalFile, "earlier"))
 			testkit.Write(t, filepath.Join(dir, compare.BranchFile), "earlier")
 			args := []string{"compare", "--index", url + "/recipes.json", "--branch-image", fixed, "--out", dir}
-			args = append(args, c.args...)
+			args = append(append(args, "--confirm=1"), c.args...)
 			if !strings.Contains(fmt.Sprint(c.args), "--slug") {
 				args = append(args, "--slug=box-2")
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/compare"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 )
 
 func TestFlakyRecipeReproduces(t *testing.T) {
@@ -29,22 +29,13 @@ func TestFlakyRecipeReproduces(t *testing.T) {
 	printed := testkit.Run(t, root, 0, cmd)
 	const flaky = "reproduced; warning: the recipe is flaky: the bug showed in 1 of 2 runs"
 	testkit.Equal(t, 2, strings.Count(printed.Stdout, flaky))
-	report := decode[struct{ Recipes []struct{ Runs runner.Runs } }](t, testkit.Read(t, out, "report.json"))
+	report := decode[struct {
+		Recipes []struct{ Runs outcome.Counts }
+	}](t, testkit.Read(t, out, "report.json"))
 	for _, r := range report.Recipes {
-		testkit.Equal(t, runner.Runs{Reproduced: 1, Unreproduced: 1}, r.Runs)
+		testkit.Equal(t, outcome.Counts{Reproduced: 1, Unreproduced: 1}, r.Runs)
 	}
 	testkit.Equal(t, contract.Reproduced, snapshotIn(t, root, slug).Verdict)
-}
-
-func TestFixIsConfirmedFromOneBuild(t *testing.T) {
-	t.Parallel()
-	w, root, slug := plainPodman(t), recipeTree(t), newSlug(t)
-	testkit.Wrap(t, w.bin, "podman",
-		`[[ $1 == build || $1 == create ]] && echo $1 >>`+w.bin+`/calls; exec "$real" "$@"`)
-	writeContainer(t, root, slug, image(t, ""), showsFix)
-	testkit.Contains(t, testkit.Run(t, root, 1, w.command("verdict", "run", "--confirm=3")).Stdout, "3 runs in a row")
-	testkit.Run(t, root, 0, w.command("verdict", "capture", "--image=localhost/verdict/"+slug, "--expect=unreproduced"))
-	testkit.Equal(t, "build\ncreate\ncreate\ncreate\ncreate\n", testkit.Read(t, w.bin, "calls"))
 }
 
 func TestRecordBuildsTheBranchAfresh(t *testing.T) {

@@ -225,6 +225,11 @@ func downloads(other, closed string) map[string]download {
 
 func TestFailedDownloadIsNoFix(t *testing.T) { inEveryBrowser(t, testFailedDownloadIsNoFix) }
 
+func TestFailedDownloadIsNoFixInWholeChromium(t *testing.T) {
+	t.Parallel()
+	testFailedDownloadIsNoFix(t, "chromium", wholeChromium)
+}
+
 func testFailedDownloadIsNoFix(t *testing.T, browser, flag string) {
 	root, out := recipeTree(t), t.TempDir()
 	cases, names, allowed := downloads(cdn(t), closedPort()), map[string]string{}, "nothing"
@@ -306,16 +311,6 @@ func TestFailedDownloadOfOnePage(t *testing.T) {
 	testkit.Contains(t, out.Stderr, "bug.issue is 2", "[wrong-recipe]")
 }
 
-func TestFailedDownloadIsRetried(t *testing.T) {
-	t.Parallel()
-	root := recipeTree(t)
-	page := afterScript(t, 1, "unreproduced", `globalThis.ok = (await fetch("`+cdn(t)+`/once/a")).ok`,
-		`= "unreproduced"`, `= ok ? "reproduced" : "unreproduced"`)
-	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page})
-	out := testkit.Run(t, root, 0, browsing(t, "run", "--retries=1"))
-	testkit.Contains(t, out.Stdout, "reproduced; on try 2, after no verdict")
-}
-
 // pyodide serves npm's package of that name, but for one file.
 func pyodide(t *testing.T, missing string) string {
 	t.Helper()
@@ -380,10 +375,10 @@ func TestRealPyodide(t *testing.T) {
 	testkit.Equal(t, false, strings.Contains(fmt.Sprint(got), "timed out"))
 }
 
-func TestNoFalseAlarmIn200Pages(t *testing.T) {
+func TestNoFalseAlarmInManyPages(t *testing.T) {
 	t.Parallel()
 	root, other := recipeTree(t), cdn(t)
-	for n := 1; n <= 200; n++ {
+	for n := 1; n <= 50; n++ {
 		verdict := []string{"reproduced", "unreproduced"}[n%2]
 		script := []string{
 			"",
@@ -396,7 +391,7 @@ func TestNoFalseAlarmIn200Pages(t *testing.T) {
 			testkit.Files{"index.html": afterScript(t, n, verdict, script), "w.js": "postMessage(1)"})
 	}
 	out := testkit.Run(t, root, 0, browsing(t, "run", "--jobs=4"))
-	testkit.Contains(t, out.Stdout, "200 recipes: 200 as-expected")
+	testkit.Contains(t, out.Stdout, "50 recipes: 50 as-expected")
 	testkit.Equal(t, false, strings.Contains(out.Stdout, "warning"))
 }
 

@@ -16,22 +16,26 @@ import (
 
 // flags are those that several commands share.
 type flags struct {
-	runner.Config
+	config                 runner.Config
 	place                  settings.Flags
 	expect                 contract.Verdict // "" unless given
 	index, out, screenshot string
 }
 
-// declareRun declares the flags of every command.
+// declareRun declares the flags of every command that runs something.
 func (f *flags) declareRun(cmd *cobra.Command) {
-	f.Progress = func(line string) { cli.Say(cmd, "%s", line) }
-	cmd.Flags().DurationVar(&f.Timeout, "timeout", 5*time.Minute,
+	f.config.Progress = func(line string) { cli.Say(cmd, "%s", line) }
+	f.config.Warn = func(warning string) { cli.Say(cmd, "warning: %s", warning) }
+	cmd.Flags().DurationVar(&f.config.Timeout, "timeout", 5*time.Minute,
 		"the time for each build, and for each run with its pull")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if f.Timeout <= 0 {
+		switch {
+		case f.config.Timeout <= 0:
 			return errors.New("--timeout must be more than zero")
-		} else if cmd.Flags().Changed("confirm") && f.Confirm < 1 {
+		case cmd.Flags().Changed("confirm") && f.config.Confirm < 1:
 			return errors.New("--confirm must be 1 or more")
+		case f.config.Retries < 0:
+			return errors.New("--retries must be 0 or more")
 		}
 		return nil
 	}
@@ -48,24 +52,27 @@ func (f *flags) declareIndex(cmd *cobra.Command) {
 }
 
 func (f *flags) declareConfirm(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.Confirm, "confirm", 5, `an "unreproduced" that is news must come `+"`N` times in a row")
+	cmd.Flags().IntVar(&f.config.Confirm, "confirm", 5,
+		"believe a fix that was not expected only after `N` runs in a row without the bug")
 }
 
 func (f *flags) declareEngine(cmd *cobra.Command) {
-	cli.Choice(cmd, &f.Engine, "engine", "the container engine (default: the first that answers)", engine.Names...)
-	cli.Choice(cmd, &f.Pull, "pull", "when the engine pulls (default: the engine's own)", "always", "missing", "never")
-	cmd.Flags().StringArrayVar(&f.EngineArgs, "engine-arg", nil,
+	cli.Choice(cmd, &f.config.Engine, "engine",
+		"the container engine (default: the first that answers)", engine.Names...)
+	cli.Choice(cmd, &f.config.Pull, "pull",
+		"when the engine pulls (default: the engine's own)", "always", "missing", "never")
+	cmd.Flags().StringArrayVar(&f.config.EngineArgs, "engine-arg", nil,
 		"pass `ARG` to the engine's create command; repeatable")
-	f.Fixed = engine.ExitCodes{1}
-	cmd.Flags().Var(&exitCodes{codes: &f.Fixed}, "unreproduced-exit",
+	f.config.Fixed = engine.ExitCodes{1}
+	cmd.Flags().Var(&exitCodes{codes: &f.config.Fixed}, "unreproduced-exit",
 		"the exit `CODES` that mean a fix, such as 1,3; any other but 0 is then no verdict")
 }
 
 func (f *flags) declareBrowser(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Browser, "browser", "",
+	cmd.Flags().StringVar(&f.config.Browser, "browser", "",
 		"the `BROWSER`: firefox, webkit, or the path of Chrome, Chromium or Edge "+
 			"(default: the one of these three that is installed)")
-	cmd.Flags().StringArrayVar(&f.AllowFailed, "allow-failed", nil,
+	cmd.Flags().StringArrayVar(&f.config.AllowFailed, "allow-failed", nil,
 		"let pass a failed request or a page's error that fits `PATTERN`, where * is any text; repeatable")
 }
 
@@ -76,5 +83,10 @@ func (f *flags) declareResult(cmd *cobra.Command) {
 }
 
 func (f *flags) finder() target.Finder {
-	return target.Finder{Place: f.place, Index: f.index, Config: f.Config}
+	return target.Finder{Place: f.place, Index: f.index, Config: f.config}
+}
+
+func declareRoot(cmd *cobra.Command, place *settings.Flags) {
+	cmd.Flags().StringVar(&place.Root, "root", "",
+		"the tree's `DIR` (default: the nearest one upward that has src/layer*_*)")
 }

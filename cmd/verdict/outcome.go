@@ -9,51 +9,71 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
-// runOne runs a reproduction, and sends its outcome where the flags say.
+// runOne runs a reproduction, and sends what it has come to where the flags say.
 func (f *flags) runOne(cmd *cobra.Command, t runner.Target) error {
-	out, outErr := openOutput(cmd, f.out)
-	picture, pictureErr := openOutput(cmd, f.screenshot)
-	if err := cmp.Or(outErr, pictureErr); err != nil {
+	writeResult, err := openOutput(cmd, f.out)
+	if err != nil {
 		return err
 	}
-	t.Screenshot = func(contract.Verdict) bool { return f.screenshot != "" }
-	run := runner.New(f.Config)
-	o := run.Run(cmd.Context(), t)
-	run.Close()
+	writePicture, err := openOutput(cmd, f.screenshot)
+	if err != nil {
+		return err
+	}
+	if f.screenshot != "" {
+		t.Page.WantsScreenshot = func(contract.Verdict) bool { return true }
+	}
+	r := runner.New(f.config)
+	series := r.Run(cmd.Context(), t)
+	r.Close()
 
-	if o.Screenshot != nil {
-		if err := picture(o.Screenshot); err != nil {
-			o.Warnings = append(o.Warnings, "no screenshot: "+err.Error())
+	if series.Screenshot != nil {
+		if err := writePicture(series.Screenshot); err != nil {
+			series.Warnings = append(series.Warnings, "no screenshot: "+err.Error())
 		}
 	}
-	if o.Err == nil {
-		if err := out(o.Document); err != nil {
-			return err
-		}
+	data, err := resultOf(series.Run)
+	if err == nil && data != nil {
+		err = writeResult(data)
 	}
-	return conclude(cmd, o, cmp.Or(f.expect, t.Expected), "")
+	if err != nil {
+		return err
+	}
+	return conclude(cmd, series, cmp.Or(f.expect, t.Expected), "")
 }
 
-// conclude prints an outcome, and returns the error that gives its exit code.
-func conclude(cmd *cobra.Command, o runner.Outcome, want contract.Verdict, where string) error {
-	for _, warning := range o.Warnings {
+// resultOf returns the report of a page or the snapshot of a container, or nil if the run has neither.
+func resultOf(run outcome.Run) ([]byte, error) {
+	if v, ok := run.Outcome.(outcome.Verdict); ok && run.Page == nil {
+		return v.File()
+	}
+	return run.PageReport()
+}
+
+// conclude prints what the runs of a reproduction have come to, and returns the error that gives the exit code.
+func conclude(cmd *cobra.Command, series outcome.Series, want contract.Verdict, where string) error {
+	for _, warning := range series.Cautions() {
 		cli.Say(cmd, "warning: %s", warning)
 	}
-	if f := o.Failure(); f.Cause != "" {
-		f.Cause = "no verdict: " + f.Cause
-		if !o.Breach() {
-			return f
-		}
-		cli.SayFailure(cmd, f)
+	switch series.Outcome.(type) {
+	case outcome.NoVerdict:
+		return finding.Prefixed("no verdict: ", series.Failure())
+	case outcome.Breach:
+		cli.SayFailure(cmd, finding.Prefixed("no verdict: ", series.Failure()))
 		return cli.ErrFailed
+	case outcome.Verdict, outcome.UnconfirmedFix:
+		cli.Say(cmd, "%s", render.Conclusion(series, want, where))
 	}
-	cli.Say(cmd, "%s", render.Conclusion(o, want, where))
-	cmd.PrintErr(finding.Indent(o.PageSays()))
-	if !o.Verdict.Meets(want) {
+	if series.Page != nil {
+		cmd.PrintErr(finding.Indent(series.PageSays()))
+	} else if series.Claim() == contract.Unreproduced {
+		cmd.PrintErr(finding.Indent(series.Errors()))
+	}
+	if !series.Claim().Meets(want) {
 		return cli.ErrFailed
 	}
 	return nil

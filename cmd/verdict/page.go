@@ -27,7 +27,7 @@ write a report of its verdict and of any clause of Contract v1 that it breaks.`,
 		if len(args) != 1 || !address.IsWeb(args[0]) && !strings.HasPrefix(args[0], "file://") {
 			return errors.New("page takes one URL that starts with https://, http:// or file://")
 		}
-		return f.runOne(cmd, runner.Target{URL: args[0], Expected: contract.Reproduced})
+		return f.runOne(cmd, runner.Target{Page: &runner.Page{URL: args[0]}, Expected: contract.Reproduced})
 	}
 	return cmd
 }

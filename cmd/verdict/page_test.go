@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"image/png"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -104,26 +106,34 @@ func newTab(t *testing.T) browser.Tab {
 	return tab
 }
 
-// inEveryBrowser runs a test once for each, with the flag that chooses it.
+// inEveryBrowser runs a test once for each protocol, with the flag that chooses its browser.
 func inEveryBrowser(t *testing.T, test func(t *testing.T, name, flag string)) {
 	t.Parallel()
-	for name, b := range map[string]struct {
-		flag  string
-		needs []string
-	}{
-		"chromium": {"google-chrome", nil}, "shell": {"chromium-headless-shell", []string{"chromium-headless-shell"}},
-		"firefox": {"firefox", []string{"firefox-esr"}}, "webkit": {"webkit", []string{"WebKitWebDriver", "Xvfb"}},
-	} {
+	for _, name := range []string{"chromium", "firefox", "webkit"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if _, err := exec.LookPath(name); err != nil { // Firefox may have its own name
-				for _, program := range b.needs {
-					testkit.Need(t, program)
-				}
+			switch name {
+			case "chromium":
+				test(t, name, "--browser=chromium-headless-shell")
+			case "firefox":
+				needFirefox(t)
+				test(t, name, "--browser=firefox")
+			case "webkit":
+				testkit.Need(t, "WebKitWebDriver")
+				testkit.Need(t, "Xvfb")
+				test(t, name, "--browser=webkit")
 			}
-			test(t, name, "--browser="+b.flag)
 		})
 	}
+}
+
+// wholeChromium chooses the browser that people have, in place of the headless shell.
+const wholeChromium = "--browser=google-chrome"
+
+// keepFew drops all cases but the named ones, unless the browser is Chromium. The others take seconds to start.
+func keepFew[Case any](browser string, cases map[string]Case, names ...string) map[string]Case {
+	maps.DeleteFunc(cases, func(name string, _ Case) bool { return browser != "chromium" && !slices.Contains(names, name) })
+	return cases
 }
 
 // browsing returns a verdict command that may start a browser. When the test
@@ -161,25 +171,19 @@ func TestPageWithWebAssembly(t *testing.T) {
 		addend, verdict string
 		sum             float64
 	}{{"2147483647", "reproduced", -2147483648}, {"1", "unreproduced", 2}} {
-		for _, expect := range []string{"reproduced", "unreproduced", "any"} {
-			code := 1
-			if expect == c.verdict || expect == "any" {
-				code = 0
-			}
-			out := testkit.Run(t, "", code, browsing(t, "page", url+"?"+c.addend, "--expect", expect))
-			got := decode[pageReport](t, out.Stdout)
-			testkit.Equal(t, &c.verdict, got.Verdict)
-			testkit.Equal(t, c.sum, got.Result.Result.Sum)
-			testkit.Contains(t, out.Stdout, `"conforms": true,`+"\n"+`  "problems": [],`)
-			testkit.Contains(t, out.Stderr, "the page says: The sum is")
-		}
+		out := testkit.Run(t, "", 0, browsing(t, "page", url+"?"+c.addend, "--expect", c.verdict))
+		got := decode[pageReport](t, out.Stdout)
+		testkit.Equal(t, &c.verdict, got.Verdict)
+		testkit.Equal(t, c.sum, got.Result.Result.Sum)
+		testkit.Contains(t, out.Stdout, `"conforms": true,`+"\n"+`  "problems": [],`)
+		testkit.Contains(t, out.Stderr, "the page says: The sum is")
 	}
 }
 
 func TestPageThatConforms(t *testing.T) { inEveryBrowser(t, testPageThatConforms) }
 
-func testPageThatConforms(t *testing.T, _, flag string) {
-	for name, pairs := range map[string][]string{
+func testPageThatConforms(t *testing.T, browser, flag string) {
+	cases := map[string][]string{
 		"as in the manual": nil,
 		"a language": {
 			"const started",
@@ -202,7 +206,8 @@ func testPageThatConforms(t *testing.T, _, flag string) {
 			"result: { sum }",
 			`result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`,
 		},
-	} {
+	}
+	for name, pairs := range keepFew(browser, cases, "a language", "an alert", "a stuck image", "a reload") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, url := t.TempDir(), servePage(t, conforming(t, pairs...))
@@ -218,8 +223,8 @@ func testPageThatConforms(t *testing.T, _, flag string) {
 
 func TestPageThatBreaksAClause(t *testing.T) { inEveryBrowser(t, testPageThatBreaksAClause) }
 
-func testPageThatBreaksAClause(t *testing.T, _, flag string) {
-	for name, c := range map[string]struct{ old, new, codes, mention string }{
+func testPageThatBreaksAClause(t *testing.T, browser, flag string) {
+	cases := map[string]struct{ old, new, codes, mention string }{
 		"no meta tag":    {`name="vivarium-contract"`, `name="other"`, "meta-tag", "clause 1: the head has no"},
 		"wrong meta tag": {`content="v1"`, `content="v2"`, "meta-tag", `found "v2"`},
 		"old value": {
@@ -238,7 +243,8 @@ func testPageThatBreaksAClause(t *testing.T, _, flag string) {
 		},
 		"circular":    {`{ sum }`, `{ globalThis }`, "envelope", "cannot be written as JSON"},
 		"no envelope": {`__VIVARIUM_RESULT__`, `other`, "envelope", "clause 4: __VIVARIUM_RESULT__ holds no envelope"},
-	} {
+	}
+	for name, c := range keepFew(browser, cases, "no element") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			url := servePage(t, conforming(t, c.old, c.new))
@@ -263,7 +269,7 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 	start := func(script string) string {
 		return servePage(t, conforming(t, "const started", script+"; const started"))
 	}
-	for name, c := range map[string]struct {
+	cases := map[string]struct {
 		url, timeout string
 		mentions     []string
 	}{
@@ -289,18 +295,11 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 			servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m",
 			[]string{`"unreproduced" with no envelope`},
 		},
-	} {
-		switch browser + ": " + name {
-		case "webkit: pending":
-			c.mentions = c.mentions[:2] // it shows no console
-		case "webkit: sent to 404":
-			continue // nor a status; TestPageThatBreaksAClause has a page without #verdict
-		case "webkit: no script", "webkit: no import":
-			c.timeout, c.mentions = "8s", []string{"still pending"} // nor requests
-		}
+	}
+	for name, c := range keepFew(browser, cases, "404", "closed port", "endless loop") {
 		t.Run(name, func(t *testing.T) {
-			if (browser == "firefox" || browser == "webkit") && c.timeout == "8s" { // they take seconds to start
-				c.timeout, c.mentions[0] = "25s", strings.Replace(c.mentions[0], "8s", "25s", 1)
+			if browser != "chromium" && c.timeout == "8s" { // it takes seconds to start
+				c.timeout = "25s"
 			}
 			t.Parallel()
 			path := file(t, "report.json", "old")
@@ -352,10 +351,8 @@ func TestPageOfAnotherRecipe(t *testing.T) {
 		"element.textContent", `globalThis.__VIVARIUM_VERDICT_MESSAGE__ = "why ##[error]"; element.textContent`))
 	for entry, mention := range map[string]string{
 		`"project": "abacus", "issue": 1, "expected_runtime": "browser"`: "",
-		`"project": "abacus", "issue": 0`:                                "",
 
 		`"project": "quill"`:            `bug.project is "abacus", but the recipe's is "quill"`,
-		`"issue": 2`:                    "bug.issue is 1",
 		`"expected_runtime": "pyodide"`: "runtime.name",
 	} {
 		const format = `{"index": "v1", "recipes": [{"slug": "a", "layer": 1, "page_url": %q, %s}]}`

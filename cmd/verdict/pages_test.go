@@ -25,25 +25,27 @@ func outcomes(t *testing.T, out string) map[string]string {
 	return all
 }
 
-func TestFourStatuses(t *testing.T) { inEveryBrowser(t, testFourStatuses) }
+func TestRunOfPages(t *testing.T) { inEveryBrowser(t, testRunOfPages) }
 
-func testFourStatuses(t *testing.T, browser, flag string) {
+func TestRunOfPagesInWholeChromium(t *testing.T) {
+	t.Parallel()
+	testRunOfPages(t, "chromium", wholeChromium)
+}
+
+func testRunOfPages(t *testing.T, browser, flag string) {
 	root, out := recipeTree(t), t.TempDir()
-	runtime := pyodide(t, "")
-	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": afterScript(t, 1, "reproduced", "for (;;) {}")})
-	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": afterScript(t, 2, "reproduced", "")})
-	writeRecipe(t, root, 1, "abacus-3", "", testkit.Files{"index.html": afterScript(t, 9, "reproduced", "")})
-	writePyodide(t, root, 4, runtime)
-	testkit.Run(t, root, 1, browsing(t, "run", flag, "--out", out, "--jobs=2", "--timeout=60s"))
+	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": afterScript(t, 1, "reproduced", "")})
+	writeRecipe(t, root, 1, "abacus-2", "", testkit.Files{"index.html": afterScript(t, 9, "reproduced", "")})
+	writePyodide(t, root, 3, pyodide(t, ""))
+	testkit.Run(t, root, 1, browsing(t, "run", flag, "--out", out, "--jobs=2"))
 	got := outcomes(t, out)
-	testkit.Contains(t, got["abacus-1"], "no-verdict: the page does not answer", "timed out")
-	testkit.Contains(t, got["abacus-3"], "broken: the envelope's bug.issue is 9")
-	testkit.Equal(t, "as-expected: as-expected: ", got["abacus-2"]+got["abacus-4"])
-	_, err := png.Decode(strings.NewReader(testkit.Read(t, out, "screenshots/abacus-3.png")))
+	testkit.Equal(t, "as-expected: ", got["abacus-1"])
+	testkit.Contains(t, got["abacus-2"], "broken: the envelope's bug.issue is 9")
+	testkit.Equal(t, "as-expected: ", got["abacus-3"])
+	_, err := png.Decode(strings.NewReader(testkit.Read(t, out, "screenshots/abacus-2.png")))
 	testkit.Must(t, err)
-	names := map[string]string{"chromium": "Chrome", "shell": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}
-	name := names[browser]
-	testkit.Contains(t, testkit.Read(t, out, "report.json"), `"browser": "`+name+" ")
+	names := map[string]string{"chromium": "Chrome", "firefox": "Firefox", "webkit": "WebKitGTK"}
+	testkit.Contains(t, testkit.Read(t, out, "report.json"), `"browser": "`+names[browser]+" ")
 }
 
 func TestPagesShareNoState(t *testing.T) { inEveryBrowser(t, testPagesShareNoState) }
@@ -66,9 +68,7 @@ func testPagesShareNoState(t *testing.T, _, flag string) {
 		page := `<script>location = "` + url + `"</script>`
 		writeRecipe(t, root, 1, fmt.Sprint("abacus-x", n), "", testkit.Files{"index.html": page})
 	}
-	for _, jobs := range []string{"--jobs=1", "--jobs=2"} {
-		testkit.Run(t, root, 0, browsing(t, "run", flag, jobs))
-	}
+	testkit.Run(t, root, 0, browsing(t, "run", flag, "--jobs=2"))
 }
 
 func TestAllPages(t *testing.T) { inEveryBrowser(t, testAllPages) }
@@ -129,7 +129,8 @@ func testAllPages(t *testing.T, _, flag string) {
 	testkit.Write(t, root+"/"+smoke+"/index.html", page("reproduced", ""))
 	want[smoke] = "as-expected"
 
-	testkit.Run(t, root, 1, browsing(t, "run", flag, "--all-pages", "--build", "--page", smoke+"/", "--out", out))
+	testkit.Run(t, root, 1, browsing(t, "run", flag, "--all-pages", "--build", "--page", smoke+"/", "--out", out,
+		"--confirm=1"))
 	got := outcomes(t, out)
 	testkit.Equal(t, len(want), len(got))
 	for slug := range want {

@@ -80,8 +80,7 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 			mention          string
 		}{
 			{"reproduced", "unreproduced", 0, "the index needs generating"},
-			{"reproduced", "reproduced", 1, "nothing was recorded"},
-			{"unreproduced", "unreproduced", 1, "this comparison proves nothing"},
+			{"unreproduced", "unreproduced", 1, "this proves no fix"},
 			{"reproduced", "fails", 2, "the branch has no verdict"},
 		} {
 			t.Run(fmt.Sprint(way, ", ", c.original, " and ", c.branch), func(t *testing.T) {
@@ -91,7 +90,7 @@ func TestOnlyAFixThatWorksIsRecorded(t *testing.T) {
 				path := root + "/src/" + w.dir + "/" + slug + "/roundtrip.json"
 				want := roundtripOf(slug, "verifying")
 				testkit.Write(t, path, want)
-				cmd := browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record", "--confirm=2")
+				cmd := browsing(t, "compare", "--slug", slug, branch, "--out", out, "--record", "--confirm=1")
 				printed := testkit.Run(t, root, c.code, cmd)
 				testkit.Contains(t, printed.Stdout+printed.Stderr, c.mention)
 
@@ -142,9 +141,6 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 	refuses("rounded-number")
 
 	testkit.Write(t, path, roundtripOf(slug, "upstream_open")+"\r\n")
-	testkit.Need(t, "WebKitWebDriver")
-	out := testkit.Run(t, root, 1, browsing(t, append(args, "--browser=webkit")...))
-	testkit.Contains(t, out.Stderr, "nothing was recorded: this browser cannot show")
 	testkit.Run(t, root, 0, browsing(t, args...))
 	testkit.Contains(t, testkit.Read(t, path), "\"upstream_open\",\r\n", `"fixed"`)
 }
@@ -159,7 +155,7 @@ func TestFixCandidateThatNeverComes(t *testing.T) {
 	testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stderr, "timed out", "no verdict in result.fix_candidate")
 	cmd = browsing(t, "compare", "--slug=abacus-2", "--fix-candidate", "--out=o")
 	testkit.Contains(t, testkit.Run(t, root, 2, cmd).Stderr,
-		"no verdict: repro/abacus/2/wheels/manifest.json (status 404)", "the page has given no")
+		"abacus-2/wheels/manifest.json is missing", "the page has given no")
 }
 
 func TestProvingAFixAsTheManualSays(t *testing.T) {

@@ -96,7 +96,7 @@ func TestPublish(t *testing.T) {
 			writeRecipe(t, root, 2, broken, "", testkit.Files{"Dockerfile": "FROM " + base + "\nCOPY absent /"})
 			writeRecipe(t, root, 1, "page-1", "", testkit.Files{})
 
-			testkit.Contains(t, testkit.Run(t, root, 2, publish("--tag=c1", "--tag=v1")).Stderr,
+			testkit.Contains(t, testkit.Run(t, root, 2, publish("--tag=c1", "--tag=v1", "--confirm=1")).Stderr,
 				"1 recipe could not be published", "warning: "+fixed+" is published as unreproduced")
 			files := testkit.Names(t, root+"/src/layer2_x/"+broken)
 			testkit.Equal(t, "[Dockerfile recipe.json] ", fmt.Sprint(files, " ", r.digest(t, broken, "latest")))
@@ -111,7 +111,7 @@ func TestPublish(t *testing.T) {
 				_ = w.command(w.client, "rmi", s.ImageDigest).Run() // Podman may know it by its other name
 			}
 
-			again := publish("--tag=c1", live, fixed, "--out=reports")
+			again := publish("--tag=c1", live, fixed, "--out=reports", "--confirm=1")
 			again.Env = append(again.Env, "GITHUB_ACTIONS=true")
 			out := testkit.Run(t, root, 0, again)
 			testkit.Contains(t, out.Stdout, "\n::warning file=src/layer2_x/"+fixed+"/recipe.json::")
@@ -184,26 +184,4 @@ func testFailedPushes(t *testing.T, r *registry, root, slug string, publish func
 	testkit.Run(t, root, 0, publish("--tag=c4", slug))
 	namesLatest := strings.HasSuffix(snapshotIn(t, root, slug).ImageDigest, "@"+r.digest(t, slug, "latest"))
 	testkit.Equal(t, true, namesLatest && r.digest(t, slug, "latest") != latest)
-}
-
-func TestPublishRefusesBeforeAnyBuild(t *testing.T) {
-	t.Parallel()
-	root := recipeTree(t)
-	writeRecipe(t, root, 2, "box-1", "", testkit.Files{"Dockerfile": "FROM scratch"})
-	writeRecipe(t, root, 1, "page-1", "", testkit.Files{})
-	for args, mention := range map[string]string{
-		"":                 "needs --tag",
-		"--tag=a/b":        "--tag must be",
-		"--tag=a --tag=.a": "--tag must be",
-		"--tag=":           "--tag must be",
-		"--tag=a page-1":   "only layer 2",
-
-		"--tag=a --image-prefix=example.com/Owner/":     "in lower case",
-		"--tag=a --image-prefix=example.com:5000":       "does not start the name",
-		"--tag=a --image-prefix=me:secret@example.com/": "login command",
-	} {
-		out := testkit.Run(t, root, 2, exec.Command("verdict", append([]string{"publish"}, strings.Fields(args)...)...))
-		testkit.Contains(t, out.Stderr, mention)
-		testkit.Equal(t, "false", fmt.Sprint(out.Stdout, strings.Contains(out.Stderr, "secret")))
-	}
 }

@@ -92,7 +92,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		want[slug] = [2]string{outcome, mention}
 	}
 	page("abacus-1", "as-expected reproduced", "")
-	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 5 runs",
+	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 2 runs",
 		"!==", "===",
 		"element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`,
 		"__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
@@ -145,7 +145,7 @@ func TestRunGivesEveryStatus(t *testing.T) {
 	}
 
 	testkit.Write(t, out+"/screenshots/abacus-1.png", "an earlier run's")
-	cmd := browsing(t, "run", "--drift", "--pages-url", server.URL, "--out", out, "--timeout=2m")
+	cmd := browsing(t, "run", "--drift", "--pages-url", server.URL, "--out", out, "--timeout=2m", "--confirm=2")
 	cmd.Env = append(cmd.Env, "GITHUB_STEP_SUMMARY="+out+"/summary.md")
 	printed := testkit.Run(t, root, 1, cmd)
 	got := rows(t, out)
@@ -227,18 +227,6 @@ func TestRunChooses(t *testing.T) {
 	run(2, "--layer=3")
 }
 
-func TestRunRetriesOnlyAfterNoVerdict(t *testing.T) {
-	t.Parallel()
-	root, out, base := recipeTree(t), t.TempDir(), image(t, "")
-	flaky, fixed := newSlug(t), newSlug(t)
-	writeContainer(t, root, flaky, base, "[ -e /out/flaky ] && { "+showsBug+"; }; echo >/out/flaky; exit 9")
-	writeContainer(t, root, fixed, base, "echo >>/out/fixed; "+showsFix)
-	cmd := exec.Command("verdict", "run", "--retries=2", "--engine-arg=--volume="+out+":/out")
-	printed := testkit.Run(t, root, 1, cmd)
-	testkit.Contains(t, printed.Stdout, "reproduced; on try 2, after no verdict: exit code 9")
-	testkit.Equal(t, "\n\n\n\n\n", testkit.Read(t, out, "fixed"))
-}
-
 func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 	t.Parallel()
 	root, out, base, slug := recipeTree(t), t.TempDir(), image(t, ""), newSlug(t)
@@ -252,8 +240,8 @@ func TestInterruptedRunReportsWhatFinished(t *testing.T) {
 	wait(2)
 	testkit.Equal(t, []row{
 		{"abacus-1", "as-expected", "", "reproduced", "reproduced", ""},
-		{slug, "no-verdict", "interrupted; run it again", "", "reproduced", ""},
-		{"trace-1", "no-verdict", "interrupted before it began; run it again", "", "reproduced", ""},
+		{slug, "no-verdict", "interrupted", "", "reproduced", ""},
+		{"trace-1", "no-verdict", "interrupted before it began", "", "reproduced", ""},
 	}, rows(t, out))
 	testkit.Equal(t, "", containers(t, "localhost/verdict/"+slug))
 }

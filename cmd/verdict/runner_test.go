@@ -51,7 +51,9 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 	for i := range each {
 		script := fmt.Sprintf(`echo >/meeting/%d; until set -- /meeting/*; [ $# = %d ]; do sleep 0.1; done; %s`,
 			i, each, []string{showsBug, showsFix}[i%2])
-		targets = append(targets, runner.Target{Image: image(t, script)}, runner.Target{URL: fmt.Sprint(url, "?", i)})
+		targets = append(targets,
+			runner.Target{Image: &runner.Image{Ref: image(t, script)}},
+			runner.Target{Page: &runner.Page{URL: fmt.Sprint(url, "?", i)}})
 	}
 	var wg sync.WaitGroup
 	for i, target := range targets {
@@ -60,11 +62,11 @@ func TestFourContainersAndFourPagesAtOnce(t *testing.T) {
 			if i%4 == 2 {
 				want = contract.Unreproduced
 			}
-			o := r.Run(t.Context(), target)
-			if o.Verdict != want {
-				t.Errorf("%+v: got %q, %v; want %s", target, o.Verdict, o.Err, want)
-			} else if target.URL != "" {
-				testkit.Contains(t, string(o.Document), `"sum": 1`+"\n") // it has seen no other page's storage
+			series := r.Run(t.Context(), target)
+			if series.Claim() != want {
+				t.Errorf("%+v: got %+v; want %s", target, series.Outcome, want)
+			} else if target.Page != nil {
+				testkit.Equal(t, `{"sum":1}`, series.Page.OwnResult()) // it has seen no other page's storage
 			}
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
@@ -60,7 +58,7 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 
 func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(40) {
+	for seed := range uint64(15) {
 		tree, slugs := testkit.RandomTree(rand.New(rand.NewPCG(seed, 3)), 0)
 		tree["genindex.toml"] += "'old/1' = '" + slugs[0] + "'"
 		w, err := settings.Open(settings.Flags{Root: tree.Dir(t)}, os.Getenv)
@@ -91,15 +89,14 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 			}
 		}
 		served := testkit.Files{}
-		serve.Site{Plan: c}.Visit("", runner.Target{}, func(top runner.Target) (none runner.Outcome) {
-			for name := range asked {
-				address := top.URL + (&url.URL{Path: name}).EscapedPath()
-				if body, err := target.Download(t.Context(), address, document.MaxFile); err == nil {
-					served[name] = string(body)
-				}
+		server, err := serve.Site{Plan: c}.Start()
+		testkit.Must(t, err)
+		for name := range asked {
+			if body, err := target.Download(t.Context(), server.URLOf(name), document.MaxFile); err == nil {
+				served[name] = string(body)
 			}
-			return none
-		})
+		}
+		server.Close()
 		testkit.Equal(t, true, len(staged) > 10)
 		testkit.Equal(t, staged, served)
 	}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/verdict/choose"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
-	"github.com/vivarium-tools/genindex/internal/verdict/suite"
 )
 
 // These are the flags' own types.
@@ -23,7 +23,8 @@ func (c *exitCodes) Type() string   { return "codes" }
 
 func (c *exitCodes) Set(s string) error {
 	if !c.given {
-		*c.codes, c.given = nil, true
+		*c.codes = nil
+		c.given = true
 	}
 	for word := range strings.SplitSeq(s, ",") {
 		code, err := strconv.ParseUint(strings.TrimSpace(word), 10, 8)
@@ -50,7 +51,7 @@ func (o once) Set(s string) error {
 }
 
 // shard is I/N.
-type shard struct{ *suite.Shard }
+type shard struct{ *choose.Shard }
 
 func (s shard) Type() string { return "shard" }
 

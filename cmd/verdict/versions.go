@@ -1,18 +1,15 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/cli"
-	"github.com/vivarium-tools/genindex/internal/verdict/render"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/suite"
+	"github.com/vivarium-tools/genindex/internal/verdict/versions"
 )
 
 func newVersionsCommand() *cobra.Command {
@@ -25,45 +22,47 @@ Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`
 		Example: "  verdict versions lark-1585 --pin 'lark=={}' --from pypi:lark",
 		Args:    cli.OneArg("the slug of a recipe"),
 	}
-	var f suiteFlags
-	var q suite.Question
-	f.declareRecipes(cmd, "versions.json, versions.html and the log of each trial")
+	var f flags
+	var q versions.Question
+	f.declareTree(cmd, &q.Collector, "versions.json, versions.html and the log of each trial")
 	f.declareBrowser(cmd)
 	set := cmd.Flags()
-	set.StringVar(&q.Pin, "pin", "", "the `TEXT` that names the version in the recipe, with {} in its place")
-	set.StringVar(&q.From, "from", "", "the `SOURCE` of the releases: "+settings.SourceForm)
-	set.StringSliceVar(&q.List, "list", nil, "the `VERSIONS` themselves, oldest first")
+	set.StringVar(&q.Source.Pin, "pin", "", "the `TEXT` that names the version in the recipe, with {} in its place")
+	set.StringVar(&q.Source.From, "from", "", "the `SOURCE` of the releases: "+settings.SourceForm)
+	set.StringSliceVar(&q.Source.List, "list", nil, "the `VERSIONS` themselves, oldest first")
 	set.BoolVar(&q.All, "all", false, "try every release, which shows a bug that came back")
 	cmd.MarkFlagsMutuallyExclusive("from", "list")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		_, s, err := f.choose(args)
+		s, err := f.openTree(cmd)
 		if err != nil {
 			return err
 		}
-		status, run := cli.NewStatus(cmd, true), runner.New(f.Config)
-		q.Say = status.Say
-		history, err := s.History(cmd.Context(), run, q)
-		run.Close()
-		status.Close()
+		q.Name = args[0]
+		q.Say = s.status.Say
+		history, err := q.Run(cmd.Context(), s.workspace, s.runner)
+		s.close()
 		if err != nil {
 			return err
 		}
-		words := slices.Concat([]string{cmd.CommandPath(), history.Slug},
-			cli.Given(cmd, "pin", "from", "list", "all", "browser", "confirm"))
-		return printAnswer(cmd, render.Answer{History: history, Command: strings.Join(words, " ")}, f.opts.Out)
+		given := cli.Given(cmd, "pin", "from", "list", "all", "browser", "confirm")
+		history.Command = strings.Join(append([]string{cmd.CommandPath(), history.Slug}, given...), " ")
+		return printAnswer(cmd, history, q.Collector.Dir)
 	}
 	return cmd
 }
 
-func printAnswer(cmd *cobra.Command, answer render.Answer, out string) (err error) {
-	if out != "" {
-		err = answer.Write(out)
+func printAnswer(cmd *cobra.Command, history versions.History, dir string) error {
+	var writeErr error
+	if dir != "" {
+		writeErr = history.Write(dir)
 	}
-	cli.StepSummary(cmd, answer.Markdown())
-	_, printErr := fmt.Fprint(cmd.OutOrStdout(), answer.Markdown())
-	err = cmp.Or(err, printErr, answer.Err)
-	if err == nil && answer.Trial(answer.Latest).Status == suite.Unexpected {
+	cli.StepSummary(cmd, history.Markdown())
+	_, printErr := fmt.Fprint(cmd.OutOrStdout(), history.Markdown())
+	if err := errors.Join(writeErr, printErr); err != nil {
+		return err
+	}
+	if history.IsFixed() {
 		return cli.ErrFailed
 	}
-	return err
+	return history.Err
 }

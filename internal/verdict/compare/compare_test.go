@@ -1,9 +1,10 @@
 package compare
 
 import (
-	"context"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,27 +13,14 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
+	"github.com/vivarium-tools/genindex/internal/verdict/browser/browsertest"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine/enginetest"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/runner/runnertest"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 )
-
-// A fakeRunner finds the bug in the first of two targets, and a fix in the last.
-type fakeRunner struct {
-	skipsOriginal bool
-	digest        string
-	ran           []runner.Target
-}
-
-func (f *fakeRunner) Run(_ context.Context, t runner.Target) runner.Outcome {
-	f.ran = append(f.ran, t)
-	s := contract.NewSnapshot(contract.Unreproduced, 1, t.Image+":latest")
-	if len(f.ran) == 1 && !f.skipsOriginal {
-		s.Verdict, s.ExitCode = contract.Reproduced, 0
-	}
-	s.ImageDigest = f.digest
-	return runner.Outcome{Verdict: s.Verdict, Report: new(page.Report)}.WithSnapshot(s)
-}
 
 var source = testkit.Files{"README.md": "# A", "Dockerfile": "FROM a:1", "index.html": "", "lib/run.sh": "old"}
 
@@ -51,7 +39,7 @@ func request(t *testing.T, slug string) Request {
 	}
 	config := runner.Config{Timeout: time.Minute, Progress: func(string) {}}
 	finder := target.Finder{Place: settings.Flags{Root: files.Dir(t)}, Config: config}
-	return Request{Slug: slug, Dir: t.TempDir(), Record: true, Finder: finder}
+	return Request{Slug: slug, Dir: t.TempDir(), Expected: contract.Unreproduced, Record: true, Finder: finder}
 }
 
 func branchWith(t *testing.T, changes testkit.Files) string {
@@ -61,27 +49,82 @@ func branchWith(t *testing.T, changes testkit.Files) string {
 	return files.Dir(t)
 }
 
+func runnerWith(t *testing.T, e *enginetest.Engine) *runner.Runner {
+	t.Helper()
+	return runnertest.Fakes{Engine: e, Browser: browsertest.Always(contract.Unreproduced)}.Runner(t)
+}
+
 func TestRecordBuildsTheBranchAfreshAndVerifiesADraft(t *testing.T) {
 	for _, record := range []bool{true, false} {
-		q, with := request(t, "a-2"), new(fakeRunner)
-		q.BranchSource, q.Record = branchWith(t, testkit.Files{"lib/run.sh": "new"}), record
-		_, err := q.Run(t.Context(), with)
+		q, e := request(t, "a-2"), enginetest.InTurn("ru")
+		q.BranchSource = branchWith(t, testkit.Files{"lib/run.sh": "new"})
+		q.Record = record
+		_, err := q.Run(t.Context(), runnerWith(t, e))
 		testkit.Must(t, err)
-		testkit.Equal(t, []bool{false, record}, []bool{with.ran[0].NoCache, with.ran[1].NoCache})
-		roundtrip := testkit.Read(t, q.Place.Root, "src/layer2_x/a-2/roundtrip.json")
+		testkit.Equal(t, false, e.Built[0].NoCache)
+		testkit.Equal(t, record, e.Built[1].NoCache)
+		roundtrip := testkit.Read(t, q.Finder.Place.Root, "src/layer2_x/a-2/roundtrip.json")
 		testkit.Equal(t, record, strings.Contains(roundtrip, `"verified"`))
 	}
 }
 
-func TestBranchIsConfirmedWhateverTheRecipeExpects(t *testing.T) {
-	q, with := request(t, "a-1"), new(fakeRunner)
-	q.FixCandidate = true
+func TestOriginalWithoutTheBugProvesNothing(t *testing.T) {
+	q, e := request(t, "a-2"), enginetest.InTurn("u")
+	q.BranchSource = branchWith(t, testkit.Files{"lib/run.sh": "new"})
 	const recipe = `{"schema_version": 1, "language": "c", "expected_verdict": "unreproduced"}`
-	testkit.Write(t, q.Place.Root+"/src/layer1_x/a-1/recipe.json", recipe)
-	_, err := q.Run(t.Context(), with)
+	testkit.Write(t, q.Finder.Place.Root+"/src/layer2_x/a-2/recipe.json", recipe)
+	result, err := q.Run(t.Context(), runnerWith(t, e))
 	testkit.Must(t, err)
-	got := []contract.Verdict{with.ran[0].Expected, with.ran[1].Expected}
-	testkit.Equal(t, []contract.Verdict{contract.Unreproduced, contract.Reproduced}, got)
+	testkit.Fails(t, result.ProvesNothing(), "the original did not reproduce")
+	testkit.Fails(t, result.NotRecorded, "proves no fix")
+	testkit.Equal(t, outcome.Counts{Unreproduced: 5}, result.Branch.Counts) // whatever the recipe expects
+	if strings.Contains(result.Markdown(), "was met") {
+		t.Error(result.Markdown())
+	}
+}
+
+func TestUnconfirmedBranchProvesNothingAndHasNoSnapshot(t *testing.T) {
+	q := request(t, "a-1")
+	q.FixCandidate = true
+	b := &browsertest.Browser{IsBlind: true, Play: func(tab *browsertest.Tab) {
+		tab.Show(tab.Own(contract.Reproduced, `{"fix_candidate": {"verdict": "unreproduced"}}`))
+	}}
+	result, err := q.Run(t.Context(), runnertest.Fakes{Browser: b}.Runner(t))
+	testkit.Must(t, err)
+	testkit.Fails(t, result.ProvesNothing(), "the branch is unconfirmed")
+	testkit.Fails(t, result.NotRecorded, "run it in Chromium")
+	testkit.Equal(t, []string{OriginalFile}, testkit.Names(t, q.Dir))
+}
+
+func TestOriginalThatCannotBeDownloadedIsAWarning(t *testing.T) {
+	nowhere := httptest.NewServer(http.NotFoundHandler())
+	defer nowhere.Close()
+	q := request(t, "a-2")
+	q.BranchImage = "a:1"
+	q.Original = nowhere.URL
+	var said string
+	config := runner.Config{Warn: func(warning string) { said += warning }}
+	result, err := q.Run(t.Context(), runnertest.Fakes{Engine: enginetest.InTurn("u"), Config: config}.Runner(t))
+	testkit.Must(t, err)
+	testkit.Fails(t, result.ProvesNothing(), "")
+	testkit.Contains(t, said, "going on without the original")
+}
+
+func TestGoldenComparison(t *testing.T) {
+	side := func(v contract.Verdict, exitCode int64, day, stdout string) outcome.Run {
+		return outcome.Stored(contract.Snapshot{
+			Verdict: v, ExitCode: exitCode, ImageTag: "example/abacus-locale-comma:latest", Stdout: stdout,
+			ImageDigest: "sha256:" + strings.Repeat(day, 64), CapturedAt: "2026-03-0" + day + "T09:30:00Z",
+		})
+	}
+	result := Result{
+		Slug: "abacus-locale-comma", Expected: contract.Unreproduced,
+		Original: new(side(contract.Reproduced, 0, "2", "a\nb\n")),
+		Branch: outcome.Series{
+			Run: side(contract.Unreproduced, 1, "9", "a\n"+testkit.Hostile), Counts: outcome.Counts{Unreproduced: 5},
+		},
+	}
+	testkit.Golden(t, "compare.md", result.Markdown())
 }
 
 func TestBranchThatIsRefusedBeforeAnyRun(t *testing.T) {
@@ -95,11 +138,10 @@ func TestBranchThatIsRefusedBeforeAnyRun(t *testing.T) {
 		{"a-1", testkit.Files{"index.html": "new"}.Dir(t), "has no README.md or recipe.json"},
 		{"a-2", testkit.Files{"index.html": "new"}.Dir(t), "has no Dockerfile"},
 	} {
-		q, with := request(t, c.slug), new(fakeRunner)
+		q := request(t, c.slug)
 		q.BranchSource = c.branch
-		_, err := q.Run(t.Context(), with)
-		testkit.Contains(t, fmt.Sprint(err), c.want)
-		testkit.Equal(t, 0, len(with.ran))
+		_, err := q.Run(t.Context(), nil)
+		testkit.Fails(t, err, c.want)
 	}
 }
 
@@ -120,7 +162,7 @@ func TestRecordRefusesAnotherRecipesOriginal(t *testing.T) {
 		q := request(t, c.slug)
 		q.BranchSource, q.Original = branchWith(t, testkit.Files{"fix.patch": ""}), t.TempDir()+"/verdict.json"
 		testkit.Write(t, q.Original, strings.Replace(testkit.Snapshot, "example/image:1", c.imageTag, 1))
-		result, err := q.Run(t.Context(), &fakeRunner{skipsOriginal: true})
+		result, err := q.Run(t.Context(), runnerWith(t, enginetest.InTurn("u")))
 		saysSo := strings.Contains(fmt.Sprint(err), "is another recipe's")
 		if c.isRefused != saysSo || c.isRefused != (result.Recorded == "") {
 			t.Errorf("%+v: recorded in %q, with %v", c, result.Recorded, err)
@@ -131,7 +173,15 @@ func TestRecordRefusesAnotherRecipesOriginal(t *testing.T) {
 func TestOneImageProvesNothing(t *testing.T) {
 	q := request(t, "a-2") // only its own index has the slug
 	q.BranchImage, q.OriginalImage = "a:1", "a:2"
-	result, err := q.Run(t.Context(), &fakeRunner{digest: "sha256:1"})
+	e := &enginetest.Engine{Behave: func(image enginetest.Image) (engine.Result, error) {
+		result := enginetest.Ends(contract.Unreproduced, "")
+		if image.Files["name"] == q.OriginalImage {
+			result = enginetest.Ends(contract.Reproduced, "")
+		}
+		result.Digest = "sha256:1"
+		return result, nil
+	}}
+	result, err := q.Run(t.Context(), runnerWith(t, e))
 	testkit.Must(t, err)
 	testkit.Contains(t, fmt.Sprint(result.NotRecorded), "one image")
 	q.OriginalImage = q.BranchImage

@@ -19,38 +19,54 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// whyNoProof returns nil if a comparison proves a fix.
-func whyNoProof(r Result) error {
-	switch {
-	case r.Original.Snapshot == nil:
-		return errors.New("there is no original")
-	case !contract.ProvesFix(r.Original.Verdict, r.Branch.Verdict):
-		return fmt.Errorf("the original is %s and the branch is %s, which proves no fix", r.Original.Verdict,
-			r.Branch.Verdict)
-	case r.Branch.Unconfirmed():
-		return errors.New(r.Branch.Doubt)
-	case digestOf(*r.Original.Snapshot) != "" && digestOf(*r.Original.Snapshot) == digestOf(*r.Branch.Snapshot):
-		return errors.New("the original and the branch are one image")
+// A proof is a pair of verdicts that shows a fix.
+type proof struct{ unfixed, fixed outcome.Verdict }
+
+// proofOf returns the proof that a comparison gives, or why it gives none.
+func proofOf(r Result) (proof, error) {
+	if r.Original == nil {
+		return proof{}, errors.New("there is no original")
 	}
-	return nil
+	if !contract.ProvesFix(r.Original.Claim(), r.Branch.Claim()) {
+		return proof{}, fmt.Errorf("the original is %s and the branch is %s, which proves no fix",
+			r.Original.Claim(), r.Branch.Claim())
+	}
+	if unconfirmed, isInDoubt := r.Branch.Outcome.(outcome.UnconfirmedFix); isInDoubt {
+		return proof{}, unconfirmed.Doubt
+	}
+	unfixed, isUnfixed := verdictOf(r.Original)
+	fixed, isFixed := verdictOf(&r.Branch.Run)
+	if !isUnfixed || !isFixed {
+		return proof{}, errors.New("a side has no verdict")
+	}
+	if digestOf(unfixed) != "" && digestOf(unfixed) == digestOf(fixed) {
+		return proof{}, errors.New("the original and the branch are one image")
+	}
+	return proof{unfixed, fixed}, nil
 }
 
-func digestOf(s contract.Snapshot) string {
-	return s.ImageDigest[strings.LastIndex(s.ImageDigest, "@")+1:]
+func digestOf(v outcome.Verdict) string {
+	digest := v.Snapshot.ImageDigest
+	return digest[strings.LastIndex(digest, "@")+1:]
 }
 
-// checkOriginal returns an error if the image_tag of the original's snapshot is another recipe's.
-func (c *comparison) checkOriginal(imageTag string) error {
-	owner := target.SlugOf(c.plan.Catalogue, imageTag)
+// checkOwner refuses to record an original whose image_tag is another recipe's.
+func (c *comparison) checkOwner(original *outcome.Run) error {
+	v, ok := verdictOf(original)
+	if !c.Record || !ok {
+		return nil
+	}
+	owner := target.SlugOf(c.plan.Catalogue, v.Snapshot.ImageTag)
 	if owner == c.recipe.Slug || owner == "" && c.recipe.Layer != 1 { // a container's image may have any name
 		return nil
 	}
-	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s", finding.Quote(imageTag),
-		c.recipe.Slug)
+	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s",
+		finding.Quote(v.Snapshot.ImageTag), c.recipe.Slug)
 }
 
 // sourceOf returns a hash of each file of a recipe that can change a verdict, by its path.
@@ -76,18 +92,27 @@ func (c *comparison) checkRecordable() error {
 	return err
 }
 
-// record writes the proof into the recipe's roundtrip.json, and returns that file's name.
-func (c *comparison) record(unfixed, fixed contract.Snapshot) (string, error) {
-	data, err := c.withProof(unfixed, fixed)
+// recordProof writes the proof into the recipe's roundtrip.json, under --record. The result says how that went.
+func (c *comparison) recordProof(result *Result) error {
+	if !c.Record {
+		return nil
+	}
+	p, err := proofOf(*result)
 	if err != nil {
-		return "", err
+		result.NotRecorded = err
+		return nil
+	}
+	data, err := c.withProof(p.unfixed.Snapshot, p.fixed.Snapshot)
+	if err != nil {
+		return err
 	}
 	name := filepath.Join(c.plan.Root, c.recipe.Dir, layout.Roundtrip)
-	target, err := disk.Resolve(name)
+	path, err := disk.Resolve(name)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return c.plan.Show(name), disk.WriteAndSweep(disk.File{Path: target, Data: data})
+	result.Recorded = c.plan.Show(name)
+	return disk.WriteAndSweep(disk.File{Path: path, Data: data})
 }
 
 // withProof returns the content of roundtrip.json, as that is now, with a proof in it.
@@ -112,7 +137,11 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 		}
 	})
 
-	addProof(&f.Root, map[int]string{1: "layer1-headless", 2: "layer2-ghcr"}[c.recipe.Layer], unfixed, fixed)
+	source := "layer2-ghcr"
+	if c.recipe.Layer == 1 {
+		source = "layer1-headless"
+	}
+	addProof(&f.Root, source, unfixed, fixed)
 	rules, err := schema.Roundtrip.Load(c.plan.FS)
 	if log.OK(err) {
 		schema.Roundtrip.Check(f, rules, &log)

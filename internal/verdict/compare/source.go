@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,12 +9,11 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
-	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
-	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
 	"github.com/vivarium-tools/genindex/recipe"
 )
@@ -25,7 +23,7 @@ func (c *comparison) findRecipe() error {
 	if c.BranchImage != "" && !c.Record {
 		return nil
 	}
-	w, err := c.Open()
+	w, err := c.Finder.Open()
 	if err != nil {
 		return err
 	}
@@ -60,108 +58,115 @@ func load(w *settings.Workspace, slug string) (*site.Plan, *recipe.Recipe, error
 		return nil, nil, err
 	}
 	r := chosen[0]
-	if fault := c.Fault(r); fault != nil {
-		return nil, nil, fault
-	} else if !r.HasPage() {
+	if err := target.Check(c, r); err != nil {
+		return nil, nil, err
+	}
+	if !r.HasPage() {
 		return nil, nil, fmt.Errorf("%s is pending or a preview, so it has no verdict", slug)
 	}
-	return c, r, target.CheckWritten(c.FS, r.Dir)
+	return c, r, nil
 }
 
 // A side is one version of the recipe.
 type side struct {
-	runner.Target
-	site        *site.Plan // that serves its page; nil for a container
-	label       string     // ends the image_tag in the snapshot of a page
-	snapshotURL string     // of what is published
+	target      runner.Target
+	snapshotURL string // of what is published
 }
 
 // sides returns the recipe as it is, and as the branch has it.
 func (c *comparison) sides(ctx context.Context) (original, branch side, err error) {
 	if c.BranchImage != "" {
-		published, err := c.Published(ctx, c.Slug)
-		if err == nil && published.Layer != 2 {
-			err = fmt.Errorf("%s is a layer %d recipe, and --branch-image takes only layer 2", c.Slug, published.Layer)
-		}
-		original = side{Target: published.Target, snapshotURL: published.SnapshotURL}
-		branch.Image = c.BranchImage
-		return original, branch, cmp.Or(engine.CheckImage(c.BranchImage), err)
+		return c.publishedSides(ctx)
 	}
-	original, err = sideOf(c.plan, c.recipe, "original")
-	if err != nil {
+	if original, err = sideOf(c.plan, c.recipe, "original"); err != nil {
 		return original, branch, err
-	} else if c.FixCandidate {
-		branch = original
-		branch.AwaitFixCandidate, branch.label = true, "fix-candidate"
-		return original, branch, nil
 	}
-	branch, err = c.branchSource()
+	if c.FixCandidate {
+		branch, err = sideOf(c.plan, c.recipe, "fix-candidate")
+		branch.target.Page.AwaitFixCandidate = true
+	} else {
+		branch, err = c.branchSource()
+	}
 	return original, branch, err
 }
 
-func sideOf(p *site.Plan, r *recipe.Recipe, label string) (s side, err error) {
-	if r.Layer == 1 {
-		return side{Target: target.OfRecipe(p, r), site: p, label: label}, nil
+// publishedSides returns the recipe that an index has, and the branch's image.
+func (c *comparison) publishedSides(ctx context.Context) (original, branch side, err error) {
+	if err := engine.CheckImage(c.BranchImage); err != nil {
+		return original, branch, err
 	}
-	s.Target, err = target.ImageOf(p, r)
-	s.ImageTag = s.Image + ":" + target.Latest
-	return s, err
+	published, err := c.Finder.Published(ctx, c.Slug)
+	if err != nil {
+		return original, branch, err
+	}
+	if published.Layer != 2 {
+		return original, branch,
+			fmt.Errorf("%s is a layer %d recipe, and --branch-image takes only layer 2", c.Slug, published.Layer)
+	}
+	branch.target.Image = &runner.Image{Ref: c.BranchImage}
+	return side{published.Target, published.SnapshotURL}, branch, nil
+}
+
+// sideOf returns a recipe of a tree. The label ends the image_tag in the snapshot of a page.
+func sideOf(p *site.Plan, r *recipe.Recipe, label string) (side, error) {
+	t, err := target.OfRecipe(p, r)
+	t.ImageTag = target.LocalName(r.Slug) + ":" + target.Latest
+	if r.Layer == 1 {
+		t.ImageTag = target.PagePrefix + r.Slug + ":" + label
+	}
+	return side{target: t}, err
 }
 
 // branchSource returns the side that has the branch's directory in the place of the recipe's.
-func (c *comparison) branchSource() (s side, err error) {
+func (c *comparison) branchSource() (side, error) {
 	dir, err := filepath.EvalSymlinks(disk.Abs(c.plan.WorkDir, c.BranchSource))
 	if err != nil {
-		return s, fmt.Errorf("--branch-source: %w", err)
+		return side{}, fmt.Errorf("--branch-source: %w", err)
 	}
-	needed := layout.Dockerfile
-	if c.recipe.Layer == 1 {
-		needed = layout.Page
-	}
-	const lacks = "--branch-source %s has no %s; name another version of %s"
-	if !disk.Exists(dir, needed) {
-		return s, fmt.Errorf(lacks, c.BranchSource, needed, c.recipe.Dir)
-	} else if c.recipe.Layer == 1 && !disk.Exists(dir, layout.Readme) && !disk.Exists(dir, layout.Metadata) {
-		return s, fmt.Errorf(lacks, c.BranchSource, "README.md or "+layout.Metadata, c.recipe.Dir)
+	if name := c.lackingIn(dir); name != "" {
+		return side{}, fmt.Errorf("--branch-source %s has no %s; name another version of %s",
+			c.BranchSource, name, c.recipe.Dir)
 	}
 	w := *c.plan.Workspace
 	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: tree.Disk(dir)}
 	if c.Record && maps.Equal(sourceOf(c.plan.Workspace, c.recipe), sourceOf(&w, c.recipe)) {
-		return s, fmt.Errorf(
+		return side{}, fmt.Errorf(
 			"--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
 			c.BranchSource, c.recipe.Dir)
 	}
 	if c.recipe.Layer == 1 {
 		plan, r, err := load(&w, c.recipe.Slug)
 		if err != nil {
-			return s, fmt.Errorf("with %s in place of %s, %w", c.BranchSource, c.recipe.Dir, err)
+			return side{}, finding.Prefixed("with "+c.BranchSource+" in place of "+c.recipe.Dir+", ", err)
 		}
 		return sideOf(plan, r, "branch")
 	}
-	s.Target = target.OfRecipe(c.plan, c.recipe)
-	s.Dockerfile, s.Image = filepath.Join(dir, needed), s.Image+"/branch"
-	s.ImageTag, s.NoCache = s.Image+":"+target.Latest, c.Record // a RUN may fetch a branch that has moved
-	_, s.Omit, err = site.ImageFiles(&w, c.recipe)
-	return s, cmp.Or(target.CheckWritten(w.FS, c.recipe.Dir), err)
+
+	if err := target.CheckWritten(w.FS, c.recipe.Dir); err != nil {
+		return side{}, err
+	}
+	_, private, err := site.ImageFiles(&w, c.recipe)
+	build := &engine.Build{
+		Context: engine.Context{
+			Dockerfile: filepath.Join(dir, layout.Dockerfile),
+			Shown:      filepath.Join(c.BranchSource, layout.Dockerfile),
+			Omit:       private,
+		},
+		Name:    target.LocalName(c.recipe.Slug) + "/branch",
+		NoCache: c.Record, // a RUN may fetch a branch that has moved
+	}
+	return side{target: runner.Target{Image: &runner.Image{Build: build}, ImageTag: build.Name + ":" + target.Latest}}, err
 }
 
-// run runs a side. The outcome of a page gets a snapshot, with the exit code that a container would have had.
-func (c *comparison) run(ctx context.Context, s side) runner.Outcome {
-	if s.site == nil {
-		return c.runner.Run(ctx, s.Target)
+// lackingIn names what a directory lacks to be another version of the recipe, or returns "".
+func (c *comparison) lackingIn(dir string) string {
+	switch {
+	case c.recipe.Layer != 1 && !disk.Exists(dir, layout.Dockerfile):
+		return layout.Dockerfile
+	case c.recipe.Layer == 1 && !disk.Exists(dir, layout.Page):
+		return layout.Page
+	case c.recipe.Layer == 1 && !disk.Exists(dir, layout.Readme) && !disk.Exists(dir, layout.Metadata):
+		return layout.Readme + " or " + layout.Metadata
 	}
-	o := serve.Site{Plan: s.site}.Visit(c.recipe.PageDir(), s.Target, func(t runner.Target) runner.Outcome {
-		return c.runner.Run(ctx, t)
-	}).Outcome
-	if o.Verdict == "" {
-		return o
-	}
-	snapshot := contract.NewSnapshot(o.Verdict, 0, target.PagePrefix+c.recipe.Slug+":"+s.label)
-	if o.Verdict == contract.Unreproduced {
-		snapshot.ExitCode = 1
-	}
-	if !s.AwaitFixCandidate { // what the page says is of its own run
-		snapshot.Stdout = o.Said()
-	}
-	return o.WithSnapshot(snapshot)
+	return ""
 }

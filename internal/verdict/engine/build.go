@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -16,7 +17,7 @@ import (
 
 // A Build says what to build.
 type Build struct {
-	Context
+	Context Context
 	Name    string // of the image, without a tag. Unless it is a trial, it stays as Name:latest, for the cache.
 	Pull    string
 	NoCache bool
@@ -33,22 +34,13 @@ func (c Client) Build(ctx context.Context, b Build) (image, log string, err erro
 		return "", "", err
 	}
 	defer os.RemoveAll(scratch)
-	dir := filepath.Dir(b.Dockerfile)
-	if len(b.Omit)+len(b.Edits) > 0 { // no way to name what is left out works with every builder
-		dir = filepath.Join(scratch, "context")
-		err = b.copyTo(dir)
-	}
-	file := "./" + filepath.Base(b.Dockerfile) // Podman would split a whole path at its commas
-	if adapted := c.adapt(b.Context); adapted != nil && err == nil {
-		file = filepath.Join(scratch, "Dockerfile")
-		err = os.WriteFile(file, adapted, 0o666)
-	}
+	dir, file, err := c.layOut(b.Context, scratch)
 	if err != nil {
 		return "", "", err
 	}
 	image = b.Name + ":run-" + strings.ToLower(rand.Text())
 	args := []string{"build", "--force-rm", "--tag", image, "--file", file}
-	if !b.IsTrial() {
+	if !b.Context.IsTrial() {
 		args = append(args, "--tag", b.Name+":latest")
 	}
 	for _, label := range b.Labels {
@@ -57,16 +49,35 @@ func (c Client) Build(ctx context.Context, b Build) (image, log string, err erro
 	if b.NoCache {
 		args = append(args, "--no-cache")
 	}
-	args = append(append(args, c.buildOptions(ctx, b.Pull)...), ".")
-	if log, err = c.launchBuild(ctx, dir, args); err != nil {
-		failure := finding.Fail(b.Dockerfile+" does not build", "mend the step that fails", cmp.Or(log, err.Error()))
-		return "", log, cmp.Or[error](context.Cause(ctx), failure)
+	args = slices.Concat(args, c.buildOptions(ctx, b.Pull), []string{"."})
+	log, err = c.launchBuild(ctx, dir, args)
+	if err != nil {
+		// There is no cure, since the fault may be a step's, the network's or a registry's.
+		failure := finding.Fail(b.Context.Shown+" does not build", "", cmp.Or(log, err.Error()))
+		return "", log, unlessEnded(ctx, failure)
 	}
 	if err := c.checkShell(ctx, image); err != nil {
 		c.Untag(ctx, image)
 		return "", log, err
 	}
 	return image, log, nil
+}
+
+// layOut returns the directory to build in, and the Dockerfile as the client is to be told it.
+// What differs from the originals is written into scratch.
+func (c Client) layOut(from Context, scratch string) (dir, file string, err error) {
+	dir = filepath.Dir(from.Dockerfile)
+	if len(from.Omit) > 0 || len(from.Edits) > 0 { // no way to name what is left out works with every builder
+		dir = filepath.Join(scratch, "context")
+		if err := from.CopyTo(dir); err != nil {
+			return "", "", err
+		}
+	}
+	if adapted := c.adapt(from); adapted != nil {
+		file = filepath.Join(scratch, "Dockerfile")
+		return dir, file, os.WriteFile(file, adapted, 0o666)
+	}
+	return dir, "./" + filepath.Base(from.Dockerfile), nil // Podman would split a whole path at its commas
 }
 
 // adapt returns what to build in place of a Dockerfile, or nil.

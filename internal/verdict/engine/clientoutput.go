@@ -54,7 +54,8 @@ func (p *preamble) Write(data []byte) (int, error) {
 			return len(data), nil
 		}
 		if i := slices.Index(p.known, withoutTimestamp(string(line))); i >= 0 {
-			p.known, p.line = slices.Delete(p.known, i, i+1), rest
+			p.known = slices.Delete(p.known, i, i+1)
+			p.line = rest
 		} else {
 			p.known = nil
 		}

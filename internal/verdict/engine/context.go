@@ -21,6 +21,7 @@ import (
 // A Context is the directory that an image is built from.
 type Context struct {
 	Dockerfile string            // directly in it
+	Shown      string            // the Dockerfile as a message names it
 	Omit       []string          // the paths in it that the image may not have
 	Edits      map[string][]byte // what a trial has in place of some files, by their paths in it
 }
@@ -58,8 +59,8 @@ func (c Context) steersBuild(name string) bool {
 	return name == filepath.Base(c.Dockerfile) || strings.HasSuffix(name, ".dockerignore") || name == ".containerignore"
 }
 
-// copyTo makes at dir, which must not exist, the context as the engine is to see it.
-func (c Context) copyTo(dir string) error {
+// CopyTo makes at dir, which must not exist, the context as the engine is to see it.
+func (c Context) CopyTo(dir string) error {
 	from := tree.Disk(filepath.Dir(c.Dockerfile))
 	return fs.WalkDir(from, ".", func(name string, e fs.DirEntry, err error) error {
 		isOmitted := slices.Contains(c.Omit, name) && !c.steersBuild(name)
@@ -72,11 +73,7 @@ func (c Context) copyTo(dir string) error {
 			target, err := from.ReadLink(name)
 			return cmp.Or(err, os.Symlink(target, filepath.Join(dir, name)))
 		}
-		edited := c.Edits[name]
-		if c.steersBuild(name) { // or an edit that never runs would change the image, by way of COPY
-			edited = nil
-		}
-		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), edited)
+		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), c.Edits[name])
 	})
 }
 

@@ -6,10 +6,17 @@ import (
 	"strings"
 )
 
-// repoDigests returns each NAME@DIGEST by which the engine knows a local image, and none if it does not answer.
-func (c Client) repoDigests(ctx context.Context, image string) []string {
-	info, _ := inspect[struct{ RepoDigests []string }](ctx, c, "image", image)
-	return info.RepoDigests
+// imageInfo is what the engine knows of a local image.
+type imageInfo struct {
+	ID           string `json:"Id"`
+	Architecture string
+	RepoDigests  []string // each is NAME@DIGEST
+}
+
+// inspectImage returns the zero value if the engine has no such image, or does not answer.
+func (c Client) inspectImage(ctx context.Context, image string) imageInfo {
+	info, _ := inspect[imageInfo](ctx, c, "image", image)
+	return info
 }
 
 // pickDigest prefers the digest that reference pins, then one from its repository.

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
+	gocmp "github.com/google/go-cmp/cmp"
+
 	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -87,7 +91,15 @@ func TestFailureOfTheEngineIsNotThePrograms(t *testing.T) {
 }
 
 func TestPushIsTriedAgainUnlessItIsRefused(t *testing.T) {
-	for said, want := range map[string]int{"unauthorized: log in": 1, "connection reset": pushTries} {
+	for said, want := range map[string]int{
+		"unauthorized: log in":                                                         1,
+		"denied: requested access to the resource is denied":                           1,
+		"unexpected status from HEAD request: 403 Forbidden":                           1,
+		"unable to retrieve auth token: invalid username/password":                     1,
+		"connection reset":                                                             pushTries,
+		"writing blob to registry.example.com/sudo-permission-denied: 502 Bad Gateway": pushTries,
+		`Head "https://registry.example.com/v2/forbidden/blobs/a": 502 Bad Gateway`:    pushTries,
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			client := fake(t, map[string]answer{"push": {stderr: said, code: 1}})
 			_, err := docker.Push(t.Context(), "built", "registry.example.com/a:1")
@@ -201,4 +213,80 @@ func TestFileThatNoStepTakesIsNotWithheld(t *testing.T) {
 	dir := testkit.Files{"Dockerfile": "FROM a\nCOPY repro.sh lib /"}.Dir(t)
 	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{"data.bin", "lib/a.key"}}
 	testkit.Equal(t, []string{"lib/a.key"}, c.Withheld())
+}
+
+func TestFaultOfTheMachineGetsNoCureThatBlamesTheRecipe(t *testing.T) {
+	amd64 := Client{Name: "docker", architecture: "amd64"}
+	build := func() error {
+		_, _, err := amd64.Build(t.Context(), Build{Context: Context{Shown: "a/Dockerfile"}, Name: "a"})
+		return err
+	}
+	run := func() error {
+		result, err := amd64.Run(t.Context(), Spec{Image: "a"})
+		if err == nil {
+			_, err = Judge(result, ExitCodes{1})
+		}
+		return err
+	}
+	open := func() error {
+		_, err := Open(t.Context(), "docker")
+		return err
+	}
+	const emulate = "run it on such a machine, or set up emulation with QEMU"
+	arm64 := answer{stdout: `[{"Architecture": "arm64"}]`}
+	for name, c := range map[string]struct {
+		do      func() error
+		answers map[string]answer
+		want    finding.Failure
+	}{
+		"a base image cannot be pulled": {
+			build, map[string]answer{"build": {stderr: "no such host", code: 1}},
+			finding.Fail("a/Dockerfile does not build", "", "no such host"),
+		},
+		"an image cannot be pulled": {
+			run, map[string]answer{"create": {stderr: "no such host", code: 1}},
+			finding.Fail("cannot get a container from a", "", "docker create: no such host"),
+		},
+		"an image for another processor exits": {
+			run, map[string]answer{
+				"start": {stderr: "exec format error", code: 1}, "container": inState("exited", 1), "image": arm64,
+			},
+			finding.Fail("exit code 1 came with no verdict line, and the image is for arm64", emulate, "exec format error"),
+		},
+		"an image for another processor does not start": {
+			run, map[string]answer{"start": {code: 1}, "container": inState("created", 0), "image": arm64},
+			finding.Fail("the program could not start, and the image is for arm64", emulate, ""),
+		},
+		"no right to the socket": {
+			open, map[string]answer{"version": {stderr: "permission denied", code: 1}},
+			finding.Fail("no container engine answers", "", "docker version: permission denied"),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fake(t, c.answers)
+			testkit.Equal(t, c.want, finding.FailureOf(c.do()))
+		})
+	}
+}
+
+func TestClientIsKnownByWhatItSaysOfItsServer(t *testing.T) {
+	const printed = "Client:\n Version: 28.2\n OS/Arch: darwin/arm64\n\nServer:\n Podman Engine:\n  Version: 5.8\n" +
+		"  OS/Arch: linux/amd64\n"
+	fake(t, map[string]answer{"version": {stdout: printed}})
+	got, err := ask(t.Context(), "docker")
+	testkit.Must(t, err)
+	want := Client{Name: "docker", version: "Podman 5.8", architecture: "amd64", podmanServer: true}
+	testkit.Equal(t, want, got, gocmp.AllowUnexported(Client{}))
+}
+
+func TestWhatIsSoughtIsFoundAboveTheTail(t *testing.T) {
+	for want, start := range map[bool]answer{
+		true:  {stderr: "tool 1.2\n" + strings.Repeat("noise\n", maxTail)},
+		false: {stdout: "tool 1.3"},
+	} {
+		fake(t, map[string]answer{"start": start, "container": inState("exited", 0)})
+		got, err := docker.Run(t.Context(), Spec{Image: "a", Sought: regexp.MustCompile(`1\.2`)})
+		testkit.Must(t, err)
+		testkit.Equal(t, want, got.HasSought)
+	}
 }

@@ -28,27 +28,35 @@ func Judge(r Result, fixed ExitCodes) (contract.Verdict, error) {
 	if r.ExitCode == 0 {
 		verdict = contract.Reproduced
 	}
-	cause, cure := "", "mend the script, so that it ends with a verdict"
+	isFix := verdict == contract.Unreproduced
 	switch {
-	case verdict == contract.Unreproduced && r.OutOfMemory:
-		cause, cure = "a process of the container was killed for lack of memory",
-			"give it more, as with --engine-arg=--memory=4g"
-	case verdict == contract.Unreproduced && r.MissingCommand != "":
-		return "",
-			finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
-	case verdict == contract.Unreproduced && !slices.Contains(fixed, r.ExitCode):
-		cause = fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)",
+	case isFix && r.OutOfMemory:
+		const cure = "give it more, as with --engine-arg=--memory=4g"
+		return "", finding.Fail("a process of the container was killed for lack of memory", cure, r.StderrTail)
+	case isFix && r.MissingCommand != "":
+		return "", finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
+	case isFix && !slices.Contains(fixed, r.ExitCode):
+		cause := fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)",
 			r.ExitCode, fixed)
+		return "", r.failedToRun(cause, "", r.StderrTail)
 	case r.Claim == "":
-		cause = fmt.Sprintf("exit code %d came with no verdict line", r.ExitCode)
-		cure = fmt.Sprintf(
-			`if the script has crashed, mend it; if not, add this before that exit: echo "verdict=%s" >&2`, verdict)
+		cure := fmt.Sprintf(`if the script ends here on purpose, add this before its exit: echo "verdict=%s" >&2`, verdict)
+		return "", r.failedToRun(fmt.Sprintf("exit code %d came with no verdict line", r.ExitCode), cure, r.StderrTail)
 	case r.Claim != verdict:
-		cause = fmt.Sprintf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)
-	default:
-		return verdict, nil
+		cause := fmt.Sprintf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)
+		return "", finding.Fail(cause, "make the exit code and the line agree", r.StderrTail)
 	}
-	return "", finding.Fail(cause, cure, r.StderrTail)
+	return verdict, nil
+}
+
+// failedToRun returns the failure of a program that did not come to a verdict. If its image
+// is for another processor, that is the likelier cause, and no fault of the program's.
+func (r Result) failedToRun(cause, cure, said string) finding.Failure {
+	if r.ForeignArchitecture != "" && r.Claim == "" {
+		cause += ", and the image is for " + r.ForeignArchitecture
+		cure = "run it on such a machine, or set up emulation with QEMU"
+	}
+	return finding.Fail(cause, cure, said)
 }
 
 // JudgeReplay is [Judge] for layer 3. A recording cannot be fixed, so a replay either shows the bug or has failed.

@@ -25,11 +25,11 @@ func maskProxyPasswords(text string) string {
 		if !strings.HasSuffix(strings.ToLower(name), "_proxy") || end < 0 {
 			continue
 		}
-		address, hasScheme := value[:end], strings.Contains(value[:end], "://")
-		if hasScheme {
-			_, address, _ = strings.Cut(address, "://")
+		credentials := value[:end]
+		if _, afterScheme, hasScheme := strings.Cut(credentials, "://"); hasScheme {
+			credentials = afterScheme
 		}
-		user, password, _ := strings.Cut(address, ":")
+		user, password, _ := strings.Cut(credentials, ":")
 		decoded, _ := url.PathUnescape(password) // one that is not escaped has only its one form
 		basic := base64.StdEncoding.EncodeToString([]byte(user + ":" + decoded))
 		for _, form := range []string{password, decoded, basic} {

@@ -15,7 +15,7 @@ func (c Client) PullPublished(ctx context.Context, image string) (string, error)
 		return "", err
 	}
 	// For an image that it has built, Podman also lists a digest that no registry has. So ask the registry.
-	for _, known := range c.repoDigests(ctx, image) {
+	for _, known := range c.inspectImage(ctx, image).RepoDigests {
 		_, digest, _ := strings.Cut(known, "@")
 		pinned := repository(image) + "@" + digest
 		if isPublished, err := c.pull(ctx, pinned); err != nil {

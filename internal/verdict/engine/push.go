@@ -21,8 +21,9 @@ import (
 const pushTries = 3
 
 var (
-	refusal = regexp.MustCompile(
-		`(?i)unauthorized|denied|forbidden|authentication required|no basic auth|invalid username|insufficient_scope`)
+	// refusal matches only a word that stands alone, and so none in the name of an image or in a URL.
+	refusal = regexp.MustCompile(`(?i)(^|[\s"(\[])(unauthorized|denied|forbidden|authentication required|` +
+		`no basic auth|invalid username|insufficient_scope)($|[\s"):,;\]]|[./]\s|\.$|/password)`)
 	pushedDigest = regexp.MustCompile(`digest: (sha256:[0-9a-f]{64})`)
 )
 
@@ -79,8 +80,8 @@ func (c Client) pushByTag(ctx context.Context, image, name string) (string, erro
 	out, err := c.output(ctx, "push", name)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTime)
 	defer cancel()
-	id := c.IDOf(ctx, name)
-	if id == "" || id != c.IDOf(ctx, image) {
+	id := c.inspectImage(ctx, name).ID
+	if id == "" || id != c.inspectImage(ctx, image).ID {
 		return "", cmp.Or(err, errors.New("another run has used the name meanwhile"))
 	}
 	c.Untag(ctx, name)
@@ -88,12 +89,4 @@ func (c Client) pushByTag(ctx context.Context, image, name string) (string, erro
 		return string(m[1]), nil
 	}
 	return "", cmp.Or(err, errors.New("the engine names no digest"))
-}
-
-// IDOf returns that of a local image, or "".
-func (c Client) IDOf(ctx context.Context, image string) string {
-	info, _ := inspect[struct {
-		ID string `json:"Id"`
-	}](ctx, c, "image", image)
-	return info.ID
 }

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
@@ -24,6 +26,8 @@ type Spec struct {
 	Image string
 	Pull  string   // the engine's --pull, or "" for its default
 	Args  []string // more options for its create command
+	// Sought, if not nil, is looked for in all that the program prints, also in what [Result] has no room for.
+	Sought *regexp.Regexp
 }
 
 // A Result is the outcome of a program that has started and ended. With
@@ -34,9 +38,12 @@ type Result struct {
 	StderrTail string
 	Remarks
 	OutOfMemory bool // one of its processes was killed for that
-	ImageID     string
-	Digest      string // of the image in its repository, else its ID
-	Warnings    []string
+	// ForeignArchitecture is that of the image, if it is not the machine's.
+	ForeignArchitecture string
+
+	ImageID  string
+	Digest   string   // of the image in its repository, else its ID
+	Warnings []string // the engine's own
 }
 
 // Run runs the image's default command. Any error means that there is no verdict.
@@ -54,26 +61,30 @@ func (c Client) Run(ctx context.Context, spec Spec) (result Result, err error) {
 	if spec.Pull != "" {
 		args = append(args, "--pull", spec.Pull)
 	}
+	args = slices.Concat(args, spec.Args, []string{"--", spec.Image})
 	var said tail
-	out, err := c.outputWith(ctx, &said, append(append(args, spec.Args...), "--", spec.Image)...)
+	out, err := c.outputWith(ctx, &said, args...)
 	if id := strings.Fields(string(out)); len(id) == 1 {
 		container = id[0] // the user's options may have renamed it
 	}
 	if err != nil {
 		_ = c.remove(ctx, container) // most likely there is none
-		return result, cmp.Or[error](context.Cause(ctx),
-			finding.Fail("cannot get a container from "+spec.Image,
-				"check the name, and log in if it is private", err.Error()))
+		return result, unlessEnded(ctx, finding.Fail("cannot get a container from "+spec.Image, "", err.Error()))
 	}
-	defer func() {
-		if removeErr := c.remove(ctx, container); removeErr != nil {
-			err = cmp.Or[error](err,
-				finding.Fail("the container "+container+" is left", "remove it", removeErr.Error()))
-		}
-	}()
-	result, err = c.start(ctx, container, spec.Image, said.String())
+	result, err = c.start(ctx, container, spec, said.String())
 	result.Warnings = warnings(said.String())
+	if removeErr := c.remove(ctx, container); removeErr != nil && err == nil {
+		err = finding.Fail("the container "+container+" is left", "remove it", removeErr.Error())
+	}
 	return result, err
+}
+
+// unlessEnded returns why ctx has ended, if it has, since that explains the failure. Otherwise it returns the failure.
+func unlessEnded(ctx context.Context, failure error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return failure
 }
 
 type containerInfo struct {
@@ -86,7 +97,7 @@ type containerInfo struct {
 }
 
 // start runs a container. What the client said when it created that is left out of the program's standard error.
-func (c Client) start(ctx context.Context, container, image, createOutput string) (Result, error) {
+func (c Client) start(ctx context.Context, container string, spec Spec, createOutput string) (Result, error) {
 	dir, err := process.TempDir(os.TempDir())
 	if err != nil {
 		return Result{}, err
@@ -94,32 +105,41 @@ func (c Client) start(ctx context.Context, container, image, createOutput string
 	defer os.RemoveAll(dir)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout, stderr, remarks := &head{stop: stop}, new(tail), new(remarkReader)
+	stdout := &head{stop: stop}
+	stderr := new(tail)
+	remarks := &remarkReader{sought: spec.Sought}
 	filter := newPreamble(createOutput, io.MultiWriter(stderr, remarks))
 	clientCode, err := c.attach(ctx, container, dir, stdout, filter)
 	_ = filter.flush() // neither writer fails
 	result := Result{Stdout: safeText(stdout.data), StderrTail: stderr.String(), Remarks: remarks.finish()}
+	if spec.Sought != nil && spec.Sought.Match(stdout.data) {
+		result.HasSought = true
+	}
 	if err != nil {
 		return result, err
 	}
 
 	info, err := inspect[containerInfo](ctx, c, "container", container)
-	state, said := info.State, result.StderrTail
-	switch {
-	case err != nil:
+	if err != nil {
 		return result, err
-	case state.Status == "created" || state.Error != "":
-		return result,
-			finding.Fail("the program could not start", "check the image's command", cmp.Or(said, state.Error))
-	case state.Status != "exited" && state.Status != "stopped", int64(clientCode) != state.ExitCode:
-		return result,
-			finding.Fail(c.Name+" lost the container while it was "+state.Status, "try again, as with --retries", said)
+	}
+	image := c.inspectImage(ctx, info.Image)
+	if c.architecture != "" && image.Architecture != c.architecture {
+		result.ForeignArchitecture = image.Architecture
+	}
+	state := info.State
+	hasEnded := state.Status == "exited" || state.Status == "stopped"
+	if state.Status == "created" || state.Error != "" {
+		return result, result.failedToRun("the program could not start", "", cmp.Or(result.StderrTail, state.Error))
+	} else if !hasEnded || int64(clientCode) != state.ExitCode {
+		cause := c.Name + " lost the container while it was " + state.Status
+		return result, finding.Fail(cause, "try again, as with --retries", result.StderrTail)
 	}
 	// On cgroups v1 Podman never sets OOMKilled, but its monitor drops this file where the client was started.
-	_, markErr := os.Stat(filepath.Join(dir, "oom"))
-	result.ExitCode, result.OutOfMemory = state.ExitCode, state.OOMKilled || markErr == nil
+	result.OutOfMemory = state.OOMKilled || disk.Exists(dir, "oom")
+	result.ExitCode = state.ExitCode
 	result.ImageID = "sha256:" + strings.TrimPrefix(info.Image, "sha256:") // Podman leaves the prefix out
-	result.Digest = cmp.Or(pickDigest(c.repoDigests(ctx, info.Image), image), result.ImageID)
+	result.Digest = cmp.Or(pickDigest(image.RepoDigests, spec.Image), result.ImageID)
 	return result, context.Cause(ctx)
 }
 
@@ -127,7 +147,9 @@ func (c Client) start(ctx context.Context, container, image, createOutput string
 func (c Client) attach(ctx context.Context, container, dir string, stdout, stderr io.Writer) (int, error) {
 	// The client's warnings would be taken for the program's standard error.
 	cmd := c.command(ctx, "--log-level=error", "start", "--attach", container)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
+	cmd.Dir = dir
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 
 	// A client that is killed while it starts the container strands the runtime's
 	// processes. So kill the container, as soon as it runs, and the client ends by itself.
@@ -147,7 +169,7 @@ func (c Client) attach(ctx context.Context, container, dir string, stdout, stder
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.ExitCode(), context.Cause(ctx)
 	}
-	return 0, cmp.Or(context.Cause(ctx), err)
+	return 0, unlessEnded(ctx, err)
 }
 
 func (c Client) kill(ctx context.Context, container string) error {

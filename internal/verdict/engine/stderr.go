@@ -12,6 +12,7 @@ import (
 type Remarks struct {
 	Claim          contract.Verdict // of the last verdict line, or ""
 	MissingCommand string           // the first line in which a shell says that it found no such command, or ""
+	HasSought      bool             // the output has what [Spec] seeks
 }
 
 var (
@@ -25,8 +26,9 @@ var (
 // A remarkReader finds the remarks in a standard error of any length, as that is written.
 type remarkReader struct {
 	Remarks
-	line   []byte // so far
-	isRest bool   // of a line that was too long to be held
+	sought *regexp.Regexp // or nil
+	line   []byte         // so far
+	isRest bool           // of a line that was too long to be held
 }
 
 func (r *remarkReader) Write(p []byte) (int, error) {
@@ -34,10 +36,12 @@ func (r *remarkReader) Write(p []byte) (int, error) {
 		r.line = append(r.line, piece...)
 		if bytes.HasSuffix(piece, []byte("\n")) {
 			r.readLine()
-			r.line, r.isRest = r.line[:0], false
+			r.line = r.line[:0]
+			r.isRest = false
 		} else if len(r.line) > 2*maxTail {
 			r.readLine()
-			r.line, r.isRest = bytes.Clone(r.line[len(r.line)-maxTail:]), true // a message may have begun in it
+			r.line = bytes.Clone(r.line[len(r.line)-maxTail:]) // a message may have begun in it
+			r.isRest = true
 		}
 	}
 	return len(p), nil
@@ -50,6 +54,9 @@ func (r *remarkReader) finish() Remarks {
 }
 
 func (r *remarkReader) readLine() {
+	if r.sought != nil && !r.HasSought {
+		r.HasSought = r.sought.Match(r.line)
+	}
 	if m := verdictLine.FindSubmatch(r.line); m != nil && !r.isRest {
 		r.Claim = contract.Verdict(m[1])
 	} else if r.MissingCommand == "" && bytes.Contains(r.line, []byte(": ")) && missingCommand.Match(r.line) {

@@ -10,8 +10,8 @@ import (
 // ownerLabel is on every container that verdict makes.
 const ownerLabel = "vivarium.verdict.owner"
 
-// Sweep removes the containers that killed runs have left. It does what it can.
-func (c Client) Sweep(ctx context.Context) {
+// sweep removes the containers that killed runs have left. It does what it can.
+func (c Client) sweep(ctx context.Context) {
 	out, _ := c.output(ctx, "ps", "--all", "--filter", "label="+ownerLabel, "--format", "{{.ID}} {{.Labels}}")
 	for _, m := range labelled.FindAllStringSubmatch(string(out), -1) {
 		if process.IsDead(m[2]) {

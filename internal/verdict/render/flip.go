@@ -8,60 +8,92 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/verdict/compare"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 )
 
-// A flip sets a run beside an earlier one, if there is any.
-type flip struct {
+// A Side is what a report shows of one run. The zero value is a run that is not there.
+type Side struct {
+	Verdict                       contract.Verdict // that it claims
+	Date, ExitCode, Image, Digest string           // of a container
+	Runtime, Result               string           // of a page
+	Output, StderrTail            string
+}
+
+// SideOf keeps only the end of a run's output, since a report may hold thousands of sides.
+func SideOf(run outcome.Run) Side {
+	const mostCompared = 1 << 20
+	output := run.Output()
+	output = strings.Clone(output[max(len(output)-mostCompared, 0):])
+	s := Side{Verdict: run.Claim(), Output: output, StderrTail: run.StderrTail}
+	if run.Page != nil {
+		s.Runtime = run.Page.Runtime
+		s.Result = finding.Cut(run.Page.OwnResult(), maxFact)
+	} else if v, ok := run.Outcome.(outcome.Verdict); ok {
+		s.Date = v.Snapshot.CapturedAt
+		s.ExitCode = fmt.Sprint(v.Snapshot.ExitCode)
+		s.Image = v.Snapshot.ImageTag
+		s.Digest = v.Snapshot.ImageDigest
+	}
+	return s
+}
+
+// said returns all of the output, with a line end after it.
+func (s Side) said() []byte {
+	said := s.Output + s.StderrTail
+	if said != "" && !strings.HasSuffix(said, "\n") {
+		said += "\n"
+	}
+	return []byte(said)
+}
+
+// A Flip sets a run beside an earlier one, if there is any.
+type Flip struct {
 	HasBefore bool
-	Rows      [][3]string // a name, and its value before and after
-	Output    string      // as a diff, or else the end of the later run's
+	Facts     []Fact
+	Output    string // as a diff, or else the end of the later run's
 }
 
-var factNames = []string{"Verdict", "Date", "Exit code", "Image", "Digest", "Runtime", "Result"}
+// A Fact is one row of a flip.
+type Fact struct{ Name, Before, After string }
 
-// facts returns the values for [factNames].
-func facts(o runner.Outcome) []string {
-	values := make([]string, len(factNames))
-	values[0] = string(o.Verdict)
-	if s := o.Snapshot; s != nil {
-		copy(values[1:], []string{s.CapturedAt, fmt.Sprint(s.ExitCode), s.ImageTag, s.ImageDigest})
-	}
-	if o.Report != nil {
-		copy(values[5:], []string{o.Report.Runtime, o.Report.OwnResult()})
-	}
-	return values
-}
+// The most characters in a fact, and in a diff.
+const (
+	maxFact = 300
+	maxDiff = 4000
+)
 
-func newFlip(before, after runner.Outcome) flip {
-	f := flip{HasBefore: before.Verdict != "", Output: strings.Join(finding.LastLines(after.Said()), "\n")}
-	old, now := facts(before), facts(after)
-	for i, name := range factNames {
-		if old[i]+now[i] != "" {
-			f.Rows = append(f.Rows, [3]string{name, finding.Cut(old[i], 300), finding.Cut(now[i], 300)})
+// NewFlip leaves out the facts that neither side has.
+func NewFlip(before, after Side) *Flip {
+	f := &Flip{HasBefore: before.Verdict != "", Output: strings.Join(finding.LastLines(after.Output), "\n")}
+	for _, fact := range []Fact{
+		{"Verdict", string(before.Verdict), string(after.Verdict)},
+		{"Date", before.Date, after.Date},
+		{"Exit code", before.ExitCode, after.ExitCode},
+		{"Image", before.Image, after.Image},
+		{"Digest", before.Digest, after.Digest},
+		{"Runtime", before.Runtime, after.Runtime},
+		{"Result", before.Result, after.Result},
+	} {
+		if fact.Before != "" || fact.After != "" {
+			f.Facts = append(f.Facts, Fact{fact.Name, finding.Cut(fact.Before, maxFact), finding.Cut(fact.After, maxFact)})
 		}
 	}
 	if f.HasBefore {
-		const mostCompared, mostShown, header = 1 << 20, 4000, 3
-		end := func(o runner.Outcome) []byte {
-			said := o.Said()
-			if said != "" && !strings.HasSuffix(said, "\n") {
-				said += "\n"
-			}
-			return []byte(said[max(len(said)-mostCompared, 0):])
-		}
-		parts := strings.SplitN(string(diff.Diff("", end(before), "", end(after))), "\n", header+1)
-		f.Output = finding.Cut(strings.TrimSuffix(parts[len(parts)-1], "\n"), mostShown)
+		const headerLines = 3
+		parts := strings.SplitN(string(diff.Diff("", before.said(), "", after.said())), "\n", headerLines+1)
+		f.Output = finding.Cut(strings.TrimSuffix(parts[len(parts)-1], "\n"), maxDiff)
 	}
 	return f
 }
 
-// Comparison returns the result of comparing a branch with the original, as Markdown.
-func Comparison(slug string, result compare.Result, want contract.Verdict) string {
-	return execute("compare.md", struct {
-		compare.Result
-		Slug string
-		Want contract.Verdict
-	}{result, slug, want})
+// Lines returns the flip as a terminal shows it.
+func (f Flip) Lines() (lines []string) {
+	for _, fact := range f.Facts {
+		value := fact.After
+		if fact.Before != "" && fact.Before != fact.After {
+			value = fact.Before + "  ->  " + fact.After
+		}
+		lines = append(lines, fmt.Sprintf("%-10s %s", fact.Name+":", value))
+	}
+	return append(lines, strings.Split(f.Output, "\n")...)
 }

@@ -19,15 +19,20 @@ const (
 	lastAnswerTime = 3 * time.Second
 )
 
-func (r *Runner) startBrowser(ctx context.Context) (b browser.Browser, err error) {
-	switch r.config.Browser {
+// start starts the browser that --browser names.
+func start(ctx context.Context, name string) (browser.Browser, error) {
+	switch name {
 	case "firefox":
-		b, err = firefox.Start(ctx)
+		return firefox.Start(ctx)
 	case "webkit":
-		b, err = webkit.Start(ctx)
-	default:
-		b, err = chromium.Start(ctx, r.config.Browser)
+		return webkit.Start(ctx)
 	}
+	return chromium.Start(ctx, name)
+}
+
+// openBrowser starts one, and keeps asking whether it still answers.
+func (r *Runner) openBrowser(ctx context.Context) (browser.Browser, error) {
+	b, err := r.Config.OpenBrowser(ctx)
 	if err == nil {
 		go closeWhenSilent(b)
 	}
@@ -59,7 +64,7 @@ func (p *browserPool) borrow(exclusive bool) (slot *shared[browser.Browser], giv
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.free) == 0 {
-		p.free = append(p.free, new(newShared[browser.Browser]()))
+		p.free = append(p.free, newShared[browser.Browser]())
 		p.all = append(p.all, p.free[0])
 	}
 	slot = p.free[0]

@@ -5,41 +5,79 @@ import (
 	"fmt"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 )
 
-// Runs counts the runs of a target that gave each verdict.
-type Runs struct {
-	Reproduced   int `json:"reproduced"`
-	Unreproduced int `json:"unreproduced"`
+// Run runs a target as often as its outcome needs, and leaves nothing of it behind.
+// An image is built once, and each run has a fresh container or page.
+func (r *Runner) Run(ctx context.Context, t Target) outcome.Series {
+	if t.Page != nil {
+		return r.confirm(ctx, t, func() outcome.Run { return r.runPage(ctx, t) })
+	}
+	image := &imageRuns{runner: r, target: t}
+	defer image.release(ctx)
+	return r.confirm(ctx, t, func() outcome.Run { return image.run(ctx) })
 }
 
-// Total counts those that gave either.
-func (r Runs) Total() int { return r.Reproduced + r.Unreproduced }
+// confirm calls runOnce, and again for as long as that claims a fix which was not expected and is not yet confirmed.
+func (r *Runner) confirm(ctx context.Context, t Target, runOnce func() outcome.Run) outcome.Series {
+	needed := r.Config.Confirm
+	if t.Expected == contract.Unreproduced {
+		needed = 1
+	}
+	var series outcome.Series
+	for {
+		run, failed := r.runWithRetries(ctx, runOnce)
+		series.Retried = append(series.Retried, failed...)
+		earlier, fixes := series.Run, series.Counts.Unreproduced
+		series.Run = run
 
-// series calls run once, and again for as long as that gives an "unreproduced" which is news and not yet confirmed.
-// It returns the last outcome.
-func (c Config) series(ctx context.Context, expected contract.Verdict, run func() Outcome) Outcome {
-	o, fixes := run(), 0
-	for o.Verdict == contract.Unreproduced {
-		fixes++
-		if expected == contract.Unreproduced || fixes >= c.Confirm {
-			break
+		switch run.Claim() {
+		case contract.Unreproduced:
+			series.Counts.Unreproduced++
+			if _, wasInDoubt := earlier.Outcome.(outcome.UnconfirmedFix); wasInDoubt {
+				series.Run = earlier
+			}
+			if series.Counts.Unreproduced < needed {
+				continue
+			}
+		case contract.Reproduced:
+			series.Counts.Reproduced++
+			if fixes > 0 {
+				series.Missed = &earlier
+				series.Warnings = append(series.Warnings,
+					fmt.Sprintf("the recipe is flaky: the bug showed in 1 of %d runs", fixes+1))
+			}
+		default:
+			if fixes > 0 {
+				series.Warnings = append(series.Warnings,
+					fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, needed))
+			}
 		}
-		o = run()
-		for try := 0; o.Err != nil && try < c.Retries && ctx.Err() == nil; try++ {
-			o = run()
+		return series
+	}
+}
+
+// runWithRetries returns the last try, and the earlier ones, which have given no verdict.
+func (r *Runner) runWithRetries(ctx context.Context, runOnce func() outcome.Run) (last outcome.Run, failed []outcome.Run) {
+	var tries []outcome.Run
+	r.Retry(ctx, func() bool {
+		run := runOnce()
+		if ctx.Err() != nil { // the interrupt may be why the run ended as it did
+			run.Outcome = outcome.Failed(context.Cause(ctx))
+		}
+		tries = append(tries, run)
+		_, hasFailed := run.Outcome.(outcome.NoVerdict)
+		return !hasFailed
+	})
+	return tries[len(tries)-1], tries[:len(tries)-1]
+}
+
+// Retry calls try until that succeeds, the retries are used up, or ctx ends.
+func (r *Runner) Retry(ctx context.Context, try func() (succeeded bool)) {
+	for range 1 + r.Config.Retries {
+		if try() || ctx.Err() != nil {
+			return
 		}
 	}
-	o.Runs.Unreproduced = fixes
-	if o.Verdict == contract.Reproduced {
-		o.Runs.Reproduced = 1
-	}
-	if fixes > 0 && o.Verdict == contract.Reproduced {
-		o.Warnings = append(o.Warnings, fmt.Sprintf("the recipe is flaky: the bug showed in 1 of %d runs", fixes+1))
-	} else if fixes > 0 && o.Err != nil {
-		o.OutOfRetries = true
-		o.Warnings = append(o.Warnings,
-			fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, c.Confirm))
-	}
-	return o
 }

@@ -8,11 +8,11 @@ type shared[T comparable] struct {
 	value T
 }
 
-func newShared[T comparable]() shared[T] { return shared[T]{turn: make(chan struct{}, 1)} }
+func newShared[T comparable]() *shared[T] { return &shared[T]{turn: make(chan struct{}, 1)} }
 
 // get returns the value, and has open make one if there is none. A failure is not
 // remembered, so the next run, or the next try of this one, starts afresh.
-func (s *shared[T]) get(ctx context.Context, open func() (T, error)) (T, error) {
+func (s *shared[T]) get(ctx context.Context, open func(context.Context) (T, error)) (T, error) {
 	var none T
 	select {
 	case s.turn <- struct{}{}:
@@ -23,7 +23,7 @@ func (s *shared[T]) get(ctx context.Context, open func() (T, error)) (T, error) 
 	if s.value != none {
 		return s.value, nil
 	}
-	value, err := open()
+	value, err := open(ctx)
 	if err == nil {
 		s.value = value
 	}

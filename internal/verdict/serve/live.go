@@ -90,9 +90,11 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 			})
 		}
 	}
-	if warning := (Site{Plan: c}).serve(w, r).warning; warning != "" {
-		l.Warn(warning)
-	}
+	Site{Plan: c}.serve(w, r, func(a answer) {
+		if a.warning != "" {
+			l.Warn(a.warning)
+		}
+	})
 	return nil
 }
 

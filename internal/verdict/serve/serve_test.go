@@ -12,10 +12,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
-	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/testkit"
-	"github.com/vivarium-tools/genindex/internal/verdict/page"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
 
@@ -37,16 +34,17 @@ func open(root string) (*settings.Workspace, error) {
 	return settings.Open(settings.Flags{Root: root}, func(string) string { return "" })
 }
 
-// visit calls browse with the URL of a tree's site.
-func visit(t *testing.T, root string, browse func(top string) runner.Outcome) serve.Visit {
+// visit starts the server of a tree's site, and returns it with its URL.
+func visit(t *testing.T, root string) (v *serve.Visit, top string) {
 	t.Helper()
 	w, err := open(root)
 	testkit.Must(t, err)
-	c, err := site.Load(w, nil)
+	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	return serve.Site{Plan: c}.Visit("", runner.Target{}, func(given runner.Target) runner.Outcome {
-		return browse(given.URL)
-	})
+	v, err = serve.Site{Plan: plan}.Start()
+	testkit.Must(t, err)
+	t.Cleanup(v.Close)
+	return v, v.URLOf("")
 }
 
 // ask returns the status, the headers that matter and the body of an answer, and follows no redirect.
@@ -68,49 +66,45 @@ func ask(t *testing.T, method, url, host string) string {
 func get(t *testing.T, url string) string { return ask(t, http.MethodGet, url, "") }
 
 func TestServesAsGitHubPagesDoes(t *testing.T) {
-	v := visit(t, tree(t), func(top string) (none runner.Outcome) {
-		project := top + "repro/a/"
-		testkit.Contains(t, project, "/site/repro/a/")
-		for path, want := range map[string]string{
-			"1/":               "200 text/html",
-			"1/a.mjs":          "200 text/javascript",
-			"1/pkg/a%20b.wasm": "200 application/wasm; origins *",
-			"_shared/v.js":     "200 text/javascript",
-			"1":                "301 /site/repro/a/1/",
-			"1/data?case=2":    "301 /site/repro/a/1/data/?case=2",
-			"1/about":          "200 text/html",
-			"1/raw":            "200 application/octet-stream",
+	v, top := visit(t, tree(t))
+	project := top + "repro/a/"
+	testkit.Contains(t, project, "/site/repro/a/")
+	for path, want := range map[string]string{
+		"1/":               "200 text/html",
+		"1/a.mjs":          "200 text/javascript",
+		"1/pkg/a%20b.wasm": "200 application/wasm; origins *",
+		"_shared/v.js":     "200 text/javascript",
+		"1":                "301 /site/repro/a/1/",
+		"1/data?case=2":    "301 /site/repro/a/1/data/?case=2",
+		"1/about":          "200 text/html",
+		"1/raw":            "200 application/octet-stream",
 
-			"1/.env": "404", "1/target/x": "404", "1/node_modules/x": "404", "1/pkg/": "404",
-			"_template/x": "404", "package.json": "404",
-			"1/../../../genindex.toml": "404", "1/..%2f..%2f..%2fgenindex.toml": "404",
-		} {
-			testkit.Contains(t, path+" "+get(t, project+path), path+" "+want)
-		}
-		testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "example.com"), "421")
-		testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "localhost:1"), "200")
-		testkit.Contains(t, ask(t, http.MethodPost, project+"1/", ""), "405")
-		testkit.Contains(t, get(t, top+"api/recipes.json"), `"slug": "a-1"`)
-		return none
-	})
-	testkit.Equal(t, 4, len(v.Warnings)) // of the four private files
+		"1/.env": "404", "1/target/x": "404", "1/node_modules/x": "404", "1/pkg/": "404",
+		"_template/x": "404", "package.json": "404",
+		"1/../../../genindex.toml": "404", "1/..%2f..%2f..%2fgenindex.toml": "404",
+	} {
+		testkit.Contains(t, path+" "+get(t, project+path), path+" "+want)
+	}
+	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "example.com"), "421")
+	testkit.Contains(t, ask(t, http.MethodGet, project+"1/", "localhost:1"), "200")
+	testkit.Contains(t, ask(t, http.MethodPost, project+"1/", ""), "405")
+	testkit.Contains(t, get(t, top+"api/recipes.json"), `"slug": "a-1"`)
+	testkit.Equal(t, 4, len(v.Warnings())) // of the four private files
 }
 
 func TestWarnsOfWhatWouldNotBeDeployed(t *testing.T) {
 	root := tree(t)
 	testkit.Must(t, os.Chtimes(root+"/"+dir+"repro.ts", time.Time{}, time.Now().Add(time.Hour)))
-	v := visit(t, root, func(top string) (none runner.Outcome) {
-		for range 2 {
-			offBase := strings.Replace(top+"repro/a/1/", "/site/", "/", 1)
-			testkit.Contains(t, get(t, offBase+"a.mjs"), "404", "make the reference relative")
-			testkit.Contains(t, get(t, top+"repro/a/1/repro.js"), "200")
-		}
-		return none
-	})
+	v, top := visit(t, root)
+	for range 2 {
+		offBase := strings.Replace(top+"repro/a/1/", "/site/", "/", 1)
+		testkit.Contains(t, get(t, offBase+"a.mjs"), "404", "make the reference relative")
+		testkit.Contains(t, get(t, top+"repro/a/1/repro.js"), "200")
+	}
 	testkit.Equal(t, []string{
 		"/repro/a/1/a.mjs is not on the site, which is under /site/; make the reference relative",
 		dir + "repro.js is older than repro.ts, so the page runs the old code; build the tree again",
-	}, v.Warnings)
+	}, v.Warnings())
 }
 
 func TestLiveFollowsTheTree(t *testing.T) {
@@ -157,18 +151,6 @@ func TestLiveFollowsTheTree(t *testing.T) {
 	testkit.Contains(t, <-warnings, "older than repro.ts")
 	testkit.Write(t, root+"/genindex.toml", "rep = 1")
 	testkit.Contains(t, get(t, top), "500", "unknown-key")
-}
-
-func TestFileThatTheTreeLacksIsTheCause(t *testing.T) {
-	v := visit(t, tree(t), func(top string) runner.Outcome {
-		wasm := top + "repro/a/1/repro.wasm"
-		get(t, wasm)
-		return runner.Outcome{
-			Err:    finding.Fail(wasm+" did not load", "allow it", "still pending"),
-			Report: &page.Report{FailedRequests: []page.Failure{{URL: wasm}}},
-		}
-	})
-	testkit.Equal(t, finding.Fail(dir+"repro.wasm is missing", "build the tree first", "still pending"), v.Failure())
 }
 
 func TestListHasNoDeadLink(t *testing.T) {

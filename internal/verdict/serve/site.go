@@ -29,28 +29,25 @@ var types = map[string]string{
 // A Site is the plan of a catalogue, and its index.
 type Site struct {
 	Plan *site.Plan
-	// Replaced, if not nil, is asked first for each path from the top of the site.
-	Replaced func(name string) (site.File, bool)
+	// Added are files that the site has beside the plan's, or in their place, by their paths from its top.
+	Added map[string][]byte
 	// Edits are what a trial has in place of some files, by their sources.
 	Edits map[string][]byte
 	// Prelude, if not empty, is a JavaScript function that each page runs before its own scripts.
 	Prelude string
 }
 
-// An answer says what serving a request has shown.
+// An answer is one that a request has had, and that is worth telling of.
 type answer struct {
-	url      string
-	at       time.Time
-	missing  *finding.Failure // why there is no such file, if it would be a recipe's
-	isEdited bool
-	warning  string
+	url     string
+	at      time.Time
+	missing *finding.Failure // why there is no such file, if it would be a recipe's
+	warning string
 }
 
 func (s Site) lookup(name string) (site.File, bool) {
-	if s.Replaced != nil {
-		if f, ok := s.Replaced(name); ok {
-			return f, true
-		}
+	if content, isAdded := s.Added[name]; isAdded {
+		return site.File{Content: content}, true
 	}
 	switch name {
 	case layout.SiteAPI + layout.Recipes:
@@ -61,45 +58,50 @@ func (s Site) lookup(name string) (site.File, bool) {
 	return s.Plan.Lookup(name)
 }
 
-func (s Site) serve(w http.ResponseWriter, r *http.Request) answer {
+// serve answers a request. It first tells note of anything that is missing or worth a warning.
+func (s Site) serve(w http.ResponseWriter, r *http.Request, note func(answer)) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		http.Error(w, "the site is static", http.StatusMethodNotAllowed)
-		return answer{}
+		return
+	}
+	a := answer{url: "http://" + r.Host + r.URL.EscapedPath(), at: time.Now()}
+	if why, isOfRecipes := s.Plan.ExplainOffSite(r.URL.Path); isOfRecipes {
+		a.missing = &why
+		a.warning = why.Error()
+		note(a)
+		http.Error(w, why.Error(), http.StatusNotFound)
+		return
 	}
 	name, isOnSite := strings.CutPrefix(r.URL.Path, s.Plan.URLs.Top().Path)
-	if why, isOfRecipes := s.Plan.ExplainOffSite(r.URL.Path); isOfRecipes {
-		http.Error(w, why.Error(), http.StatusNotFound)
-		return answer{missing: &why, warning: why.Error()}
-	} else if !isOnSite {
+	if !isOnSite {
 		http.NotFound(w, r)
-		return answer{}
+		return
 	}
 	for _, candidate := range site.Candidates(name) {
 		f, found := s.lookup(candidate)
 		if !found {
 			continue
 		}
-		a := answer{warning: s.checkFresh(candidate, f)}
-		if edited := s.Edits[f.Source]; edited != nil {
-			f, a.isEdited = site.File{Content: edited}, true
+		if a.warning = s.checkFresh(candidate, f); a.warning != "" {
+			note(a)
 		}
 		if candidate == name+"/"+layout.Page {
 			addSlash(w, r)
 		} else {
 			s.send(w, r, candidate, f)
 		}
-		return a
+		return
+	}
+	if layout.IsOfRecipes(name) {
+		why := s.Plan.Explain(name)
+		a.missing = &why.Failure
+		if why.IsPrivate {
+			a.warning = why.Error()
+		}
+		note(a)
 	}
 	http.NotFound(w, r)
-	if !layout.IsOfRecipes(name) {
-		return answer{}
-	}
-	why := s.Plan.Explain(name)
-	if why.IsPrivate {
-		return answer{missing: &why.Failure, warning: why.Error()}
-	}
-	return answer{missing: &why.Failure}
 }
 
 // addSlash sends the browser on to a directory's own URL, with the query.
@@ -109,6 +111,9 @@ func addSlash(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s Site) send(w http.ResponseWriter, r *http.Request, name string, f site.File) {
+	if edited, isEdited := s.Edits[f.Source]; isEdited {
+		f = site.File{Content: edited}
+	}
 	content, err := f.Open(s.Plan.FS)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

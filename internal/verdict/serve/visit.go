@@ -1,78 +1,87 @@
 package serve
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
-	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
 
-// A Visit is the outcome of one page, with what the server has seen of it.
+// A Visit is the server for one run of a page. It notes what is missing, since no browser shows every 404.
 type Visit struct {
-	runner.Outcome
-	// Missing is for the recipes' files that it asked for in vain before its verdict, and may not do without.
-	Missing  []finding.Failure
-	SawEdits bool // it was served one of them
+	*Server
+	top string // the URL of the site
+
+	mu    sync.Mutex
+	noted []answer
 }
 
 // maxNoted bounds the answers that a visit keeps.
 const maxNoted = 200
 
-// Visit serves the site on a port of its own, and has the page in one of its directories run as a target.
-func (s Site) Visit(dir string, t runner.Target, run func(runner.Target) runner.Outcome) (v Visit) {
-	var mu sync.Mutex
-	var answers []answer
+// Start serves the site on a port of its own, until the visit is closed.
+func (s Site) Start() (*Visit, error) {
+	v := new(Visit)
 	server, err := listen(0, func(w http.ResponseWriter, r *http.Request) {
-		at := time.Now()
-		a := s.serve(w, r)
-		a.url, a.at = "http://"+r.Host+r.URL.EscapedPath(), at
-		mu.Lock()
-		defer mu.Unlock()
-		if a.isEdited || len(answers) < maxNoted && (a.missing != nil || a.warning != "") {
-			answers = append(answers, a)
-		}
+		s.serve(w, r, v.note)
 	})
 	if err != nil {
-		return Visit{Outcome: runner.Outcome{Err: err, Report: new(page.Report)}}
+		return nil, err
 	}
-	defer server.Close()
-	top := server.origin + s.Plan.URLs.Top().EscapedPath()
-	t.URL = top + (&url.URL{Path: dir}).EscapedPath()
-	v.Outcome = run(t)
-	v.Report = cmp.Or(v.Report, new(page.Report))
+	v.Server = server
+	v.top = server.origin + s.Plan.URLs.Top().EscapedPath()
+	return v, nil
+}
 
-	mu.Lock()
-	defer mu.Unlock()
-	missing := map[string]finding.Failure{} // by URL
-	for _, a := range answers {
-		v.SawEdits = v.SawEdits || a.isEdited
-		if a.warning != "" && !slices.Contains(v.Warnings, a.warning) {
-			v.Warnings = append(v.Warnings, a.warning)
-		}
-		// No browser shows every 404, but the server knows them all.
-		_, isKnown := missing[a.url]
-		counts := a.missing != nil && v.Report.Timeline.IsBeforeVerdict(a.url, a.at) &&
-			!page.IsAllowed(a.url, t.AllowFailed)
-		if counts && !isKnown {
-			v.Missing, missing[a.url] = append(v.Missing, *a.missing), *a.missing
+func (v *Visit) note(a answer) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.noted) < maxNoted {
+		v.noted = append(v.noted, a)
+	}
+}
+
+func (v *Visit) answers() []answer {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.noted)
+}
+
+// URLOf returns that of a path from the top of the site.
+func (v *Visit) URLOf(name string) string { return v.top + (&url.URL{Path: name}).EscapedPath() }
+
+// WhyMissing says why there was no file for a URL, if it would have been a recipe's.
+func (v *Visit) WhyMissing(url string) (finding.Failure, bool) {
+	for _, a := range v.answers() {
+		if a.url == url && a.missing != nil {
+			return *a.missing, true
 		}
 	}
-	if f, ok := errors.AsType[finding.Failure](v.Err); ok {
-		f.Cause = strings.ReplaceAll(f.Cause, top, "")
-		for _, failed := range slices.Backward(v.Report.FailedRequests) {
-			if why, ok := missing[failed.URL]; ok { // the first file that the tree lacks is the likeliest cause
-				f.Cause, f.Cure = why.Cause, why.Cure
-			}
+	return finding.Failure{}, false
+}
+
+// MissingBefore returns the recipes' files that a page has asked for in vain before its verdict, but for those allowed.
+func (v *Visit) MissingBefore(timeline page.Timeline, allowed []string) (missing []finding.Failure) {
+	isListed := map[string]bool{}
+	for _, a := range v.answers() {
+		counts := a.missing != nil && timeline.IsBeforeVerdict(a.url, a.at) && !page.IsAllowed(a.url, allowed)
+		if counts && !isListed[a.url] {
+			isListed[a.url] = true
+			missing = append(missing, *a.missing)
 		}
-		v.Err = f
 	}
-	return v
+	return missing
+}
+
+// Warnings returns what would differ on the real site, or is out of date. Each comes once.
+func (v *Visit) Warnings() (warnings []string) {
+	for _, a := range v.answers() {
+		if a.warning != "" && !slices.Contains(warnings, a.warning) {
+			warnings = append(warnings, a.warning)
+		}
+	}
+	return warnings
 }

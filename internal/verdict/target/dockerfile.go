@@ -23,16 +23,22 @@ func findDockerfile(manifest, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	leadsOut := fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root",
+		finding.Quote(name), root)
+	if !filepath.IsLocal(filepath.FromSlash(name)) {
+		return "", leadsOut
+	}
 	written := disk.Abs(root, filepath.FromSlash(name))
 	file, err := filepath.EvalSymlinks(written)
-	dir, dirErr := filepath.EvalSymlinks(filepath.Dir(written)) // the context
-	switch {
-	case !filepath.IsLocal(filepath.FromSlash(name)),
-		err == nil && dirErr == nil && (!disk.Within(root, file) || !disk.Within(root, dir)):
-		return "", fmt.Errorf("the dockerfile %s leads out of the repository, %s; give a path from its root",
-			finding.Quote(name), root)
-	case err != nil:
+	if err != nil {
 		return "", fmt.Errorf("the dockerfile %s is not in %s: %w", finding.Quote(name), root, errors.Unwrap(err))
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(written)) // the context
+	if err != nil {
+		return "", err
+	}
+	if !disk.Within(root, file) || !disk.Within(root, dir) {
+		return "", leadsOut
 	}
 	info, err := os.Stat(file)
 	if err != nil {

@@ -27,11 +27,11 @@ var ErrNotFound = errors.New("status 404 Not Found")
 // It tries again after a network error or a 5xx status.
 func Download(ctx context.Context, url string, most document.Limit, accept ...string) ([]byte, error) {
 	for try := 0; ; try++ {
-		data, again, err := get(ctx, url, most, accept)
+		data, mayHelp, err := get(ctx, url, most, accept)
 		if err == nil {
 			return data, nil
 		}
-		if ctx.Err() == nil && (!again || try == retries) {
+		if ctx.Err() == nil && (!mayHelp || try == retries) {
 			return nil, fmt.Errorf("cannot download %s: %w", address.Public(url), err)
 		}
 		select {
@@ -42,7 +42,8 @@ func Download(ctx context.Context, url string, most document.Limit, accept ...st
 	}
 }
 
-func get(ctx context.Context, url string, most document.Limit, accept []string) (data []byte, again bool, err error) {
+// get makes one try. After an error, it says whether another may help.
+func get(ctx context.Context, url string, most document.Limit, accept []string) (data []byte, mayHelp bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, false, errors.Unwrap(err)

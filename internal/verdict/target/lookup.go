@@ -14,6 +14,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -58,21 +59,25 @@ func (f Finder) Published(ctx context.Context, slug string) (Reproduction, error
 		return Reproduction{}, err
 	}
 	e, err := f.entry(ctx, cmp.Or(f.Index, indexOf(w)), slug)
-	id := page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
-	t := about(w, slug, e.Layer, id, e.ExpectedVerdict)
-	if e.Layer == 1 {
-		t.URL = e.PageURL
-	} else {
-		t.Image = ImageName(ImagePrefix(w, urls), slug) + ":" + Latest
+	if err != nil {
+		return Reproduction{}, err
 	}
-	return Reproduction{Target: t, Layer: e.Layer, SnapshotURL: e.VerdictURL}, err
+	r := Reproduction{Layer: e.Layer, SnapshotURL: e.VerdictURL}
+	r.Expected = contract.Expected(e.ExpectedVerdict)
+	if e.Layer == 1 {
+		id := page.Identity{Project: e.Project, Issue: e.Issue, Runtime: e.ExpectedRuntime}
+		r.Page = &runner.Page{URL: e.PageURL, Identity: id, AllowFailed: w.AllowFailed[slug]}
+	} else {
+		r.Image = &runner.Image{Ref: ImageName(ImagePrefix(w, urls), slug) + ":" + Latest, IsReplay: e.Layer == 3}
+	}
+	return r, nil
 }
 
 // entry returns an index's entry for a slug that can be run.
 func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, error) {
 	data, err := f.Read(ctx, source, document.MaxIndex)
 	if err != nil {
-		return index.Entry{}, fmt.Errorf("no index: %w", err)
+		return index.Entry{}, finding.Prefixed("no index: ", err)
 	}
 	catalogue, err := index.Decode(data)
 	if fault, ok := errors.AsType[finding.Finding](err); ok {
@@ -80,7 +85,7 @@ func (f Finder) entry(ctx context.Context, source, slug string) (index.Entry, er
 		err = fault
 	}
 	if err != nil {
-		return index.Entry{}, fmt.Errorf("no index: %w", err)
+		return index.Entry{}, finding.Prefixed("no index: ", err)
 	}
 
 	i := slices.IndexFunc(catalogue.Recipes, func(e index.Entry) bool { return e.Slug == slug })

@@ -1,60 +1,30 @@
 package target
 
 import (
-	"cmp"
 	"io/fs"
 	"path/filepath"
-	"strings"
-
-	"github.com/distribution/reference"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
+	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// localPrefix starts the name of what is built for a recipe.
-const localPrefix = "localhost/verdict/"
+// This file makes the targets that run a tree's recipes from source.
 
-// Expected returns the verdict that an expected_verdict asks for, which may be empty.
-func Expected(written string) contract.Verdict {
-	return cmp.Or(contract.Verdict(written), contract.Reproduced)
-}
-
-// about returns what every way of running a recipe has in common.
-func about(w *settings.Workspace, slug string, layer int, id page.Identity, expected string) runner.Target {
-	return runner.Target{
-		Expected: Expected(expected), Identity: id, AllowFailed: w.AllowFailed[slug], IsReplay: layer == 3,
+// Check returns what keeps a recipe from being run: an error in it, or its template's stub.
+func Check(p *site.Plan, r *recipe.Recipe) error {
+	if fault := p.Fault(r); fault != nil || !r.HasPage() {
+		return fault
 	}
-}
-
-// OfRecipe returns the target that runs a recipe from its source. For a page, the caller adds the URL.
-func OfRecipe(p *site.Plan, r *recipe.Recipe) runner.Target {
-	id := page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.ExpectedRuntime}
-	t := about(p.Workspace, r.Slug, r.Layer, id, r.ExpectedVerdict)
-	t.Image, t.ImageTag = localPrefix+r.Slug, ImageName(ImagePrefix(p.Workspace, p.URLs), r.Slug)+":"+Latest
-	return t
-}
-
-// ImageOf is [OfRecipe] for the image that a recipe's Dockerfile builds.
-func ImageOf(p *site.Plan, r *recipe.Recipe) (t runner.Target, err error) {
-	t = OfRecipe(p, r)
-	if !r.Files.Has(layout.Dockerfile) {
-		return t, finding.Failure{
-			Cause: r.Files.Join(layout.Dockerfile) + " is missing", Cure: catalogue.DockerfileCure(r),
-		}
-	}
-	t.Dockerfile = filepath.Join(p.Root, r.Files.Real, layout.Dockerfile)
-	_, t.Omit, err = site.ImageFiles(p.Workspace, r)
-	return t, err
+	return CheckWritten(p.FS, r.Dir)
 }
 
 // CheckWritten returns an error if the recipe in a directory of fsys still has its template's stub.
@@ -69,32 +39,66 @@ func CheckWritten(fsys fs.FS, name string) error {
 	return nil
 }
 
-// Latest is the tag of the image that a recipe's page shows.
-const Latest = "latest"
-
-// ImagePrefix returns what the names of a tree's published images start with.
-func ImagePrefix(w *settings.Workspace, urls address.Site) string {
-	return cmp.Or(w.ImagePrefix, "ghcr.io/"+strings.ToLower(urls.Repo)+"-")
-}
-
-// ImageName returns the full name of a recipe's image. Docker and Podman would complete a short one differently.
-func ImageName(prefix, slug string) string {
-	if full, err := reference.ParseNormalizedNamed(prefix + slug); err == nil {
-		return full.Name()
+// WhySkipped says why a recipe that has no fault is not run all the same, or returns "".
+func WhySkipped(r *recipe.Recipe, config runner.Config) string {
+	switch {
+	case r.Pending:
+		return "it is pending"
+	case r.Preview != nil:
+		return "a preview has no verdict"
+	case r.Layer == 1 && r.HasGuests() && config.Browser == "webkit":
+		return "its guests need SharedArrayBuffer, which WebKit does not give the page"
+	case r.Layer > 1 && r.HasGuests() && !r.Files.Has(layout.Dockerfile):
+		return "it runs on its guests, and has no Dockerfile"
 	}
-	return prefix + slug
+	return ""
 }
 
-// SlugOf returns the recipe that the image_tag of a snapshot names, or "" if it names none.
-func SlugOf(c *catalogue.Catalogue, imageTag string) string {
-	published := strings.TrimSuffix(ImageName(ImagePrefix(c.Workspace, c.URLs), "a"), "a")
-	for _, prefix := range []string{PagePrefix, localPrefix, published} {
-		if rest, ok := strings.CutPrefix(imageTag, prefix); ok {
-			return rest[:strings.IndexAny(rest+":", ":/@")]
-		}
+// Require returns an error unless a file of a recipe is published.
+func Require(p *site.Plan, r *recipe.Recipe, name string) error {
+	if p.Has(r, name) {
+		return nil
 	}
-	return c.OwnerOf(imageTag)
+	return p.Explain(r.PageDir() + name).Failure
 }
 
-// PagePrefix starts the image_tag in the snapshot of a page. The slug follows.
-const PagePrefix = "layer1:"
+// OfRecipe returns the target that gives a recipe's verdict: its page in layer 1, and else its image.
+func OfRecipe(p *site.Plan, r *recipe.Recipe) (runner.Target, error) {
+	if r.Layer == 1 {
+		return PageOf(p, r), Require(p, r, layout.Page)
+	}
+	return ImageOf(p, r)
+}
+
+// PageOf returns the target that opens a recipe's page, in any layer.
+func PageOf(p *site.Plan, r *recipe.Recipe) runner.Target {
+	return runner.Target{
+		Expected: contract.Expected(r.ExpectedVerdict),
+		Page: &runner.Page{
+			Site:        &serve.Site{Plan: p},
+			Dir:         r.PageDir(),
+			Identity:    page.Identity{Project: r.Project, Issue: r.Issue, Runtime: r.ExpectedRuntime},
+			AllowFailed: p.AllowFailed[r.Slug],
+		},
+	}
+}
+
+// ImageOf returns the target that builds a recipe's Dockerfile, and runs that.
+func ImageOf(p *site.Plan, r *recipe.Recipe) (runner.Target, error) {
+	shown := r.Files.Join(layout.Dockerfile)
+	if !r.Files.Has(layout.Dockerfile) {
+		return runner.Target{}, finding.Failure{Cause: shown + " is missing", Cure: catalogue.DockerfileCure(r)}
+	}
+	_, private, err := site.ImageFiles(p.Workspace, r)
+	from := engine.Context{Dockerfile: filepath.Join(p.Root, r.Files.Real, layout.Dockerfile), Shown: shown, Omit: private}
+	return runner.Target{
+		Expected: contract.Expected(r.ExpectedVerdict),
+		ImageTag: ImageName(ImagePrefix(p.Workspace, p.URLs), r.Slug) + ":" + Latest,
+		Image:    &runner.Image{Build: &engine.Build{Context: from, Name: LocalName(r.Slug)}, IsReplay: r.Layer == 3},
+	}, err
+}
+
+// SnapshotPath returns where a recipe's verdict.json is written.
+func SnapshotPath(p *site.Plan, r *recipe.Recipe) string {
+	return filepath.Join(p.Root, r.Files.Real, layout.Snapshot)
+}

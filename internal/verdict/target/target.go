@@ -2,7 +2,6 @@
 package target
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
+	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/runner"
 )
@@ -39,60 +39,75 @@ type Reproduction struct {
 }
 
 // Resolve finds the reproduction that is named.
-func (f Finder) Resolve(ctx context.Context, n Name) (r Reproduction, err error) {
-	switch {
-	case n.Build && n.Manifest == "":
-		err = errors.New(`--build needs --manifest; to build a recipe of a tree, use "verdict run"`)
-	case n.Manifest != "" && n.Slug+n.Image != "":
-		err = errors.New("--manifest names its own target; leave out --slug and --image")
-	case n.Manifest != "":
-		r, err = f.declared(n.Manifest, n.Build)
-	case n.Slug != "":
-		r, err = f.Published(ctx, n.Slug)
-	case n.Image != "":
-		r.Expected = contract.Reproduced
-	default:
-		err = errors.New("name a target with --image, --slug or --manifest")
-	}
-	r.Image = cmp.Or(n.Image, r.Image)
+func (f Finder) Resolve(ctx context.Context, n Name) (Reproduction, error) {
+	r, err := f.find(ctx, n)
 	switch {
 	case err != nil:
+		return r, err
 	case n.Expect == "" && !r.Expected.Valid():
-		err = fmt.Errorf("the index expects %q of %s, which is no verdict; pass --expect", r.Expected, n.Slug)
-	case r.Layer == 1 && n.Image != "":
-		err = fmt.Errorf("%s is a layer 1 recipe, which runs in a browser; leave out --image", n.Slug)
-	case r.Layer == 1 && !address.IsWeb(r.URL):
-		err = fmt.Errorf("the page_url must be an http or https URL, found %q", r.URL)
-	case n.Expect.Valid():
+		return r, fmt.Errorf("the index expects %q of %s, which is no verdict; pass --expect", r.Expected, n.Slug)
+	case r.Page != nil && n.Image != "":
+		return r, fmt.Errorf("%s is a layer 1 recipe, which runs in a browser; leave out --image", n.Slug)
+	case r.Page != nil && !address.IsWeb(r.Page.URL):
+		return r, fmt.Errorf("the page_url must be an http or https URL, found %q", r.Page.URL)
+	}
+	if n.Image != "" {
+		r.Image.Ref = n.Image
+	}
+	if n.Expect.Valid() {
 		r.Expected = n.Expect
 	}
-	return r, err
+	return r, nil
+}
+
+func (f Finder) find(ctx context.Context, n Name) (Reproduction, error) {
+	switch {
+	case n.Build && n.Manifest == "":
+		return Reproduction{}, errors.New(`--build needs --manifest; to build a recipe of a tree, use "verdict run"`)
+	case n.Manifest != "" && (n.Slug != "" || n.Image != ""):
+		return Reproduction{}, errors.New("--manifest names its own target; leave out --slug and --image")
+	case n.Manifest != "":
+		return f.declared(n.Manifest, n.Build)
+	case n.Slug != "":
+		return f.Published(ctx, n.Slug)
+	case n.Image != "":
+		return Reproduction{Target: runner.Target{Image: new(runner.Image), Expected: contract.Reproduced}}, nil
+	}
+	return Reproduction{}, errors.New("name a target with --image, --slug or --manifest")
 }
 
 // declared returns the reproduction of a manifest.
 func (f Finder) declared(path string, build bool) (Reproduction, error) {
-	var m contract.Manifest
 	data, err := tree.ReadPath(path, schema.Manifest.Limit)
-	if err == nil {
-		err = schema.Manifest.Decode(path, data, &m)
-	}
 	if err != nil {
+		return Reproduction{}, err
+	}
+	var m contract.Manifest
+	if err := schema.Manifest.Decode(path, data, &m); err != nil {
 		return Reproduction{}, err
 	}
 	w, err := f.Open()
 	if err != nil {
 		return Reproduction{}, err
 	}
-	table, id := m.Table(), page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}
-	r := Reproduction{Target: about(w, m.Slug, m.Layer, id, table.ExpectedVerdict), Layer: m.Layer}
-	r.URL, r.Image = table.PageURL, table.Image
-	if !build {
-		return r, nil
+	table := m.Table()
+	r := Reproduction{Layer: m.Layer}
+	r.Expected = contract.Expected(table.ExpectedVerdict)
+	switch {
+	case build:
+		dockerfile, err := findDockerfile(path, table.Dockerfile)
+		if err != nil {
+			return r, err
+		}
+		from := engine.Context{Dockerfile: dockerfile, Shown: table.Dockerfile}
+		r.Image = &runner.Image{Build: &engine.Build{Context: from, Name: LocalName(m.Slug)}, IsReplay: m.Layer == 3}
+		r.ImageTag = LocalName(m.Slug) + ":" + Latest
+		return r, CheckWritten(tree.Disk(filepath.Dir(dockerfile)), ".")
+	case m.Layer == 1:
+		id := page.Identity{Project: m.Bug.Project, Issue: m.Bug.Issue}
+		r.Page = &runner.Page{URL: table.PageURL, Identity: id, AllowFailed: w.AllowFailed[m.Slug]}
+	default:
+		r.Image = &runner.Image{Ref: table.Image, IsReplay: m.Layer == 3}
 	}
-	r.Image, r.ImageTag = localPrefix+m.Slug, localPrefix+m.Slug+":"+Latest
-	r.Dockerfile, err = findDockerfile(path, table.Dockerfile)
-	if err != nil {
-		return r, err
-	}
-	return r, CheckWritten(tree.Disk(filepath.Dir(r.Dockerfile)), ".")
+	return r, nil
 }

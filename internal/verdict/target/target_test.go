@@ -37,23 +37,25 @@ func TestSlugNamesTheImageThatPublishWouldPush(t *testing.T) {
 		}
 		r, err := finderIn(t, files).Resolve(t.Context(), Name{Slug: "a-2"})
 		if err != nil {
-			r.Image = err.Error()
+			testkit.Equal(t, want, err.Error())
+		} else {
+			testkit.Equal(t, want, r.Image.Ref)
 		}
-		testkit.Equal(t, want, r.Image)
 	}
 }
 
 func TestWhatIsExpectedOfASlug(t *testing.T) {
 	f := finderIn(t, testkit.Files{})
-	for name, want := range map[Name]string{
-		{Slug: "a-2"}:                                "reproduced false",
-		{Slug: "a-2", Expect: contract.Any}:          "reproduced false", // so that a fix is confirmed
-		{Slug: "a-2", Expect: contract.Unreproduced}: "unreproduced false",
-		{Slug: "a-3", Image: "other"}:                "unreproduced true",
+	for name, want := range map[Name]contract.Verdict{
+		{Slug: "a-2"}:                                contract.Reproduced,
+		{Slug: "a-2", Expect: contract.Any}:          contract.Reproduced, // so that a fix is confirmed
+		{Slug: "a-2", Expect: contract.Unreproduced}: contract.Unreproduced,
+		{Slug: "a-3", Image: "other"}:                contract.Unreproduced,
 	} {
 		r, err := f.Resolve(t.Context(), name)
 		testkit.Must(t, err)
-		testkit.Equal(t, want, fmt.Sprint(r.Expected, " ", r.IsReplay))
+		testkit.Equal(t, want, r.Expected)
+		testkit.Equal(t, name.Slug == "a-3", r.Image.IsReplay)
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package versions lists the releases of what a recipe pins, and searches them for those that have its bug.
+// Package versions is "verdict versions": it lists the releases of what a recipe pins, and searches them
+// for those that have its bug.
 package versions
 
 import (
