@@ -118,6 +118,7 @@ func build(tree *recipe.Tree, loadSchema func() (*schema.Schema, error), opts Op
 		}
 	}
 	encoding.Wait()
-	result.ProjectCount, result.Findings = len(projects), log.Findings
+	result.ProjectCount = len(projects)
+	result.Findings = log.Findings
 	return result, log.Err
 }

@@ -93,7 +93,9 @@ type shuffled struct {
 
 func (s shuffled) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := s.MapFS.ReadDir(name)
-	swap := func(i, j int) { entries[i], entries[j] = entries[j], entries[i] }
+	swap := func(i, j int) {
+		entries[i], entries[j] = entries[j], entries[i]
+	}
 	rand.New(rand.NewPCG(s.seed, 0)).Shuffle(len(entries), swap)
 	return entries, err
 }
@@ -108,7 +110,8 @@ func TestOrderAndCoresChangeNothing(t *testing.T) {
 			if broken {
 				dir = fmt.Sprintf("src/layer%d_a/p-%d/", 1+rng.IntN(4), rng.IntN(40))
 			}
-			files[dir+"readme.md"], files[dir+"Readme.md"] = fmt.Sprint("# ", rng.Int()), fmt.Sprint("# ", rng.Int())
+			files[dir+"readme.md"] = fmt.Sprint("# ", rng.Int())
+			files[dir+"Readme.md"] = fmt.Sprint("# ", rng.Int())
 			if rng.IntN(3) > 0 {
 				files[dir+"recipe.json"] = fmt.Sprintf(`{"schema_version": 1, "language": "c", "k%d": 0}`, rng.IntN(9))
 			}

@@ -56,14 +56,16 @@ type file struct {
 
 func newPackage(name, version, description string) pkg {
 	p := pkg{Name: name, Version: version, Description: description}
-	p.Repository.Type, p.Repository.URL = "git", "git+https://"+module+".git"
+	p.Repository.Type = "git"
+	p.Repository.URL = "git+https://" + module + ".git"
 	return p
 }
 
 func mainPackage(version string) pkg {
 	p := newPackage(mainName, version, "Build and check the index of a Vivarium catalogue, and run its reproductions")
-	p.Bin, p.OptionalDependencies, p.Engines = map[string]string{}, map[string]string{},
-		map[string]string{"node": ">=20"}
+	p.Bin = map[string]string{}
+	p.OptionalDependencies = map[string]string{}
+	p.Engines = map[string]string{"node": ">=20"}
 	p.files = []file{{name: "README.md", data: mainReadme}, {name: "launch.js", data: launcher}}
 	for _, name := range commands {
 		p.Bin[name] = "bin/" + name + ".js"

@@ -62,7 +62,9 @@ func (p platform) build(version string) (pkg, error) {
 	}
 
 	out := newPackage(p.name(), version, fmt.Sprintf("The binaries of %s for %s on %s", mainName, p.os(), p.cpu()))
-	out.OS, out.CPU, out.PreferUnplugged = []string{p.os()}, []string{p.cpu()}, true
+	out.OS = []string{p.os()}
+	out.CPU = []string{p.cpu()}
+	out.PreferUnplugged = true
 	out.files = []file{{name: noticesName, data: licences}}
 	for _, name := range commands {
 		if p.goos == "windows" {

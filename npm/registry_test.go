@@ -37,7 +37,8 @@ func unpack(t *testing.T, path string) (testkit.Files, map[string]int64) {
 		testkit.Must(t, err)
 		data, err := io.ReadAll(archive)
 		testkit.Must(t, err)
-		files[header.Name], modes[header.Name] = string(data), header.Mode
+		files[header.Name] = string(data)
+		modes[header.Name] = header.Mode
 	}
 }
 

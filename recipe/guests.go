@@ -87,7 +87,8 @@ func (r *reader) checkReady(o document.Fields, guests *document.Value) {
 	}
 	for guest := range guests.All() {
 		if guest.Get("accepted") == nil {
-			at, reason = guest, `this guest has no "accepted"`
+			at = guest
+			reason = `this guest has no "accepted"`
 			break
 		}
 	}

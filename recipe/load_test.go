@@ -29,7 +29,8 @@ func with(members string) string { return strings.TrimSuffix(minimal, "}") + ",\
 func recipes(more files, dirs ...string) files {
 	all := files{}
 	for _, d := range dirs {
-		all["src/"+d+"/README.md"], all["src/"+d+"/recipe.json"] = "# T\n", minimal
+		all["src/"+d+"/README.md"] = "# T\n"
+		all["src/"+d+"/recipe.json"] = minimal
 	}
 	maps.Copy(all, more)
 	return all

@@ -38,7 +38,8 @@ func (r *reader) readMetadata() {
 	})
 
 	if title := o.String("title"); !markdown.Invisible(title) {
-		r.Title, r.Files.TitleAt = title, o.File.At(o.Object.Get("title"))
+		r.Title = title
+		r.Files.TitleAt = o.File.At(o.Object.Get("title"))
 	}
 	o.Require("language", `"python"`)
 	r.Language = cmp.Or(o.String("language"), r.Language)

@@ -29,14 +29,16 @@ func (r *reader) read(overrides map[string]string) {
 		return
 	}
 	r.reportMisnamed(dir)
-	r.Files.Readme, r.Files.TitleAt = findReadme(dir), finding.At(r.Dir)
+	r.Files.Readme = findReadme(dir)
+	r.Files.TitleAt = finding.At(r.Dir)
 	if r.Files.Readme == "" && !dir.Has(layout.Metadata) && !dir.Has(layout.Preview) && err == nil {
 		r.log.Add(finding.At(r.Dir).Warnf(finding.NotARecipe,
 			"skipped: it has no README.md, recipe.json or preview.json").
 			WithCure("remove it if it is a leftover"))
 		return
 	}
-	r.Files.Dir, r.Language = dir, "unknown"
+	r.Files.Dir = dir
+	r.Language = "unknown"
 	r.readSlug(overrides)
 	if err != nil {
 		return
@@ -66,7 +68,9 @@ func findReadme(dir *tree.Dir) string {
 
 func (r *reader) readSlug(overrides map[string]string) {
 	s, err := slug.Parse(r.Slug, overrides)
-	r.Project, r.Issue, r.Path = s.Project, s.Issue, s.Path
+	r.Project = s.Project
+	r.Issue = s.Issue
+	r.Path = s.Path
 	tooLarge := errors.Is(err, slug.ErrIssueTooLarge)
 	switch {
 	case tooLarge && !r.Files.Has(layout.Preview): // a preview's issue is not its slug's
@@ -90,7 +94,9 @@ func (r *reader) readTitle() {
 	}
 	defer f.Close()
 	if title, err := markdown.ReadTitle(r.Files.Join(r.Files.Readme), f); r.log.OK(err) {
-		r.Title, r.Files.TitleAt, r.Files.SectionWarning = title.Text, title.Place, title.SectionWarning
+		r.Title = title.Text
+		r.Files.TitleAt = title.Place
+		r.Files.SectionWarning = title.SectionWarning
 		if title.Doubt != nil {
 			r.log.Add(*title.Doubt)
 		}

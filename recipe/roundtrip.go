@@ -31,5 +31,6 @@ func (r *reader) readRoundtrip() {
 				WithCure("write it as a string to keep every digit"))
 		}
 	})
-	r.Files.Roundtrip, r.Roundtrip = o.File, o.File.Text()
+	r.Files.Roundtrip = o.File
+	r.Roundtrip = o.File.Text()
 }

@@ -41,7 +41,8 @@ func Read(fsys fs.FS, opts Options) (*Tree, error) {
 			continue
 		}
 		log.Add(taken.claim(&r)...)
-		r.Broken, r.Err = r.log.Failed(), r.log.Err
+		r.Broken = r.log.Failed()
+		r.Err = r.log.Err
 		for _, f := range r.log.Findings {
 			log.Add(f.About(r.Slug))
 		}

@@ -24,7 +24,8 @@ left the tree, is removed. Nothing is copied if generating would fail.`,
 			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
 				status := cli.NewStatus(cmd, !f.quiet)
 				defer status.Close()
-				staging.Dir, staging.Progress = args[0], status.Set
+				staging.Dir = args[0]
+				staging.Progress = status.Set
 				return staging.Run(w)
 			})
 		},

@@ -379,7 +379,8 @@ func TestClosedPipeLeavesNothing(t *testing.T) {
 	defer w.Close()
 	r.Close()
 	cmd := browsing(t, "page", servePage(t, conforming(t)))
-	cmd.Stdout, cmd.Stderr = w, w
+	cmd.Stdout = w
+	cmd.Stderr = w
 	testkit.Equal(t, 2, testkit.ExitCode(cmd.Run()))
 }
 

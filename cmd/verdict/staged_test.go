@@ -73,7 +73,8 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		staged, asked := testkit.Files{}, map[string]bool{}
 		testkit.Must(t, fs.WalkDir(os.DirFS(built), ".", func(name string, e fs.DirEntry, err error) error {
 			if err == nil && !e.IsDir() && name != ".genindex-staged.json" {
-				staged[name], asked[name] = testkit.Read(t, built, name), true
+				staged[name] = testkit.Read(t, built, name)
+				asked[name] = true
 			}
 			return err
 		}))

@@ -85,7 +85,8 @@ func (b *bench) run(s suite) (err error) {
 	defer os.RemoveAll(b.work)
 
 	build := exec.Command("go", "build", "-o", b.work, "./cmd/...", "./internal/bench/floor")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr // as a release is
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr // as a release is
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("building: %w", err)
 	}

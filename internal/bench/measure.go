@@ -67,7 +67,8 @@ func measure(root string, rounds int, commands ...command) error {
 			if c.downloaded != nil {
 				downloads[i] = max(downloads[i], c.downloaded.Swap(0))
 			}
-			times[i], peaks[i] = append(times[i], took), max(peaks[i], peak)
+			times[i] = append(times[i], took)
+			peaks[i] = max(peaks[i], peak)
 		}
 	}
 	floor := median(times[0])

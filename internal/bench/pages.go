@@ -85,7 +85,8 @@ func (b *bench) measurePages(root string, size int, worker string, rounds int, s
 		b.own("verdict run"),
 	}, b.peers...)
 	for i := range commands {
-		commands[i].family, commands[i].downloaded = true, sent
+		commands[i].family = true
+		commands[i].downloaded = sent
 	}
 	return measure(root, rounds, commands...)
 }

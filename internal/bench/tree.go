@@ -78,7 +78,8 @@ func makeTree(root string, n int, s shape) error {
 		if s.whole {
 			files := runnable(layers[i%len(layers)][0], project, i)
 			if s.worker != "" {
-				files["repro.js"], files["worker.js"] = pyodideStart+files["repro.js"], s.worker
+				files["repro.js"] = pyodideStart + files["repro.js"]
+				files["worker.js"] = s.worker
 			}
 			for name, content := range files {
 				write(dir+name, content)

@@ -26,7 +26,8 @@ func Execute(root *cobra.Command) int {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = cmp.Or(version, info.Main.Version)
 	}
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})

@@ -16,7 +16,9 @@ func Conclude(findings []Finding, strict bool, outcome string) Result {
 	for _, f := range findings {
 		count[f.Severity]++
 	}
-	errors, warnings, failed := Count(count[Error], "error"), Count(count[Warning], "warning"), Fails(findings, strict)
+	errors := Count(count[Error], "error")
+	warnings := Count(count[Warning], "warning")
+	failed := Fails(findings, strict)
 	switch {
 	case !failed:
 	case count[Error] == 0:

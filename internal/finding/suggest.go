@@ -28,7 +28,8 @@ func Nearest(typed string, known iter.Seq[string]) string {
 			distance = allowed + 1
 		}
 		if name != typed && (distance < least || distance == least && name < nearest) {
-			nearest, least = name, distance
+			nearest = name
+			least = distance
 		}
 	}
 	return nearest

@@ -23,7 +23,9 @@ func Run(t testing.TB, dir string, wantCode int, cmd *exec.Cmd) Output {
 func Start(t testing.TB, dir string, cmd *exec.Cmd) (wait func(wantCode int) Output) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	Must(t, cmd.Start())
 	t.Cleanup(func() {
 		// A test that has failed may not have come to wait.

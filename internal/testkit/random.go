@@ -32,7 +32,8 @@ func RandomTree(rng *rand.Rand, faults int) (files Files, slugs []string) {
 	for i := range 2 + rng.IntN(4) {
 		slug := fmt.Sprintf("%c-%d", 'a'+i%2, i+1)
 		dir := fmt.Sprintf("src/layer%d_x/%s/", 1+rng.IntN(3), slug)
-		slugs, dirs = append(slugs, slug), append(dirs, dir)
+		slugs = append(slugs, slug)
+		dirs = append(dirs, dir)
 		for name, content := range map[string]string{
 			"README.md": "# " + slug, "recipe.json": `{"schema_version": 1, "language": "python"}`,
 			"index.html": MetaTag + slug,

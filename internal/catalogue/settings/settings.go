@@ -95,7 +95,8 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 			Include: o.Strings("include")},
 	}
 	s.readOverrides(o)
-	s.AllowFailed, s.Versions = map[string][]string{}, map[string]Versions{}
+	s.AllowFailed = map[string][]string{}
+	s.Versions = map[string]Versions{}
 	for v := range o.Members("versions") {
 		s.Versions[v.Key] = readVersions(o, v)
 	}
@@ -122,7 +123,8 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 }
 
 func (s *Settings) readOverrides(o document.Fields) {
-	s.Overrides, s.OverrideAt = map[string]string{}, map[string]finding.Place{}
+	s.Overrides = map[string]string{}
+	s.OverrideAt = map[string]finding.Place{}
 	for v := range o.Members("overrides") {
 		checkSlugKey(o, v)
 		if v.Kind != document.String {
@@ -131,7 +133,8 @@ func (s *Settings) readOverrides(o document.Fields) {
 		} else if err := slug.Check(v.Text); err != nil {
 			o.Errorf(v, finding.BadSlug, "%v", err)
 		}
-		s.Overrides[v.Key], s.OverrideAt[v.Key] = v.Text, o.File.AtKey(v)
+		s.Overrides[v.Key] = v.Text
+		s.OverrideAt[v.Key] = o.File.AtKey(v)
 	}
 }
 

@@ -28,7 +28,9 @@ type Checker struct {
 
 // CheckURLs logs those of a recipe's entry that no file stands behind.
 func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
-	at, dir, isBuilt := finding.At(r.Dir), r.PageDir(), c.builtSiteHas != nil
+	at := finding.At(r.Dir)
+	dir := r.PageDir()
+	isBuilt := c.builtSiteHas != nil
 	if !c.willServe(dir) && (isBuilt || !c.HasHTML(r)) {
 		cure := "add the page"
 		if missing := c.Explain(dir); missing.IsPrivate {
@@ -87,7 +89,8 @@ func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen 
 		why, isDead := c.ExplainOffSite(ref.URL.Path)
 		if isOnSite && layout.IsOfRecipes(name) && !c.willServe(name) {
 			missing := c.Explain(name)
-			why, isDead = missing.Failure, c.builtSiteHas != nil || !missing.MayBeBuilt
+			why = missing.Failure
+			isDead = c.builtSiteHas != nil || !missing.MayBeBuilt
 		}
 		if isDead {
 			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %s", finding.Quote(ref.Written),

@@ -32,11 +32,15 @@ func (p *Plan) Explain(name string) Missing {
 	_, hasTypeScript := p.Lookup(TypeScriptOf(name))
 	switch {
 	case why != "" && (isBuilt || disk.Exists(p.Root, source)):
-		m.Cause, m.Cure, m.IsPrivate = source+" is left out, since "+why, IncludeCure(source), true
+		m.Cause = source + " is left out, since " + why
+		m.Cure = IncludeCure(source)
+		m.IsPrivate = true
 	case hasTypeScript:
-		m.Cure, m.MayBeBuilt = "there is only "+path.Base(TypeScriptOf(name))+", so build the tree first", true
+		m.Cure = "there is only " + path.Base(TypeScriptOf(name)) + ", so build the tree first"
+		m.MayBeBuilt = true
 	case isBuilt || p.privacy.include.MatchPath(source, false):
-		m.Cure, m.MayBeBuilt = "build the tree first", true
+		m.Cure = "build the tree first"
+		m.MayBeBuilt = true
 	}
 	return m
 }

@@ -56,7 +56,8 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 			continue
 		}
 		for _, m := range pattern.FindAllSubmatchIndex(file.Text(), -1) {
-			pin.Version, pin.texts[f.Source] = string(file.Text()[m[4]:m[5]]), file.Text()
+			pin.Version = string(file.Text()[m[4]:m[5]])
+			pin.texts[f.Source] = file.Text()
 			found[pin.Version] = true
 			pin.Lines = append(pin.Lines,
 				fmt.Sprintf("%s:%d: %s", f.Source, file.AtOffset(m[0]).Line, lineAround(file.Text(), m[0])))

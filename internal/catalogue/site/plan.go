@@ -46,7 +46,9 @@ func Load(w *settings.Workspace, only func(slug string) bool) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{Catalogue: c, listings: map[*recipe.Recipe]*listing{}}
-	p.byPage, p.byPath, p.privacy = map[string]*recipe.Recipe{}, map[string][]File{}, newPrivacy(w, p.whyNeverPublished)
+	p.byPage = map[string]*recipe.Recipe{}
+	p.byPath = map[string][]File{}
+	p.privacy = newPrivacy(w, p.whyNeverPublished)
 	for _, r := range c.Recipes {
 		p.listings[r] = new(listing)
 		if !r.Pending && r.Preview == nil {
@@ -84,7 +86,8 @@ func (p *Plan) HasHTML(r *recipe.Recipe) bool {
 }
 
 func (p *Plan) add(dir Dir) {
-	p.Dirs, p.byPath[dir.Path] = append(p.Dirs, dir), dir.Files
+	p.Dirs = append(p.Dirs, dir)
+	p.byPath[dir.Path] = dir.Files
 }
 
 // addRecipe adds the directory of a recipe's page, and that of its translation if it has one.

@@ -124,7 +124,8 @@ func (p *privacy) load(dir string) *directory {
 	}
 	parent := p.load(path.Dir(dir))
 	d := *parent
-	d.path, d.why = dir, p.judge(parent, dir, true)
+	d.path = dir
+	d.why = p.judge(parent, dir, true)
 	if d.own == nil && isProduct(path.Base(dir), true) {
 		const recipeDepth = 3
 		parts := strings.Split(parent.path, "/")

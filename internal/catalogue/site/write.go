@@ -42,7 +42,9 @@ func (j *job) write(progress func(string)) (written, current int, err error) {
 	}
 	for _, w := range writers {
 		maps.Copy(staged.Files, w.sums)
-		written, current, err = written+w.written, current+len(w.sums)-w.written, cmp.Or(err, w.err)
+		written = written + w.written
+		current = current + len(w.sums) - w.written
+		err = cmp.Or(err, w.err)
 	}
 	f, encodeErr := staged.file()
 	last := writer{fsys: j.FS, site: root, sums: map[string]string{}}

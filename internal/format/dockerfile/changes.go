@@ -37,7 +37,8 @@ func (c Changes) Apply(text []byte) []byte {
 			stage = stageName(words)
 			shells[stage] = shells[strings.ToLower(words[0])]
 			if last := &lines[instruction.EndLine-1]; c.Label != "" {
-				*last, changed = fmt.Appendf(nil, "%s\nLABEL %s\n", bytes.TrimRight(*last, "\n"), c.Label), true
+				*last = fmt.Appendf(nil, "%s\nLABEL %s\n", bytes.TrimRight(*last, "\n"), c.Label)
+				changed = true
 			}
 		case keyword == "SHELL":
 			shells[stage] = words
@@ -46,7 +47,8 @@ func (c Changes) Apply(text []byte) []byte {
 			if err != nil {
 				continue // it is not text
 			}
-			lines[instruction.StartLine-1], changed = []byte(keyword+" "+string(command)+"\n"), true
+			lines[instruction.StartLine-1] = []byte(keyword + " " + string(command) + "\n")
+			changed = true
 			for i := instruction.StartLine; i < instruction.EndLine; i++ {
 				lines[i] = []byte("\n")
 			}

@@ -57,7 +57,8 @@ func Parse(text []byte) File {
 				}
 				f.Bases = append(f.Bases, Base{image, instruction.StartLine, pinned})
 			}
-			stage, fromLine = stageName(words), instruction.StartLine
+			stage = stageName(words)
+			fromLine = instruction.StartLine
 			hasCommand[stage] = inherited
 		}
 	}

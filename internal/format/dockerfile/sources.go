@@ -64,7 +64,9 @@ func mountedBy(instruction *parser.Node) (sources []string) {
 		if !isMount {
 			continue
 		}
-		kind, source, from := "bind", wholeContext, ""
+		kind := "bind"
+		source := wholeContext
+		from := ""
 		for option := range strings.SplitSeq(options, ",") {
 			key, value, _ := strings.Cut(option, "=")
 			switch strings.ToLower(key) {

@@ -79,7 +79,8 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 		if err == nil {
 			item, err = p.value()
 		}
-		item.Key, item.keyOffset = key.Text, key.offset
+		item.Key = key.Text
+		item.keyOffset = key.offset
 		items = append(items, item)
 	}
 	v.Items = append(v.Items, items...) // so that a large tree holds no spare room

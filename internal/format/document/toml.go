@@ -118,7 +118,8 @@ func (f *File) tomlKey(table *tomlNode, n *unstable.Node, way origin, ends ...or
 func (f *File) tomlHeader(root *tomlNode, n *unstable.Node) (*tomlNode, error) {
 	again, made := implied, header
 	if n.Kind == unstable.ArrayTable {
-		again, made = headers, headers
+		again = headers
+		made = headers
 	}
 	table, err := f.tomlKey(root, n, implied, fresh, again)
 	if err != nil {
@@ -150,7 +151,8 @@ func (f *File) tomlValue(t *tomlNode, n *unstable.Node) error {
 	case unstable.Array, unstable.InlineTable:
 		return f.tomlItems(t, n)
 	case unstable.String:
-		v.Kind, v.Text = String, text
+		v.Kind = String
+		v.Text = text
 		return nil
 	}
 	var pair struct{ V any }
@@ -160,15 +162,19 @@ func (f *File) tomlValue(t *tomlNode, n *unstable.Node) error {
 	x, isFloat := pair.V.(float64)
 	switch {
 	case n.Kind == unstable.Bool:
-		v.Kind, v.Text = Bool, text
+		v.Kind = Bool
+		v.Text = text
 	case n.Kind == unstable.Integer:
-		v.Kind, v.Text = Number, fmt.Sprint(pair.V)
+		v.Kind = Number
+		v.Text = fmt.Sprint(pair.V)
 	case n.Kind != unstable.Float:
-		v.Kind, v.Text = Date, text
+		v.Kind = Date
+		v.Text = text
 	case !isFloat || math.IsInf(x, 0) || math.IsNaN(x):
 		return f.badNumber(v.offset)
 	default:
-		v.Kind, v.Text = Number, formatNumber(x)
+		v.Kind = Number
+		v.Text = formatNumber(x)
 	}
 	return nil
 }

@@ -144,7 +144,8 @@ func (s *search) source(block ast.Node) string {
 	for i := range parts {
 		line := block.Lines().At(i)
 		whole, _, _ := bytes.Cut(s.text[line.Start:], []byte("\n"))
-		parts[i], s.end = string(bytes.TrimSpace(s.text[line.Start:line.Stop])), line.Start+len(whole)
+		parts[i] = string(bytes.TrimSpace(s.text[line.Start:line.Stop]))
+		s.end = line.Start + len(whole)
 	}
 	return strings.Join(parts, " ")
 }
@@ -174,7 +175,8 @@ func (s *search) take(title string, offset int) {
 	if Invisible(title) {
 		s.passHeading(offset)
 	} else {
-		s.title, s.offset = title, offset
+		s.title = title
+		s.offset = offset
 	}
 }
 

@@ -93,7 +93,9 @@ func TestBuiltInAgreesWithVivarium(t *testing.T) {
 			for _, path := range paths {
 				doc := parse(t, path, testkit.Read(t, path))
 				if list := doc.Get("recipes"); list != nil {
-					swap := func(i, j int) { list.Items[i], list.Items[j] = list.Items[j], list.Items[i] }
+					swap := func(i, j int) {
+						list.Items[i], list.Items[j] = list.Items[j], list.Items[i]
+					}
 					rng.Shuffle(len(list.Items), swap)
 					list.Items = list.Items[:3]
 				}

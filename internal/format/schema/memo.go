@@ -44,7 +44,8 @@ func (s *Schema) newMemo(rule *jsonschema.Schema) *memo {
 		shell.Properties[key] = anything
 	}
 	if elementRule(rule) != nil {
-		shell.Items, shell.Items2020 = nil, anything
+		shell.Items = nil
+		shell.Items2020 = anything
 	}
 	m := &memo{owner: s, rule: rule, shell: &shell, members: map[string]*memo{}, passed: map[string]bool{}}
 	m.isPlainString = slices.Contains(rule.Types, "string") && cmp.Or(rule.Format, "uri") == "uri" &&
@@ -107,7 +108,8 @@ func (m *memo) shellAccepts(v *document.Value) bool {
 	}
 	seen, repeats := v, v.Kind != document.Object && v.Kind != document.Array
 	if !repeats && m.owner.seesOnlyKeys(m.shell, v) {
-		seen, repeats = &document.Value{Kind: v.Kind}, true
+		seen = &document.Value{Kind: v.Kind}
+		repeats = true
 		for _, key := range v.Keys() {
 			seen.Items = append(seen.Items, document.Value{Key: key})
 		}

@@ -37,7 +37,8 @@ func reportLayerTables(f *document.File, layer string, log *finding.Log) bool {
 	var others []string
 	for _, key := range []string{"layer3", "layer2", "layer1"} {
 		if table := f.Root.Get(key); table != nil && key != want {
-			at, others = f.AtKey(table), slices.Insert(others, 0, "["+key+"]")
+			at = f.AtKey(table)
+			others = slices.Insert(others, 0, "["+key+"]")
 		}
 	}
 	found := finding.Join(others, "and")

@@ -42,11 +42,13 @@ func compile(fsys fs.FS, path string) (s *Schema, err error) {
 		// The library trusts its metaschemas to rule out what it cannot compile,
 		// but they let through a pattern that Go's regexp does not take.
 		if r := recover(); r != nil {
-			s, err = nil, s.broken(id, fmt.Errorf("%v", r))
+			err = s.broken(id, fmt.Errorf("%v", r))
+			s = nil
 		}
 	}()
 	c, loaded := jsonschema.NewCompiler(), []string{id}
-	c.AssertFormat, c.Formats = true, formats
+	c.AssertFormat = true
+	c.Formats = formats
 	c.LoadURL = func(u string) (io.ReadCloser, error) {
 		loaded = append(loaded, u)
 		return s.readNeighbour(fsys, id, u)
@@ -78,7 +80,8 @@ func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, 
 		id = resolve(u, v.Text)
 	}
 	eachPattern(&f.Root, respell)
-	s.sources[id], s.sources[u] = f, f
+	s.sources[id] = f
+	s.sources[u] = f
 	f.Root.Walk(func(v *document.Value) {
 		s.values++
 		s.dynamic = s.dynamic || v.Key == "$dynamicRef" || v.Key == "$recursiveRef"

@@ -34,7 +34,8 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 		for i, entry := range *batch {
 			if faults.Load() <= maxFaults && !memo.accepts(&entry) {
 				more, err := s.check(rule, doc, Entries, strconv.Itoa(b*batchSize+i))
-				found[b], errs[b] = append(found[b], more...), cmp.Or(errs[b], err)
+				found[b] = append(found[b], more...)
+				errs[b] = cmp.Or(errs[b], err)
 				faults.Add(int64(len(more)))
 			}
 		}

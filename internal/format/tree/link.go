@@ -72,7 +72,8 @@ func (n *node) step(part string, links *int) error {
 		return err
 	}
 	if target == "" { // no link, or an irregular file that is no junction
-		n.real, n.mode = next, info.Mode().Type()
+		n.real = next
+		n.mode = info.Mode().Type()
 		return nil
 	}
 	*links++

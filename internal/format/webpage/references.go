@@ -44,7 +44,8 @@ func References(page *document.File, base *url.URL) []Reference {
 		case templates > 0:
 		case token.DataAtom == atom.Base && !hasBase: // only the first counts
 			if u := resolve(base, attribute(token, "href")); u != nil {
-				base, hasBase = u, true
+				base = u
+				hasBase = true
 			}
 		default:
 			var named []Reference
@@ -103,7 +104,8 @@ func sourceSet(set string) (urls []string) {
 			return urls
 		}
 		link := set[:end]
-		urls, set = append(urls, strings.TrimRight(link, ",")), set[end:]
+		urls = append(urls, strings.TrimRight(link, ","))
+		set = set[end:]
 		if !strings.HasSuffix(link, ",") {
 			_, set, _ = strings.Cut(set, ",")
 		}

@@ -51,7 +51,8 @@ func Read(name string, data []byte) (*Index, error) {
 			return nil, o.Log.Findings[0]
 		}
 		e.Page = pageOf(e.PageURL)
-		x.Entries, x.bySlug[e.Slug] = append(x.Entries, e), e
+		x.Entries = append(x.Entries, e)
+		x.bySlug[e.Slug] = e
 	}
 	return x, nil
 }

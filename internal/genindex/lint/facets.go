@@ -70,7 +70,8 @@ func isMisspelt(value, usual string) bool {
 		return false
 	}
 	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	swapped := len(a) >= 2 && len(b) >= 2 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
 	return swapped || max(len(stemA), len(stemB)) >= 5 && finding.Distance(a, b) == 1

@@ -37,7 +37,8 @@ func Run(w *settings.Workspace, args []string) (finding.Result, error) {
 	}
 	findings := plan.Findings
 	if len(args) > 0 {
-		findings, err = plan.FindingsOf(chosen...), nil
+		findings = plan.FindingsOf(chosen...)
+		err = nil
 	}
 	result := finding.Conclude(findings, w.IsStrict(), "linted "+finding.Count(len(chosen), "recipe"))
 	return result, cmp.Or(plan.FirstErr(chosen), err)

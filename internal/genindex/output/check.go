@@ -68,7 +68,8 @@ func (f file) describe() string {
 	}
 	listKey, nameKey := schema.Entries, "slug"
 	if filepath.Base(f.path) == layout.Projects {
-		listKey, nameKey = "projects", "project"
+		listKey = "projects"
+		nameKey = "project"
 	}
 	d := diff.CompareLists(old.Root.Get(listKey), want.Root.Get(listKey), nameKey)
 	var parts []string

@@ -89,7 +89,8 @@ func Write(w *settings.Workspace, built *index.Result) (finding.Result, error) {
 	for _, f := range pair {
 		defer disk.Sweep(filepath.Dir(f.target))
 		if !f.isCurrent() {
-			stale, names = append(stale, disk.File{Path: f.target, Data: f.want}), append(names, filepath.Base(f.path))
+			stale = append(stale, disk.File{Path: f.target, Data: f.want})
+			names = append(names, filepath.Base(f.path))
 		}
 	}
 	if stale == nil {

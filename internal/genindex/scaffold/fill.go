@@ -27,7 +27,8 @@ func (v values) fill(name string, content []byte) []byte {
 			ok = value != ""
 		}
 		if ok {
-			filled, done = append(filled, text[done:m[0]]+value...), m[1]
+			filled = append(filled, text[done:m[0]]+value...)
+			done = m[1]
 		}
 	}
 	if done == 0 || !document.IsText([]byte(text)) {

@@ -52,7 +52,8 @@ type file struct {
 
 func newSearch(c *catalogue.Catalogue) *search {
 	s := &search{Workspace: c.Workspace, top: c.Root, catalogue: c}
-	s.recipes, s.parsed = map[string]*tree.Dir{}, map[string]*document.File{}
+	s.recipes = map[string]*tree.Dir{}
+	s.parsed = map[string]*document.File{}
 	for _, r := range c.Recipes {
 		s.recipes[r.Dir] = r.Files.Dir
 		for _, f := range []*document.File{r.Files.Metadata, r.Files.Roundtrip, r.Files.Preview} {
@@ -66,7 +67,8 @@ func newSearch(c *catalogue.Catalogue) *search {
 
 // add finds the documents at name. It returns false for a file whose kind is not known, and has no fallback.
 func (s *search) add(name string, fallback *schema.Kind) bool {
-	s.start, s.seen = name, map[string]bool{}
+	s.start = name
+	s.seen = map[string]bool{}
 	f := file{name: name}
 	dir, err := tree.OpenDir(tree.Disk(s.top), name)
 	if dir != nil {

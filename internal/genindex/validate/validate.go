@@ -32,7 +32,9 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 		paths = []string{w.Root}
 	}
 	var own, generated finding.Log
-	trees, checked, strict := map[string]*search{}, map[string]*schema.Kind{}, false
+	trees := map[string]*search{}
+	checked := map[string]*schema.Kind{}
+	strict := false
 	for i := 0; i < len(paths); i++ {
 		s, err := q.find(w, paths[i], trees)
 		if err != nil {
@@ -72,7 +74,8 @@ func Tree(c *catalogue.Catalogue) (map[string]*document.File, error) {
 		s.parsed[f.name] = f.parsed
 		r := c.BySlug[layout.SlugOf(f.name)]
 		if r == nil {
-			err, f.log.Err = cmp.Or(err, f.log.Err), nil
+			err = cmp.Or(err, f.log.Err)
+			f.log.Err = nil
 		}
 		c.Record(r, f.log)
 	}

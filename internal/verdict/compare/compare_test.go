@@ -160,7 +160,8 @@ func TestRecordRefusesAnotherRecipesOriginal(t *testing.T) {
 		{"a-1", "example/node:26", true},
 	} {
 		q := request(t, c.slug)
-		q.BranchSource, q.Original = branchWith(t, testkit.Files{"fix.patch": ""}), t.TempDir()+"/verdict.json"
+		q.BranchSource = branchWith(t, testkit.Files{"fix.patch": ""})
+		q.Original = t.TempDir() + "/verdict.json"
 		testkit.Write(t, q.Original, strings.Replace(testkit.Snapshot, "example/image:1", c.imageTag, 1))
 		result, err := q.Run(t.Context(), runnerWith(t, enginetest.InTurn("u")))
 		saysSo := strings.Contains(fmt.Sprint(err), "is another recipe's")
@@ -172,7 +173,8 @@ func TestRecordRefusesAnotherRecipesOriginal(t *testing.T) {
 
 func TestOneImageProvesNothing(t *testing.T) {
 	q := request(t, "a-2") // only its own index has the slug
-	q.BranchImage, q.OriginalImage = "a:1", "a:2"
+	q.BranchImage = "a:1"
+	q.OriginalImage = "a:2"
 	e := &enginetest.Engine{Behave: func(image enginetest.Image) (engine.Result, error) {
 		result := enginetest.Ends(contract.Unreproduced, "")
 		if image.Files["name"] == q.OriginalImage {

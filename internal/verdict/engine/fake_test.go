@@ -41,7 +41,8 @@ func fake(t *testing.T, answers map[string]answer) *fakeClient {
 	t.Cleanup(func() { launch = original })
 	launch = func(cmd *exec.Cmd) error {
 		verb := cmd.Args[slices.IndexFunc(cmd.Args[1:], func(arg string) bool { return arg[0] != '-' })+1]
-		c.verbs, c.last[verb] = append(c.verbs, verb), cmd
+		c.verbs = append(c.verbs, verb)
+		c.last[verb] = cmd
 		a := cmp.Or(c.answers[cmd.Args[len(cmd.Args)-1]], c.answers[verb])
 		fmt.Fprint(cmd.Stdout, a.stdout)
 		fmt.Fprint(cmd.Stderr, a.stderr)

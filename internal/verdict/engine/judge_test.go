@@ -86,7 +86,8 @@ func TestJudge(t *testing.T) {
 
 func TestLackOfMemoryCountsOnlyAgainstAFix(t *testing.T) {
 	fix, bug := ended(1, "verdict=unreproduced", 9), ended(0, "verdict=reproduced", 9)
-	fix.OutOfMemory, bug.OutOfMemory = true, true
+	fix.OutOfMemory = true
+	bug.OutOfMemory = true
 	testkit.Contains(t, fmt.Sprint(Judge(fix, ExitCodes{1})), "lack of memory")
 	testkit.Equal(t, "reproduced<nil>", fmt.Sprint(Judge(bug, ExitCodes{1})))
 }

@@ -18,7 +18,8 @@ func mentionOf(version string) *regexp.Regexp {
 	}
 	before, after := `(?:^|[^0-9A-Za-z.]|(?:^|\D)\.)[vV]?`, `(?:$|[^0-9A-Za-z])`
 	if strings.Contains(version, ".") { // it is no part of a word by chance, so go1.22 and 3.2.2p53 count
-		before, after = `(?:^|[^0-9.]|(?:^|\D)\.)`, `(?:$|\D)`
+		before = `(?:^|[^0-9.]|(?:^|\D)\.)`
+		after = `(?:$|\D)`
 	}
 	return regexp.MustCompile(before + regexp.QuoteMeta(version) + after)
 }

@@ -33,7 +33,8 @@ func TestSlugNamesTheImageThatPublishWouldPush(t *testing.T) {
 	} {
 		files := testkit.Files{}
 		if settings != "no tree" {
-			files["genindex.toml"], files["src/layer2_x/a-2/README.md"] = settings, ""
+			files["genindex.toml"] = settings
+			files["src/layer2_x/a-2/README.md"] = ""
 		}
 		r, err := finderIn(t, files).Resolve(t.Context(), Name{Slug: "a-2"})
 		if err != nil {

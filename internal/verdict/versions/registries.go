@@ -30,7 +30,8 @@ import (
 func fromNPM(ctx context.Context, name string) (listed []string, err error) {
 	var said bytes.Buffer
 	cmd := exec.CommandContext(ctx, "npm", "view", "--json", "--", name, "versions")
-	cmd.Stderr, cmd.WaitDelay = &said, time.Second
+	cmd.Stderr = &said
+	cmd.WaitDelay = time.Second
 	stdout, err := cmd.StdoutPipe()
 	if err := cmp.Or(err, cmd.Start()); err != nil {
 		return nil, err
@@ -102,7 +103,8 @@ func fromRegistry(ctx context.Context, name, pin, pinned string) (listed []strin
 	repository.Client = &auth.Client{
 		Client: retry.DefaultClient, Cache: auth.NewCache(), Credential: credentials.Credential(logins),
 	}
-	repository.PlainHTTP, repository.TagListMaxPages = serve.IsLoopback(repository.Reference.Registry), maxPages
+	repository.PlainHTTP = serve.IsLoopback(repository.Reference.Registry)
+	repository.TagListMaxPages = maxPages
 	around := tagInPin.FindStringSubmatch(pin)
 	fits := regexp.MustCompile(fmt.Sprintf(`^%s(\d+%s)%s$`,
 		regexp.QuoteMeta(around[1]), strings.Repeat(`\.\d+`, strings.Count(pinned, ".")), regexp.QuoteMeta(around[2])))

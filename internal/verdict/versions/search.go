@@ -39,13 +39,16 @@ func bisect(away []string, probe Probe) {
 // middleOfLongestRun steps as far from the known gaps as it can, since gaps come together. With none left, it
 // returns -1.
 func middleOfLongestRun(isGap []bool, low, high int) int {
-	middle, longest, length := -1, 0, 0
+	middle := -1
+	longest := 0
+	length := 0
 	for i := low; i < high; i++ {
 		length++
 		if isGap[i] {
 			length = 0
 		} else if length > longest {
-			middle, longest = i-length/2, length
+			middle = i - length/2
+			longest = length
 		}
 	}
 	return middle
