@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"io/fs"
 	"slices"
 	"sync"
@@ -62,11 +61,13 @@ func Generate(fsys fs.FS, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result, err := build(tree, loadSchema, opts)
-	for _, r := range tree.Recipes {
-		err = cmp.Or(err, r.Err)
-	}
 	if err != nil {
 		return nil, err
+	}
+	for _, r := range tree.Recipes {
+		if r.Err != nil {
+			return nil, r.Err
+		}
 	}
 	result.Findings = finding.Sort(result.Findings)
 	if finding.Fails(result.Findings, opts.Strict) {

@@ -53,11 +53,13 @@ func blameEntry(r *recipe.Recipe, schemaName string, violations []schema.Violati
 			`previews ("preview_url", "commit" and "commit_url" in place of "page_url")`)
 	}
 	for _, v := range violations {
-		switch {
-		case noPreviews && (len(v.Path) == 0 || slices.Contains(previewFields, v.Path[0])):
-		case isUnknownField(v):
+		isAboutPreviews := len(v.Path) == 0 || slices.Contains(previewFields, v.Path[0])
+		if noPreviews && isAboutPreviews {
+			continue
+		}
+		if isUnknownField(v) {
 			outdated(cause(r, v), "the field "+finding.Quote(v.Path[0]))
-		default:
+		} else {
 			found = append(found, cause(r, v).Errorf(finding.SchemaRejects,
 				"%s rejects this recipe's entry: %s", schemaName, v.Cause).WithCure("%s", v.Cure))
 		}
@@ -72,7 +74,8 @@ func cause(r *recipe.Recipe, v schema.Violation) finding.Place {
 	}
 	var from *document.File
 	switch v.Path[0] {
-	case "slug", "layer", "project", "page_url", "preview_url", "source_url", "verdict_url": // its name, or a setting
+	case "slug", "layer", "project", "page_url", "preview_url", "source_url", "verdict_url":
+		return finding.At(r.Dir) // they come from its name, or from a setting
 	case "title":
 		return r.Files.TitleAt
 	case "page_url_ja":

@@ -3,9 +3,9 @@ package main
 import (
 	"archive/tar"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	_ "embed"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -101,7 +101,7 @@ func (p pkg) write(dir string) error {
 			return err
 		}
 	}
-	if err := cmp.Or(archive.Close(), zipped.Close()); err != nil {
+	if err := errors.Join(archive.Close(), zipped.Close()); err != nil {
 		return err
 	}
 	path := filepath.Join(dir, strings.NewReplacer("@", "", "/", "-").Replace(p.Name)+"-"+p.Version+".tgz")

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,8 +26,10 @@ func (o Options) check() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Overrides)) {
-		if err := cmp.Or(slug.Check(name), slug.Check(o.Overrides[name])); err != nil {
-			return fmt.Errorf("override: %w", err)
+		for _, word := range []string{name, o.Overrides[name]} {
+			if err := slug.Check(word); err != nil {
+				return fmt.Errorf("override: %w", err)
+			}
 		}
 	}
 	return nil

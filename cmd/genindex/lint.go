@@ -17,16 +17,11 @@ func newLintCommand() *cobra.Command {
 With slugs, or the directories of recipes, report on those only. Nothing is written.
 
 It also checks that:
-`,
+` + lint.Help(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) { return lint.Run(w, args) })
 		},
 	}
-	// The list is made only when it is asked for, so that generating runs none of lint.
-	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		cmd.Long += lint.Help()
-		cmd.Root().HelpFunc()(cmd, args)
-	})
 	f.declareBuild(cmd)
 	return cmd
 }

@@ -16,7 +16,8 @@ import (
 func watchFamily(pid int) (stop func() int64) {
 	done, result := make(chan struct{}), make(chan int64)
 	go func() {
-		for peak := int64(0); ; {
+		var peak int64
+		for {
 			select {
 			case <-done:
 				result <- peak

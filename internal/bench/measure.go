@@ -3,8 +3,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -99,9 +97,9 @@ func (c command) run(root string) (time.Duration, int64, error) {
 	if c.family {
 		familyPeak = watchFamily(cmd.Process.Pid)
 	}
-	err := cmd.Wait()
+	_ = cmd.Wait() // its state says how it has ended
 	if cmd.ProcessState.ExitCode() != c.exit {
-		return 0, 0, cmp.Or(err, errors.New("it did not fail"))
+		return 0, 0, fmt.Errorf("it ended with %v, and not with exit status %d", cmd.ProcessState, c.exit)
 	}
 	took := time.Since(start)
 	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // int32 on some systems

@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,10 +35,10 @@ func (b *bench) rejected(root string, size int) error {
 		return err
 	}
 	own := bytes.Replace(builtin, []byte(`"project": {`), []byte(`"project": { "not": { "const": "refused" },`), 1)
-	err = cmp.Or(makeTree(root, size, shape{}), disk.Write(disk.File{
-		Path: filepath.Join(root, schema.Index.SchemaPath()), Data: own,
-	}))
-	if err != nil {
+	if err := makeTree(root, size, shape{}); err != nil {
+		return err
+	}
+	if err := disk.Write(disk.File{Path: filepath.Join(root, schema.Index.SchemaPath()), Data: own}); err != nil {
 		return err
 	}
 	refused := b.own("genindex --override project0-0=refused")

@@ -1,7 +1,6 @@
 package catalogue
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
@@ -24,10 +23,12 @@ func (c *Catalogue) Add(findings ...finding.Finding) {
 // Record adds the findings of a log. Its error becomes r's or, if that is nil, the catalogue's.
 func (c *Catalogue) Record(r *recipe.Recipe, log finding.Log) {
 	c.Add(log.Findings...)
-	if r == nil {
-		c.Err = cmp.Or(c.Err, log.Err)
-	} else {
-		r.Err = cmp.Or(r.Err, log.Err)
+	firstErr := &c.Err
+	if r != nil {
+		firstErr = &r.Err
+	}
+	if *firstErr == nil {
+		*firstErr = log.Err
 	}
 }
 
@@ -59,23 +60,30 @@ func (c *Catalogue) FindingsOf(recipes ...*recipe.Recipe) (findings []finding.Fi
 
 // FirstErr returns the catalogue's own error, or else the first of one of the recipes, or nil.
 func (c *Catalogue) FirstErr(recipes []*recipe.Recipe) error {
-	err := c.Err
-	for _, r := range recipes {
-		err = cmp.Or(err, r.Err)
+	if c.Err != nil {
+		return c.Err
 	}
-	return err
+	for _, r := range recipes {
+		if r.Err != nil {
+			return r.Err
+		}
+	}
+	return nil
 }
 
 // Fault returns the first thing that keeps r from being run or served, or nil.
 // A clash is the fault of the recipe that it is reported at.
 func (c *Catalogue) Fault(r *recipe.Recipe) error {
+	if r.Err != nil {
+		return r.Err
+	}
 	for _, f := range c.FindingsOf(r) {
-		isOthers := f.Recipe != r.Slug || f.Code == string(finding.DuplicatePage) && f.Path != r.Dir
-		if f.Severity == finding.Error && !isOthers {
-			return cmp.Or[error](r.Err, f)
+		belongsToOther := f.Recipe != r.Slug || f.Code == string(finding.DuplicatePage) && f.Path != r.Dir
+		if f.Severity == finding.Error && !belongsToOther {
+			return f
 		}
 	}
-	return r.Err
+	return nil
 }
 
 // Conclude returns the result of a command that has come to an outcome, whatever it has found.

@@ -37,10 +37,12 @@ func (c *Catalogue) OwnerOf(image string) string {
 	if c.BySlug[tag] != nil {
 		return tag
 	}
-	for more := len(name) < 256; more; _, name, more = strings.Cut(name, "-") {
+	const longestName = 255 // that a registry takes
+	for name != "" && len(name) <= longestName {
 		if c.BySlug[name] != nil {
 			return name
 		}
+		_, name, _ = strings.Cut(name, "-")
 	}
 	return ""
 }

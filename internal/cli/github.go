@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,7 +26,7 @@ func StepSummary(cmd *cobra.Command, markdown string) {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err == nil {
 		_, err = f.WriteString(markdown)
-		err = cmp.Or(err, f.Close())
+		err = errors.Join(err, f.Close())
 	}
 	if err != nil {
 		Say(cmd, "warning: no step summary: %v", err)

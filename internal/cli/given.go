@@ -11,6 +11,9 @@ import (
 // Given returns those of the named flags that were given, as the words that give them again in a shell.
 func Given(cmd *cobra.Command, names ...string) (words []string) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if !slices.Contains(names, f.Name) {
+			return
+		}
 		values := []string{f.Value.String()}
 		if list, ok := f.Value.(pflag.SliceValue); ok {
 			values = list.GetSlice()
@@ -19,11 +22,9 @@ func Given(cmd *cobra.Command, names ...string) (words []string) {
 			values = []string{strings.Join(values, ",")}
 		}
 		for _, value := range values {
-			switch {
-			case !slices.Contains(names, f.Name):
-			case f.Value.Type() == "bool":
+			if f.Value.Type() == "bool" {
 				words = append(words, strings.TrimSuffix("--"+f.Name+"="+value, "=true"))
-			default:
+			} else {
 				words = append(words, "--"+f.Name, shellQuote(value))
 			}
 		}

@@ -36,7 +36,9 @@ func NewStatus(cmd *cobra.Command, wanted bool) *Status {
 		painter.Wait()
 	}
 	painter.Go(func() {
-		for start, ticks := time.Now(), time.Tick(250*time.Millisecond); ; {
+		start := time.Now()
+		ticks := time.Tick(250 * time.Millisecond)
+		for {
 			select {
 			case <-done:
 				return

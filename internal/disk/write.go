@@ -39,10 +39,12 @@ func Write(files ...File) error {
 	var staged []*replacement
 	// Stage all files first, so that a full disk leaves the old set.
 	for _, f := range files {
-		mkdirErr := os.MkdirAll(filepath.Dir(f.Path), 0o777)
+		if err := os.MkdirAll(filepath.Dir(f.Path), 0o777); err != nil {
+			return f.wrap(err)
+		}
 		dir, err := os.OpenRoot(filepath.Dir(f.Path))
 		if err != nil {
-			return f.wrap(cmp.Or(mkdirErr, err))
+			return f.wrap(err)
 		}
 		defer dir.Close()
 		r := &replacement{
@@ -98,14 +100,26 @@ func (r *replacement) stage() error {
 	if err != nil {
 		return err
 	}
+	if err := r.fill(f); err != nil {
+		f.Close()
+		return err
+	}
+	return f.Close()
+}
+
+func (r *replacement) fill(staged *os.File) error {
 	if r.keepsMode {
-		if old, statErr := r.dir.Stat(r.name); statErr == nil {
-			err = f.Chmod(old.Mode())
+		if old, err := r.dir.Stat(r.name); err == nil {
+			if err := staged.Chmod(old.Mode()); err != nil {
+				return err
+			}
 		}
 	}
-	_, seekErr := r.content.Seek(0, io.SeekStart)
-	_, copyErr := io.Copy(f, r.content)
-	return cmp.Or(err, seekErr, copyErr, f.Close())
+	if _, err := r.content.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err := io.Copy(staged, r.content)
+	return err
 }
 
 // commit renames the staged file into place, staging it again if another run has swept it.

@@ -16,11 +16,12 @@ func Conclude(findings []Finding, strict bool, outcome string) Result {
 	for _, f := range findings {
 		count[f.Severity]++
 	}
+	if !Fails(findings, strict) {
+		return Result{Findings: findings, Summary: outcome}
+	}
 	errors := Count(count[Error], "error")
 	warnings := Count(count[Warning], "warning")
-	failed := Fails(findings, strict)
 	switch {
-	case !failed:
 	case count[Error] == 0:
 		outcome = warnings + " in a strict run; " + outcome
 	case count[Warning] == 0:
@@ -28,5 +29,5 @@ func Conclude(findings []Finding, strict bool, outcome string) Result {
 	default:
 		outcome = errors + ", " + warnings + "; " + outcome
 	}
-	return Result{Findings: findings, Failed: failed, Summary: outcome}
+	return Result{Findings: findings, Failed: true, Summary: outcome}
 }

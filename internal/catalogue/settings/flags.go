@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -45,8 +44,10 @@ func (f Flags) settings(workDir string) (Settings, error) {
 		if !ok {
 			return s, fmt.Errorf("--override must be SLUG=PROJECT, found %q", override)
 		}
-		if err := cmp.Or(slug.Check(name), slug.Check(project)); err != nil {
-			return s, fmt.Errorf("--override: %w", err)
+		for _, word := range []string{name, project} {
+			if err := slug.Check(word); err != nil {
+				return s, fmt.Errorf("--override: %w", err)
+			}
 		}
 		s.Overrides[name] = project
 	}

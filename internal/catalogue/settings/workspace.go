@@ -136,8 +136,11 @@ func (w *Workspace) URLs() (address.Site, error) {
 
 // IndexOptions returns those for building the tree's index. They are never strict: the policy comes first.
 func (w *Workspace) IndexOptions() (index.Options, error) {
+	if err := w.NeedTree(); err != nil {
+		return index.Options{}, err
+	}
 	urls, err := w.URLs()
 	return index.Options{
 		Repo: urls.Repo, PagesURL: urls.Pages, SourceURL: urls.Source, Overrides: w.Overrides, Exclude: w.Exclude,
-	}, cmp.Or(w.NeedTree(), err)
+	}, err
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -20,38 +19,56 @@ const (
 
 // A need says which shared directories go beside a project's recipes. Most projects have the same one.
 type need struct {
-	layers string // the directories of its recipes' layers, each with a slash after it
-	assets bool   // one of its pages is in a layer without any
+	layers []*recipe.Layer // that its recipes are in
+	assets bool            // one of its pages is in a layer without any
+}
+
+func (n need) equal(other need) bool {
+	return n.assets == other.assets && slices.Equal(n.layers, other.layers)
 }
 
 // addShared adds the files in the _* directories of the layers, beside the recipes of each project.
 func (p *Plan) addShared() {
-	p.needs = map[string]need{}
-	for _, r := range p.Recipes {
-		if n, layer := p.needs[r.Project], r.Files.Layer; r.HasPage() {
-			if !strings.Contains(n.layers, layer.Path+"/") {
-				n.layers += layer.Path + "/"
-			}
-			n.assets = n.assets || p.HasHTML(r) && r.Layer > 1 && !layer.Has(assetsDir)
-			p.needs[r.Project] = n
-		}
+	p.findNeeds()
+	type merged struct {
+		need  need
+		files []File
 	}
-	s := shared{Plan: p, log: new(finding.Log)}
-	files := map[need][]File{}
+	var known []merged
+	merger := merger{plan: p, log: new(finding.Log)}
 	for _, project := range slices.Sorted(maps.Keys(p.needs)) {
 		n := p.needs[project]
-		if _, isKnown := files[n]; !isKnown {
-			files[n] = s.merge(n)
+		i := slices.IndexFunc(known, func(m merged) bool { return m.need.equal(n) })
+		if i < 0 {
+			i = len(known)
+			known = append(known, merged{n, merger.merge(n)})
 		}
-		p.add(Dir{Path: layout.Repro + project + "/", Files: files[n]})
+		p.add(Dir{Path: layout.Repro + project + "/", Files: known[i].files})
 	}
-	p.Record(nil, *s.log)
+	p.Record(nil, *merger.log)
+}
+
+func (p *Plan) findNeeds() {
+	p.needs = map[string]need{}
+	for _, r := range p.Recipes {
+		if !r.HasPage() {
+			continue
+		}
+		n, layer := p.needs[r.Project], r.Files.Layer
+		if !slices.Contains(n.layers, layer) {
+			n.layers = append(n.layers, layer)
+		}
+		if p.HasHTML(r) && r.Layer > 1 && !layer.Has(assetsDir) {
+			n.assets = true
+		}
+		p.needs[r.Project] = n
+	}
 }
 
 // shares reports whether an entry of a layer goes beside the recipes of a project that has a need.
 func (p *Plan) shares(n need, l *recipe.Layer, name string) bool {
-	isNeeded := strings.Contains(n.layers, l.Path+"/") ||
-		l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
+	isForOtherLayers := l.Number == 1 && (name == sharedDir || name == assetsDir && n.assets)
+	isNeeded := slices.Contains(n.layers, l) || isForOtherLayers
 	return name[0] == '_' && isNeeded && !p.isSetAside(l.Join(name))
 }
 
@@ -61,29 +78,30 @@ func (p *Plan) IsServedWith(r *recipe.Recipe, name string) bool {
 	return l != nil && p.HasHTML(r) && p.shares(p.needs[r.Project], l, entry)
 }
 
-type shared struct {
-	*Plan
-	log *finding.Log
+// A merger puts the shared directories of several layers together.
+type merger struct {
+	plan *Plan
+	log  *finding.Log
 }
 
-func (s *shared) merge(n need) []File {
+func (m *merger) merge(n need) []File {
 	var files []File
 	taken := map[string]string{} // the source of each file, and one from below each directory
-	for _, l := range s.Layers {
+	for _, l := range m.plan.Layers {
 		for _, e := range l.Entries {
 			name := e.Name()
-			if !s.shares(n, l, name) {
+			if !m.plan.shares(n, l, name) {
 				continue
 			}
 			dir, err := l.OpenDir(name)
-			if !s.log.OK(err) || dir == nil {
+			if !m.log.OK(err) || dir == nil {
 				continue
 			}
-			listed, leftOut := s.list(dir, s.log)
-			s.LeftOut = append(s.LeftOut, leftOut...)
+			listed, leftOut := m.plan.list(dir, m.log)
+			m.plan.LeftOut = append(m.plan.LeftOut, leftOut...)
 			for _, f := range listed {
 				f.Name = name + "/" + f.Name
-				if s.claim(f, taken) {
+				if m.claim(f, taken) {
 					files = append(files, f)
 				}
 			}
@@ -93,7 +111,7 @@ func (s *shared) merge(n need) []File {
 }
 
 // claim takes f's name, unless a lower layer has it, or has a file where f needs a directory.
-func (s *shared) claim(f File, taken map[string]string) bool {
+func (m *merger) claim(f File, taken map[string]string) bool {
 	winner := taken[f.Name+"/"]
 	for name := f.Name; name != "."; name = path.Dir(name) {
 		winner = cmp.Or(winner, taken[name])
@@ -105,16 +123,16 @@ func (s *shared) claim(f File, taken map[string]string) bool {
 		}
 		return true
 	}
-	if winner != taken[f.Name] || !s.same(winner, f.Source) {
-		s.log.Add(finding.At(f.Source).Warnf(finding.SharedConflict,
+	if winner != taken[f.Name] || !m.same(winner, f.Source) {
+		m.log.Add(finding.At(f.Source).Warnf(finding.SharedConflict,
 			"%s differs from %s, which is published in its place where a project needs both", f.Source, winner).
 			WithCure("make them the same, or rename one"))
 	}
 	return false
 }
 
-func (s *shared) same(a, b string) bool {
-	first, firstErr := File{Source: a}.Sum(s.FS)
-	second, secondErr := File{Source: b}.Sum(s.FS)
-	return !s.log.OK(cmp.Or(firstErr, secondErr)) || first == second
+func (m *merger) same(a, b string) bool {
+	first, firstErr := File{Source: a}.Sum(m.plan.FS)
+	second, secondErr := File{Source: b}.Sum(m.plan.FS)
+	return !m.log.OK(firstErr) || !m.log.OK(secondErr) || first == second // an error is reported as itself
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 
@@ -52,5 +51,8 @@ func (l Limit) Check(name string, size int64) error {
 // ReadAll reads r, which users know as name, to its end.
 func (l Limit) ReadAll(name string, r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, int64(l)+1))
-	return data, cmp.Or(err, l.Check(name, int64(len(data))))
+	if err != nil {
+		return nil, err
+	}
+	return data, l.Check(name, int64(len(data)))
 }

@@ -29,7 +29,8 @@ func ParseTOML(path string, data []byte) (*File, error) {
 	var p unstable.Parser
 	p.Reset(f.text)
 	root := &tomlNode{value: Value{Kind: Object}, depth: 1}
-	for table := root; p.NextExpression(); {
+	table := root
+	for p.NextExpression() {
 		var err error
 		if n := p.Expression(); n.Kind == unstable.KeyValue {
 			err = f.tomlPair(table, n)

@@ -20,7 +20,8 @@ func ParseTOML10(path string, data []byte) (*File, error) {
 	var open []byte // the brackets
 	for _, span := range tomlToken().FindAllIndex(f.text, -1) {
 		token, cure := strings.ReplaceAll(string(f.text[span[0]:span[1]]), `\\`, ""), ""
-		switch first := token[0]; {
+		first := token[0]
+		switch {
 		case first == '[' || first == '{':
 			open = append(open, first)
 		case first == ']' || first == '}':

@@ -112,8 +112,13 @@ func (v *Value) Walk(visit func(*Value)) {
 // All yields the elements of an array, or the members of an object. A nil v has none.
 func (v *Value) All() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
-		for i := 0; v != nil && i < len(v.Items) && yield(&v.Items[i]); {
-			i++
+		if v == nil {
+			return
+		}
+		for i := range v.Items {
+			if !yield(&v.Items[i]) {
+				return
+			}
 		}
 	}
 }

@@ -73,7 +73,8 @@ func nesting(n ast.Node) (depth int) {
 type blankGuard struct{ text.Reader }
 
 func (g blankGuard) AdvanceLine() {
-	for g.Reader.AdvanceLine(); g.beforeTwoMore(); {
+	g.Reader.AdvanceLine()
+	for g.beforeTwoMore() {
 		g.Reader.AdvanceLine()
 	}
 }
@@ -99,7 +100,8 @@ type definitionGuard struct{}
 const definitionWindow = 1024
 
 func (definitionGuard) Transform(p *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	for lines := p.Lines(); lines.Len() > definitionWindow; {
+	lines := p.Lines()
+	for lines.Len() > definitionWindow {
 		scratch, window := ast.NewDocument(), ast.NewParagraph()
 		scratch.AppendChild(scratch, window)
 		window.Lines().AppendAll(lines.Sliced(0, definitionWindow))

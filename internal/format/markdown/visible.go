@@ -12,13 +12,15 @@ var spacing = []string{" ", "\t", "\u00A0", "&nbsp;", "&ensp;", "&emsp;", "<br>"
 
 // trimSpacing trims one end of s, with [strings.CutPrefix] or [strings.CutSuffix].
 func trimSpacing(s string, cut func(s, affix string) (string, bool)) string {
-	for length := -1; length != len(s); {
-		length = len(s)
+	for {
+		before := s
 		for _, affix := range spacing {
 			s, _ = cut(s, affix)
 		}
+		if len(s) == len(before) {
+			return s
+		}
 	}
-	return s
 }
 
 // Invisible reports whether a reader would see nothing of a title.

@@ -40,11 +40,12 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		return one(finding.BadValue, "%s must be %s, found %s", name, want, value.Spell())
 	}
 
+	asTheLibrarySays := one(finding.SchemaRejects, "%s breaks the schema's %q: %s", name, word, e.Message)
 	switch {
 	case e.Message == "not allowed": // the schema false, which has no keyword
 		return one(finding.SchemaRejects, "%s is not allowed here", name)
 	case rule == nil, strings.Contains(e.KeywordLocation, "/propertyNames/"):
-		// Nothing better to say than the library does.
+		return asTheLibrarySays
 	case word == "type":
 		want := each(rule, func(v *document.Value) string { return typeNames[v.Text] })
 		return one(finding.WrongType, "%s must be %s, found %s", name, finding.Join(want, "or"), value.DescribeType())
@@ -94,7 +95,7 @@ func (s *Schema) explain(doc *instance, e *jsonschema.ValidationError) []Violati
 		return one(finding.SchemaRejects,
 			"%s fits none of the forms that the schema allows: %s", name, abridge(slices.Compact(reasons)))
 	}
-	return one(finding.SchemaRejects, "%s breaks the schema's %q: %s", name, word, e.Message)
+	return asTheLibrarySays
 }
 
 // maxChoices bounds the alternatives that one message lists.

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,10 +23,14 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 	frame := document.Value{Kind: document.Object, Items: slices.Clone(doc.Items)}
 	frame.Get(Entries).Items = nil
 	violations, err := s.check(s.compiled, &frame)
+	if err != nil {
+		return nil, err
+	}
 
 	const batchSize = 2048
 	batches := slices.Collect(slices.Chunk(doc.Get(Entries).Items, batchSize))
-	found, errs := make([][]Violation, len(batches)), make([]error, len(batches))
+	found := make([][]Violation, len(batches))
+	errs := make([]error, len(batches))
 	var faults atomic.Int64
 	iter.ForEachIdx(batches, func(b int, batch *[]document.Value) {
 		memo := s.newMemo(rule)
@@ -35,7 +38,10 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 			if faults.Load() <= maxFaults && !memo.accepts(&entry) {
 				more, err := s.check(rule, doc, Entries, strconv.Itoa(b*batchSize+i))
 				found[b] = append(found[b], more...)
-				errs[b] = cmp.Or(errs[b], err)
+				if err != nil {
+					errs[b] = err
+					return
+				}
 				faults.Add(int64(len(more)))
 			}
 		}
@@ -44,7 +50,12 @@ func (s *Schema) checkEntryByEntry(doc *document.Value, rule *jsonschema.Schema)
 		return []Violation{{Value: doc, Code: finding.TooLarge,
 			Cause: fmt.Sprintf("the entries have more than the limit of %d faults", maxFaults)}}, nil
 	}
-	return append(violations, slices.Concat(found...)...), cmp.Or(err, cmp.Or(errs...))
+	for _, err := range errs {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return append(violations, slices.Concat(found...)...), nil
 }
 
 // entryRule returns the rule for each entry of an index, or nil if the schema has one about the list as a whole.

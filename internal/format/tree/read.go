@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,7 +35,10 @@ func ReadPath(path string, most document.Limit) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
-	if err := cmp.Or(Regular(path, info.Mode()), most.Check(path, info.Size())); err != nil {
+	if err := Regular(path, info.Mode()); err != nil {
+		return nil, err
+	}
+	if err := most.Check(path, info.Size()); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)

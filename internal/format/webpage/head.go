@@ -45,6 +45,7 @@ func HeadHasMeta(page []byte, name, content string) bool {
 		case opens && holdsRawText(token.DataAtom):
 			tokens.Next() // its text, or its end tag
 		case templates > 0:
+			continue
 		case opens && token.DataAtom == atom.Meta && attribute(token, "name") == name &&
 			attribute(token, "content") == content:
 			return true

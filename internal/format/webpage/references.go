@@ -26,7 +26,8 @@ func References(page *document.File, base *url.URL) []Reference {
 	var found []Reference
 	tokens := html.NewTokenizer(bytes.NewReader(page.Text()))
 	hasBase, templates := false, 0
-	for next := 0; ; {
+	next := 0 // the offset of the next token
+	for {
 		kind, offset := tokens.Next(), next
 		next += len(tokens.Raw())
 		if kind == html.ErrorToken {
@@ -42,6 +43,7 @@ func References(page *document.File, base *url.URL) []Reference {
 		case token.DataAtom == atom.Template:
 			templates++
 		case templates > 0:
+			continue // what a template holds is not part of the page
 		case token.DataAtom == atom.Base && !hasBase: // only the first counts
 			if u := resolve(base, attribute(token, "href")); u != nil {
 				base = u

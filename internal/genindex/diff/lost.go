@@ -44,25 +44,26 @@ type losses struct {
 }
 
 func (l *losses) check(old *Entry) {
+	if old.PageURL == "" || l.retired[old.Page] {
+		return
+	}
 	r := l.recipes[layout.Repro+old.Page+"/"]
-	switch {
-	case old.PageURL == "" || l.retired[old.Page]:
-	case r == nil:
+	if r == nil {
 		l.checkGone(old)
-	default:
-		if !l.plan.HasHTML(r) {
-			// Layer 3 may never have had a page, and an index does not tell.
-			l.reportMissingFile(r, old.PageURL, layout.Page, r.Layer == 3)
-		}
-		if translation := layout.Translations + old.Page; !r.Japanese && !l.retired[translation] {
-			l.report(old.JapaneseURL, retire(translation))
-		}
-		// Layer 2's snapshots are made at deploy time.
-		if r.Layer == 1 {
-			l.report(old.VerdictURL, retire(old.Page))
-		} else if r.Layer == 3 && !l.plan.Has(r, layout.Snapshot) {
-			l.reportMissingFile(r, old.VerdictURL, layout.Snapshot, false)
-		}
+		return
+	}
+	if !l.plan.HasHTML(r) {
+		// Layer 3 may never have had a page, and an index does not tell.
+		l.reportMissingFile(r, old.PageURL, layout.Page, r.Layer == 3)
+	}
+	if translation := layout.Translations + old.Page; !r.Japanese && !l.retired[translation] {
+		l.report(old.JapaneseURL, retire(translation))
+	}
+	// Layer 2's snapshots are made at deploy time.
+	if r.Layer == 1 {
+		l.report(old.VerdictURL, retire(old.Page))
+	} else if r.Layer == 3 && !l.plan.Has(r, layout.Snapshot) {
+		l.reportMissingFile(r, old.VerdictURL, layout.Snapshot, false)
 	}
 }
 

@@ -3,8 +3,6 @@
 package lint
 
 import (
-	"cmp"
-
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -23,7 +21,7 @@ func Run(w *settings.Workspace, args []string) (finding.Result, error) {
 	if err != nil {
 		return finding.Result{}, err
 	}
-	documents, err := validate.Tree(plan.Catalogue)
+	documents, treeErr := validate.Tree(plan.Catalogue)
 	plan.CheckPointers()
 	checker := &site.Checker{Plan: plan}
 	plan.Inspect(func(r *recipe.Recipe, log *finding.Log) {
@@ -38,8 +36,11 @@ func Run(w *settings.Workspace, args []string) (finding.Result, error) {
 	findings := plan.Findings
 	if len(args) > 0 {
 		findings = plan.FindingsOf(chosen...)
-		err = nil
+		treeErr = nil // it is of no recipe
 	}
 	result := finding.Conclude(findings, w.IsStrict(), "linted "+finding.Count(len(chosen), "recipe"))
-	return result, cmp.Or(plan.FirstErr(chosen), err)
+	if err := plan.FirstErr(chosen); err != nil {
+		return result, err
+	}
+	return result, treeErr
 }

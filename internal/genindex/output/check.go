@@ -73,11 +73,14 @@ func (f file) describe() string {
 	}
 	d := diff.CompareLists(old.Root.Get(listKey), want.Root.Get(listKey), nameKey)
 	var parts []string
-	for i, names := range [][]string{d.Added, d.Removed, d.Changed} {
+	addPart := func(verb string, names []string) {
 		if len(names) > 0 {
-			parts = append(parts, []string{"added: ", "removed: ", "changed: "}[i]+list(names))
+			parts = append(parts, verb+": "+list(names))
 		}
 	}
+	addPart("added", d.Added)
+	addPart("removed", d.Removed)
+	addPart("changed", d.Changed)
 	const alike = "the same entries, but their order, the formatting, the encoding or the header differs"
 	return "is stale (" + cmp.Or(strings.Join(parts, "; "), alike) + ")"
 }

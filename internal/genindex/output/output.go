@@ -3,7 +3,6 @@ package output
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,15 +42,19 @@ func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
 // read returns both files as they are, and as they should be.
 func read(w *settings.Workspace, built *index.Result) ([]file, error) {
 	pair, err := locate(w.Root, w.OutDir())
+	if err != nil {
+		return nil, err
+	}
 	for i, want := range [][]byte{built.Recipes, built.Projects} {
 		f := &pair[i]
 		f.want = want
 		f.old, f.unread = tree.ReadPath(f.target, document.MaxIndex)
-		if _, isTooLarge := errors.AsType[finding.Finding](f.unread); !isTooLarge && !f.isMissing() {
-			err = cmp.Or(err, f.unread)
+		_, isTooLarge := errors.AsType[finding.Finding](f.unread)
+		if f.unread != nil && !isTooLarge && !f.isMissing() {
+			return nil, f.unread
 		}
 	}
-	return pair[:], err
+	return pair[:], nil
 }
 
 // conclude returns the result of building the index. The outcome is for one that fails.

@@ -44,7 +44,8 @@ var activeComment = document.LazyRegexp(`^\W+\w+\s*=|coding[:=]|\?>|\\$`)
 // Where it cannot tell how, it returns "".
 func escape(name, before, value string) string {
 	line := strings.TrimLeft(before[strings.LastIndexAny(before, "\r\n")+1:], " \t")
-	switch ext := strings.ToLower(path.Ext(name)); {
+	ext := strings.ToLower(path.Ext(name))
+	switch {
 	case ext == ".md":
 		isInCode := strings.Count(before, "```")%2 == 1 || strings.Count(line, "`")%2 == 1
 		if isInCode || markdown.EndsInFrontMatter(before) {
@@ -58,7 +59,8 @@ func escape(name, before, value string) string {
 			return escapeString(value)
 		}
 		return html.EscapeString(value)
-	case ext == ".sh" && strings.Contains(before, "<<"): // it may be in a here-document
+	case ext == ".sh" && strings.Contains(before, "<<"):
+		return "" // it may be in a here-document
 	case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// "):
 		if !activeComment().MatchString(line + value) {
 			return value

@@ -21,7 +21,7 @@ func (q Request) find(w *settings.Workspace, arg string, trees map[string]*searc
 		return nil, errors.New("standard input has no name to know it by; pass --kind")
 	} else if arg == "-" {
 		stdin := file{kind: q.Kind, name: finding.Stdin, stdin: q.Stdin}
-		return &search{Workspace: w, top: w.Root, files: []file{stdin}}, nil
+		return &search{workspace: w, top: w.Root, files: []file{stdin}}, nil
 	}
 	// Within the root, links are left for the tree's rules to judge. One that the user names elsewhere is followed.
 	abs := disk.Abs(w.WorkDir, arg)
@@ -39,7 +39,7 @@ func (q Request) find(w *settings.Workspace, arg string, trees map[string]*searc
 			return nil, err
 		}
 	}
-	s := search{Workspace: w, top: w.Root}
+	s := search{workspace: w, top: w.Root}
 	isInside := disk.Within(w.Root, abs)
 	switch {
 	case isInside && w.FS != nil:
@@ -71,7 +71,7 @@ func (s *search) refusals() (log finding.Log) {
 		return log
 	}
 	for _, f := range s.catalogue.Findings {
-		if layout.Within(s.start, f.Path) && finding.Fails([]finding.Finding{f}, s.IsStrict()) {
+		if layout.Within(s.start, f.Path) && finding.Fails([]finding.Finding{f}, s.workspace.IsStrict()) {
 			log.Add(f)
 		}
 	}
@@ -83,10 +83,10 @@ func (s *search) refusals() (log finding.Log) {
 
 // report returns a log as the tree's policy has it, with its paths from w's root.
 func (s *search) report(w *settings.Workspace, log finding.Log) finding.Log {
-	log.Findings = s.Adjust(log.Findings)
+	log.Findings = s.workspace.Adjust(log.Findings)
 	for i, f := range log.Findings {
 		if f.Recipe == finding.AllRecipes { // it is in a schema, and so in the tree
-			f.Path = filepath.Join(s.Root, f.Path)
+			f.Path = filepath.Join(s.workspace.Root, f.Path)
 		}
 		log.Findings[i].Path = s.pathFrom(w.Root, f.Path)
 	}

@@ -27,9 +27,9 @@ var foreign = []string{"node_modules", "target", "out", "dist", "build", "doc_bu
 
 // A search finds and checks the documents at and below one path.
 type search struct {
-	*settings.Workspace        // whose rules hold
-	top                 string // the directory that links may not lead out of: the root, or a place outside it
-	start               string // from top
+	workspace *settings.Workspace // whose rules hold
+	top       string              // the directory that links may not lead out of: the root, or a place outside it
+	start     string              // from top
 
 	// These three are nil outside a tree.
 	catalogue *catalogue.Catalogue
@@ -51,7 +51,7 @@ type file struct {
 }
 
 func newSearch(c *catalogue.Catalogue) *search {
-	s := &search{Workspace: c.Workspace, top: c.Root, catalogue: c}
+	s := &search{workspace: c.Workspace, top: c.Root, catalogue: c}
 	s.recipes = map[string]*tree.Dir{}
 	s.parsed = map[string]*document.File{}
 	for _, r := range c.Recipes {
@@ -92,6 +92,7 @@ func (s *search) visit(dir *tree.Dir) {
 		case s.recipes[dir.Join(name)] != nil:
 			s.visit(s.recipes[dir.Join(name)])
 		case name[0] == '_':
+			continue // a template, or what a layer shares
 		case k != nil:
 			s.files = append(s.files, file{kind: k, name: dir.Join(name)})
 		case !e.Type().IsRegular() && s.enters(dir, name):
@@ -107,25 +108,31 @@ func (s *search) enters(parent *tree.Dir, name string) bool {
 		return name == path.Dir(layout.Manifest)
 	case s.catalogue == nil:
 		return !slices.Contains(foreign, name)
-	case layout.IsLayerDir(parent.Path), parent.Path == layout.Source && layout.Excluded(name, s.Exclude):
+	case layout.IsLayerDir(parent.Path), parent.Path == layout.Source && layout.Excluded(name, s.workspace.Exclude):
 		return false
 	}
-	holdsIndex := disk.Within(filepath.Join(s.Root, parent.Join(name)), s.OutDir())
+	holdsIndex := disk.Within(filepath.Join(s.workspace.Root, parent.Join(name)), s.workspace.OutDir())
 	return holdsIndex || !slices.Contains(foreign, name)
 }
 
 func (s *search) descend(parent *tree.Dir, name string) {
 	dir, err := parent.OpenDir(name)
 	abs := filepath.Join(s.top, parent.Join(name))
-	_, isBadLink := errors.AsType[finding.Finding](err)
-	switch {
-	case err != nil && !isBadLink:
+	if _, isBadLink := errors.AsType[finding.Finding](err); err != nil && !isBadLink {
 		s.files = append(s.files, file{name: parent.Join(name), log: finding.Log{Err: err}})
-	case dir == nil, dir.Real == ".":
-	case dir.Has(".git") && (s.catalogue == nil || !layout.IsPart(dir.Path)):
-	case dir.Real == dir.Path && layout.SlugOf(dir.Path) == "" && !s.RootIsGiven() && settings.IsRoot(abs):
+		return
+	}
+	if dir == nil || dir.Real == "." {
+		return
+	}
+	isOtherCheckout := dir.Has(".git") && (s.catalogue == nil || !layout.IsPart(dir.Path))
+	if isOtherCheckout {
+		return
+	}
+	mayBeOtherTree := dir.Real == dir.Path && layout.SlugOf(dir.Path) == "" && !s.workspace.RootIsGiven()
+	if mayBeOtherTree && settings.IsRoot(abs) {
 		s.otherTrees = append(s.otherTrees, abs)
-	default:
+	} else {
 		s.visit(dir)
 	}
 }
@@ -134,7 +141,7 @@ func (s *search) descend(parent *tree.Dir, name string) {
 func (s *search) check() {
 	schemas := map[*schema.Kind]func() (*schema.Schema, error){}
 	for _, k := range schema.Kinds {
-		schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return k.Load(tree.Disk(s.Root)) })
+		schemas[k] = sync.OnceValues(func() (*schema.Schema, error) { return k.Load(tree.Disk(s.workspace.Root)) })
 	}
 	iter.ForEach(s.files, func(f *file) {
 		if f.kind == nil {

@@ -47,18 +47,20 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 			own.Merge(s.report(w, f.log))
 		}
 		generated.Merge(s.report(w, s.refusals()))
-		strict = strict || s.IsStrict() && finding.Fails(slices.Concat(own.Findings, generated.Findings), true)
+		strict = strict || s.workspace.IsStrict() && finding.Fails(slices.Concat(own.Findings, generated.Findings), true)
 	}
 	result := finding.Conclude(merge(own.Findings, generated.Findings), strict,
 		"checked "+cmp.Or(count(checked), "nothing"))
-	err := cmp.Or(own.Err, generated.Err)
-	if !result.Failed && count(checked) == "" {
-		err = cmp.Or(err,
-			errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`))
-	} else if !result.Failed {
-		result.Summary = "valid: " + count(checked)
+	own.OK(generated.Err)
+	if own.Err != nil || result.Failed {
+		return result, own.Err
 	}
-	return result, err
+	if count(checked) == "" {
+		return result,
+			errors.New(`found no document to validate; "genindex validate --help" lists the names that it looks for`)
+	}
+	result.Summary = "valid: " + count(checked)
+	return result, nil
 }
 
 // Tree checks all documents of a catalogue, and adds what it finds to that. It returns those that
@@ -69,18 +71,18 @@ func Tree(c *catalogue.Catalogue) (map[string]*document.File, error) {
 	s.check()
 	generated := c.Findings
 	c.Findings = nil
-	var err error
+	var outsideRecipes finding.Log
 	for _, f := range s.files {
 		s.parsed[f.name] = f.parsed
 		r := c.BySlug[layout.SlugOf(f.name)]
 		if r == nil {
-			err = cmp.Or(err, f.log.Err)
+			outsideRecipes.OK(f.log.Err)
 			f.log.Err = nil
 		}
 		c.Record(r, f.log)
 	}
 	c.Findings = merge(c.Findings, generated)
-	return s.parsed, err
+	return s.parsed, outsideRecipes.Err
 }
 
 // merge returns the findings of the schemas, and those of generating that are no other wording of one of them.

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -45,8 +44,11 @@ func (l Live) open() (*settings.Workspace, *url.URL, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := w.NeedTree(); err != nil {
+		return nil, nil, err
+	}
 	urls, err := w.URLs()
-	if err := cmp.Or(w.NeedTree(), err); err != nil {
+	if err != nil {
 		return nil, nil, err
 	}
 	return w, urls.Top(), nil
@@ -84,10 +86,14 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	for _, r := range c.Recipes {
-		if r.PageDir() == page && c.Fault(r) != nil {
-			return cmp.Or[error](r.Err, &finding.Refusal{
-				Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r),
-			})
+		if r.PageDir() != page {
+			continue
+		}
+		if r.Err != nil {
+			return r.Err
+		}
+		if c.Fault(r) != nil {
+			return &finding.Refusal{Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r)}
 		}
 	}
 	Site{Plan: c}.serve(w, r, func(a answer) {
