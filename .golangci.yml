@@ -52,7 +52,7 @@ linters:
           deny: [*verdict]
         verdict:
           list-mode: lax
-          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go"]
+          files: ["**/internal/verdict/**", "**/cmd/verdict/*.go", "!$test"]
           deny: [*genindex]
         product:
           list-mode: lax

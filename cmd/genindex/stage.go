@@ -4,14 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/cli"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 )
 
 func newStageCommand() *cobra.Command {
 	var f flags
-	var staging site.Staging
+	var staging stage.Request
 	cmd := &cobra.Command{
 		Use:   "stage DIR",
 		Short: "Lay the recipes out in a built site, where the index says they are",

@@ -16,6 +16,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
@@ -33,7 +34,7 @@ func TestEveryURLOfAStagedSiteIsServed(t *testing.T) {
 
 	w, err := settings.Open(settings.Flags{Root: root, PagesURL: base}, os.Getenv)
 	testkit.Must(t, err)
-	_, err = (site.Staging{Dir: built}).Run(w)
+	_, err = (stage.Request{Dir: built}).Run(w)
 	testkit.Must(t, err)
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
@@ -64,7 +65,7 @@ func TestWhatIsStagedIsWhatIsServed(t *testing.T) {
 		w, err := settings.Open(settings.Flags{Root: tree.Dir(t)}, os.Getenv)
 		testkit.Must(t, err)
 		built := t.TempDir()
-		_, err = (site.Staging{Dir: built}).Run(w)
+		_, err = (stage.Request{Dir: built}).Run(w)
 		testkit.Must(t, err)
 		c, err := site.Load(w, nil)
 		testkit.Must(t, err)

@@ -21,8 +21,8 @@ import (
 // A Checker finds what would be dead on the site. It is safe for concurrent use.
 type Checker struct {
 	*Plan
-	// builtSiteHas, before a build, is nil. What a build may make is then taken to be there.
-	builtSiteHas func(name string) bool
+	// BuiltSiteHas, before a build, is nil. What a build may make is then taken to be there.
+	BuiltSiteHas func(name string) bool
 	imports      sync.Map // those of each module that has been read, by its source
 }
 
@@ -30,7 +30,7 @@ type Checker struct {
 func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
 	at := finding.At(r.Dir)
 	dir := r.PageDir()
-	isBuilt := c.builtSiteHas != nil
+	isBuilt := c.BuiltSiteHas != nil
 	if !c.willServe(dir) && (isBuilt || !c.HasHTML(r)) {
 		cure := "add the page"
 		if missing := c.Explain(dir); missing.IsPrivate {
@@ -55,7 +55,7 @@ func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
 // CheckPages logs the references that would be dead in a recipe's pages, and in the modules that they load.
 func (c *Checker) CheckPages(r *recipe.Recipe, log *finding.Log) {
 	english := layout.Page
-	if c.builtSiteHas == nil && c.Has(r, layout.PageSource) {
+	if c.BuiltSiteHas == nil && c.Has(r, layout.PageSource) {
 		english = layout.PageSource
 	}
 	pages := map[string]string{english: r.PageDir()}
@@ -82,7 +82,7 @@ func (c *Checker) read(f File, log *finding.Log) *document.File {
 func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen map[string]bool, log *finding.Log) {
 	top := c.URLs.Top()
 	for _, ref := range references {
-		if !strings.EqualFold(ref.URL.Host, top.Host) || c.builtSiteHas == nil && strings.Contains(ref.Written, "{{") {
+		if !strings.EqualFold(ref.URL.Host, top.Host) || c.BuiltSiteHas == nil && strings.Contains(ref.Written, "{{") {
 			continue
 		}
 		name, isOnSite := strings.CutPrefix(ref.URL.Path, top.Path)
@@ -90,7 +90,7 @@ func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen 
 		if isOnSite && layout.IsOfRecipes(name) && !c.willServe(name) {
 			missing := c.Explain(name)
 			why = missing.Failure
-			isDead = c.builtSiteHas != nil || !missing.MayBeBuilt
+			isDead = c.BuiltSiteHas != nil || !missing.MayBeBuilt
 		}
 		if isDead {
 			log.Add(ref.At.Warnf(finding.DeadReference, "%s will not be served: %s", finding.Quote(ref.Written),
@@ -117,7 +117,7 @@ func (c *Checker) importsOf(f File, log *finding.Log) []webpage.Reference {
 func (c *Checker) willServe(name string) bool {
 	return slices.ContainsFunc(Candidates(name), func(name string) bool {
 		_, isPlanned := c.Lookup(name)
-		return isPlanned || c.builtSiteHas != nil && c.builtSiteHas(name)
+		return isPlanned || c.BuiltSiteHas != nil && c.BuiltSiteHas(name)
 	})
 }
 

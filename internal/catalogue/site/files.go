@@ -48,10 +48,11 @@ func (f File) Sum(fsys fs.FS) (string, error) {
 		return "", err
 	}
 	defer content.Close()
-	return sumOf(content)
+	return SumOf(content)
 }
 
-func sumOf(content io.Reader) (string, error) {
+// SumOf is [File.Sum] for content that is open.
+func SumOf(content io.Reader) (string, error) {
 	const usualSize = 4096 // a larger buffer for each file would cost more than it saves
 	hash := sha256.New()
 	_, err := io.CopyBuffer(hash, struct{ io.Reader }{content}, make([]byte, usualSize))

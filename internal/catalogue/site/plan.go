@@ -71,6 +71,9 @@ func Load(w *settings.Workspace, only func(slug string) bool) (*Plan, error) {
 	return p, w.Refuse(p.privacy.log, "cannot tell what Git ignores")
 }
 
+// RecipeAt returns the recipe whose page has a directory of the site, or nil.
+func (p *Plan) RecipeAt(dir string) *recipe.Recipe { return p.byPage[dir] }
+
 // FilesOf returns those of a recipe's directory that are published.
 func (p *Plan) FilesOf(r *recipe.Recipe) []File { return p.listings[r].files }
 

@@ -19,6 +19,10 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 )
 
+type files = testkit.Files
+
+const abacus, comma = sample.Abacus, sample.Comma
+
 // published returns the sources of the files in a tree's plan.
 func published(t *testing.T, w *settings.Workspace) map[string]bool {
 	t.Helper()
@@ -127,25 +131,9 @@ func TestLinkPublishesNothingThatGitIgnores(t *testing.T) {
 	sources := published(t, sample.Open(t, tree))
 	testkit.Equal(t, "false true", fmt.Sprint(sources["keys/a.txt"], sources["keys/b.txt"]))
 	tree[abacus+"/one"] = "-> ../../../keys/a.txt"
-	result := stage(t, sample.Open(t, tree), t.TempDir())
-	testkit.Equal(t, []string{abacus + "/one error bad-link"}, testkit.Brief(result.Findings))
-}
-
-func TestStageListsWhatItLeavesOut(t *testing.T) {
-	w := sample.Open(t, files{
-		".gitignore":       "*.key\nvenv",
-		abacus + "/a.key":  "",
-		abacus + "/venv/a": "",
-		abacus + "/venv/b": "",
-	})
-	result, err := site.Staging{Dir: t.TempDir(), ListLeftOut: true}.Run(w)
+	result, err := site.Load(sample.Open(t, tree), nil)
 	testkit.Must(t, err)
-	testkit.Contains(t, result.Summary, ", 3 left out")
-	testkit.Equal(t, []string{
-		abacus + "/a.key note left-out",
-		abacus + "/venv note left-out",
-		comma + "/.vivarium note left-out",
-	}, testkit.Brief(result.Findings))
+	testkit.Equal(t, []string{abacus + "/one error bad-link"}, testkit.Brief(result.Findings))
 }
 
 func TestPlanAgreesWithGitCheckIgnore(t *testing.T) {

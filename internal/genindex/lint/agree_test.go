@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/genindex/lint"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 )
@@ -35,7 +35,7 @@ func TestStageNeverRefusesWhatLintPasses(t *testing.T) {
 		}
 		passed++
 		testkit.Write(t, out+"/repro/a/index.html", "the site's own")
-		if result, err := (site.Staging{Dir: out}).Run(w); result.Failed || err != nil {
+		if result, err := (stage.Request{Dir: out}).Run(w); result.Failed || err != nil {
 			t.Errorf("seed %d: %v", seed, result.Findings)
 		}
 	}

@@ -1,4 +1,4 @@
-package site
+package stage
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
@@ -28,7 +29,7 @@ func (j *job) write(progress func(string)) (written, current int, err error) {
 	defer root.Close()
 
 	var done atomic.Int64
-	writers := iter.Map(j.dirs, func(dir *Dir) *writer {
+	writers := iter.Map(j.dirs, func(dir *site.Dir) *writer {
 		w := &writer{fsys: j.FS, site: root, sums: map[string]string{}}
 		w.putAll(*dir)
 		if progress != nil {
@@ -48,7 +49,7 @@ func (j *job) write(progress func(string)) (written, current int, err error) {
 	}
 	f, encodeErr := staged.file()
 	last := writer{fsys: j.FS, site: root, sums: map[string]string{}}
-	last.putAll(Dir{Files: []File{f}})
+	last.putAll(site.Dir{Files: []site.File{f}})
 	return written, current, cmp.Or(err, encodeErr, last.err)
 }
 
@@ -67,7 +68,7 @@ type writer struct {
 	swept []string // the directories that it has cleared of a killed run's files
 }
 
-func (w *writer) putAll(dir Dir) {
+func (w *writer) putAll(dir site.Dir) {
 	defer w.leave()
 	for _, f := range dir.Files {
 		if err := w.put(dir.Path+f.Name, f); err != nil {
@@ -105,7 +106,7 @@ func (w *writer) leave() {
 	w.dir = nil
 }
 
-func (w *writer) put(name string, f File) error {
+func (w *writer) put(name string, f site.File) error {
 	if err := w.enter(path.Dir(name)); err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func (w *writer) put(name string, f File) error {
 			mode = 0o777
 		}
 	}
-	sum, err := sumOf(content)
+	sum, err := site.SumOf(content)
 	if err == nil && (w.isNew || !w.holds(path.Base(name), mode, sum)) {
 		w.written++
 		err = disk.Copy(w.dir, path.Base(name), mode, content)
@@ -144,6 +145,6 @@ func (w *writer) holds(name string, mode fs.FileMode, sum string) bool {
 		return false
 	}
 	defer old.Close()
-	oldSum, err := sumOf(old)
+	oldSum, err := site.SumOf(old)
 	return err == nil && oldSum == sum
 }

@@ -1,4 +1,4 @@
-package site
+package stage
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -44,9 +45,9 @@ func readRecord(top string) (r record, err error) {
 // anyBytes lets pass a file's name that is not UTF-8.
 var anyBytes = jsontext.AllowInvalidUTF8(true)
 
-func (r record) file() (File, error) {
+func (r record) file() (site.File, error) {
 	data, err := json.Marshal(r, json.Deterministic(true), jsontext.WithIndent("  "), anyBytes)
-	return File{Name: recordName, Content: append(data, '\n')}, err
+	return site.File{Name: recordName, Content: append(data, '\n')}, err
 }
 
 // owns reports whether the site has a file at name that is still as staging wrote it.
@@ -64,7 +65,7 @@ func (j *job) sumInSite(name string) string {
 		!layout.IsOfRecipes(name) {
 		return ""
 	}
-	sum, _ := File{Source: name}.Sum(tree.Disk(j.top)) // what cannot be read is not ours
+	sum, _ := site.File{Source: name}.Sum(tree.Disk(j.top)) // what cannot be read is not ours
 	return sum
 }
 

@@ -1,4 +1,5 @@
-package site
+// Package stage lays a catalogue out in a built site, and keeps a record of what it has put there.
+package stage
 
 import (
 	"cmp"
@@ -13,14 +14,15 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// A Staging says where to lay the recipes out.
-type Staging struct {
+// A Request says where to lay the recipes out.
+type Request struct {
 	Dir         string // the built site
 	ListLeftOut bool
 	Progress    func(string) // may be nil
@@ -28,16 +30,16 @@ type Staging struct {
 
 // A job is what has to be done to a built site.
 type job struct {
-	*Plan
+	*site.Plan
 	top       string // absolute and link-free
 	record    record // of the last run
-	dirs      []Dir
+	dirs      []site.Dir
 	leftovers map[string]bool
 }
 
 // Run lays the recipes out in the built site, where the index says they are.
-func (s Staging) Run(w *settings.Workspace) (finding.Result, error) {
-	p, err := Load(w, nil)
+func (s Request) Run(w *settings.Workspace) (finding.Result, error) {
+	p, err := site.Load(w, nil)
 	if err != nil {
 		return finding.Result{}, err
 	}
@@ -72,7 +74,7 @@ func (s Staging) Run(w *settings.Workspace) (finding.Result, error) {
 // chooseDirs takes the plan's directories, but for stand-ins where the site has a page of its own.
 func (j *job) chooseDirs() {
 	for _, dir := range j.Dirs {
-		if r := j.byPage[strings.TrimPrefix(dir.Path, layout.Translations)]; dir.StandsIn {
+		if r := j.RecipeAt(strings.TrimPrefix(dir.Path, layout.Translations)); dir.StandsIn {
 			page := dir.Path + layout.Page
 			sum, _ := dir.Files[0].Sum(nil) // it is in memory
 			if disk.Exists(j.top, page) && !j.owns(page) && j.sumInSite(page) != sum {
@@ -89,7 +91,7 @@ func (j *job) chooseDirs() {
 
 // check finds the URLs of the index, and those in its pages, that the site will not serve.
 func (j *job) check() {
-	c := &Checker{Plan: j.Plan, builtSiteHas: func(name string) bool {
+	c := &site.Checker{Plan: j.Plan, BuiltSiteHas: func(name string) bool {
 		info, err := os.Stat(filepath.Join(j.top, name))
 		return err == nil && !info.IsDir() && !j.leftovers[name] && filepath.IsLocal(name)
 	}}
@@ -122,12 +124,12 @@ func (j *job) open(dir string) error {
 // checkRoom finds what would stop the copying halfway: a file where the plan
 // needs a directory, or a directory where it needs a file.
 func (j *job) checkRoom() error {
-	errs := iter.Map(j.dirs, func(dir *Dir) error { return findObstacle(j.top, *dir) })
+	errs := iter.Map(j.dirs, func(dir *site.Dir) error { return findObstacle(j.top, *dir) })
 	for i, err := range errs {
 		if err == nil {
 			continue
 		}
-		isAt := func(r Redirect) bool {
+		isAt := func(r site.Redirect) bool {
 			return strings.HasSuffix(j.dirs[i].Path, r.From)
 		}
 		if at := slices.IndexFunc(j.Redirects, isAt); at >= 0 {
@@ -138,7 +140,7 @@ func (j *job) checkRoom() error {
 	return cmp.Or(errs...)
 }
 
-func findObstacle(top string, dir Dir) error {
+func findObstacle(top string, dir site.Dir) error {
 	if _, err := os.Lstat(filepath.Join(top, dir.Path)); errors.Is(err, os.ErrNotExist) {
 		return nil
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package site_test
+package stage_test
 
 import (
 	"fmt"
@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 )
 
 func TestStageTranslation(t *testing.T) {
 	out := files{"ja/repro/abacus/42/index.html": "the site's own"}.Dir(t)
-	result := stage(t, sample.Open(t, files{
+	result := stageInto(t, sample.Open(t, files{
 		abacus + "/i18n.ja.json":         "{}",
 		abacus + "/index.ja.html":        `<base href="/catalogue/repro/abacus/42/"><script src="repro.js"></script>`,
 		abacus + "/coi-serviceworker.js": "",
@@ -46,7 +46,7 @@ func TestStageGivesAssetsOnlyToPagesWithoutAny(t *testing.T) {
 	} {
 		out := t.TempDir()
 		testkit.Must(t, os.MkdirAll(out+"/repro/tickd/_assets", 0o777))
-		stage(t, sample.Open(t, c.changes), out)
+		stageInto(t, sample.Open(t, c.changes), out)
 		testkit.Equal(t, c.want, fmt.Sprint(testkit.Names(t, out+"/repro/tickd/_assets")))
 	}
 }
@@ -123,7 +123,7 @@ func TestStageFindsWhatIsDead(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w, out := sample.Open(t, c.changes), files{"repro/abacus/own.js": ""}.Dir(t)
 			w.Strict = new(true)
-			result := stage(t, w, out)
+			result := stageInto(t, w, out)
 			testkit.Equal(t, c.want, strings.Join(testkit.Brief(result.Findings), "; "))
 			testkit.Contains(t, fmt.Sprint(result.Findings), c.mention)
 			testkit.Equal(t, c.want != "", len(testkit.Names(t, out+"/repro")) == 1)
@@ -137,7 +137,7 @@ func TestStageLeavesOutWhatIsExcludedOrPrivate(t *testing.T) {
 		abacus + "/other":                       "-> ../quill-core-7",
 		"src/layer1_wasm/quill-core-7/target/a": "",
 	}), t.TempDir()
-	stage(t, sample.With(t, settings.Flags{Root: w.Root, Exclude: []string{"_draft"}}), out)
+	stageInto(t, sample.With(t, settings.Flags{Root: w.Root, Exclude: []string{"_draft"}}), out)
 	testkit.Equal(t, []string{"7", "_shared"}, testkit.Names(t, out+"/repro/quill-core"))
 	linked := testkit.Names(t, out+"/repro/abacus/42/other")
 	testkit.Equal(t, []string{"README.md", "index.html", "recipe.json", "repro.js"}, linked)
@@ -155,12 +155,12 @@ func TestStagingRunsMayOverlap(t *testing.T) {
 		var runs sync.WaitGroup
 		for range 4 {
 			runs.Go(func() {
-				if _, err := (site.Staging{Dir: out}).Run(w); err != nil {
+				if _, err := (stage.Request{Dir: out}).Run(w); err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		runs.Wait()
-		testkit.Contains(t, stage(t, w, out).Summary, " 0 files written")
+		testkit.Contains(t, stageInto(t, w, out).Summary, " 0 files written")
 	}
 }

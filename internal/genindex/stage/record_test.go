@@ -1,6 +1,6 @@
 //go:build unix
 
-package site_test
+package stage_test
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 )
@@ -43,11 +43,11 @@ func TestStagingAgainGivesWhatStagingOnceWould(t *testing.T) {
 	}
 	for _, after := range trees {
 		w, once := sample.Open(t, after), t.TempDir()
-		stage(t, w, once)
+		stageInto(t, w, once)
 		for _, before := range trees {
 			twice := t.TempDir()
-			stage(t, sample.Open(t, before), twice)
-			stage(t, w, twice)
+			stageInto(t, sample.Open(t, before), twice)
+			stageInto(t, w, twice)
 			testkit.Equal(t, contents(t, once), contents(t, twice))
 		}
 	}
@@ -62,7 +62,7 @@ func TestStageRemovesNothingOfAnothers(t *testing.T) {
 		"repro/out":                    "-> " + outside,
 		"repro/in":                     "-> ../own",
 	}.Dir(t)
-	stage(t, sample.Open(t, files{abacus + "/changed.txt": "", abacus + "/gone.txt": ""}), out)
+	stageInto(t, sample.Open(t, files{abacus + "/changed.txt": "", abacus + "/gone.txt": ""}), out)
 	testkit.Write(t, out+"/repro/abacus/42/changed.txt", "by another")
 	const empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 	forged := `"files": {`
@@ -75,7 +75,7 @@ func TestStageRemovesNothingOfAnothers(t *testing.T) {
 	record := testkit.Read(t, out, ".genindex-staged.json")
 	testkit.Write(t, out+"/.genindex-staged.json", strings.Replace(record, `"files": {`, forged, 1))
 
-	testkit.Contains(t, stage(t, sample.Open(t, nil), out).Summary, ", 1 removed")
+	testkit.Contains(t, stageInto(t, sample.Open(t, nil), out).Summary, ", 1 removed")
 	for name, want := range map[string]bool{
 		"index.html":                   true,
 		"own/a":                        true,
@@ -91,7 +91,7 @@ func TestStageRemovesNothingOfAnothers(t *testing.T) {
 func TestRecordThatCannotBeReadIsRefused(t *testing.T) {
 	for _, content := range []string{"", "{", `{"version": 2}`} {
 		out := files{".genindex-staged.json": content}.Dir(t)
-		_, err := site.Staging{Dir: out}.Run(sample.Open(t, nil))
+		_, err := stage.Request{Dir: out}.Run(sample.Open(t, nil))
 		testkit.Contains(t, fmt.Sprint(err), "build the site afresh")
 		testkit.Equal(t, 1, len(testkit.Names(t, out)))
 	}

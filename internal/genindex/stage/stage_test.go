@@ -1,6 +1,6 @@
 //go:build unix
 
-package site_test
+package stage_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 )
@@ -21,9 +22,9 @@ type files = testkit.Files
 
 const abacus, comma, torn = sample.Abacus, sample.Comma, sample.Torn
 
-func stage(t *testing.T, w *settings.Workspace, dir string) finding.Result {
+func stageInto(t *testing.T, w *settings.Workspace, dir string) finding.Result {
 	t.Helper()
-	result, err := (site.Staging{Dir: dir}).Run(w)
+	result, err := (stage.Request{Dir: dir}).Run(w)
 	testkit.Must(t, err)
 	return result
 }
@@ -41,7 +42,7 @@ func TestStage(t *testing.T) {
 	testkit.Must(t, os.Chmod(filepath.Join(w.Root, comma, "repro.sh"), 0o755))
 	testkit.Write(t, out+"/repro/abacus/index.html", "the site's own")
 
-	result := stage(t, w, out)
+	result := stageInto(t, w, out)
 	testkit.Equal(t, []string{
 		abacus + "/i18n.ja.json note no-translation",
 		"src/layer2_docker/_assets/chrome.js warning shared-conflict",
@@ -84,7 +85,7 @@ func TestStage(t *testing.T) {
 	}))
 	const changed, sitesOwn = 2, 3 // with the record
 	counts := fmt.Sprintf("; %d files written, %d current", changed, inSite-changed-sitesOwn)
-	testkit.Contains(t, stage(t, w, out).Summary, counts)
+	testkit.Contains(t, stageInto(t, w, out).Summary, counts)
 	wasm := testkit.Read(t, out, "repro/abacus/42/pkg/out/a.wasm")
 	testkit.Equal(t, "KEPT translated", wasm+" "+testkit.Read(t, out, "ja/repro/abacus/42/index.html"))
 	testkit.Equal(t, true, os.SameFile(before, stat("abacus/42/index.html")))
@@ -115,7 +116,7 @@ func TestStageCopiesNothingFromABadTree(t *testing.T) {
 		"no recipe with a page": {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},
 	} {
 		out := t.TempDir()
-		result := stage(t, sample.Open(t, changes), out)
+		result := stageInto(t, sample.Open(t, changes), out)
 		testkit.Contains(t, fmt.Sprint(result.Failed, result.Findings), "true", mention)
 		testkit.Equal(t, nil, testkit.Names(t, out))
 	}
@@ -130,7 +131,7 @@ func TestStageStaysInItsPlace(t *testing.T) {
 		"way":               "inside a layer",
 		"docs":              "cannot write",
 	} {
-		_, err := (site.Staging{Dir: filepath.Join(w.Root, dir)}).Run(w)
+		_, err := (stage.Request{Dir: filepath.Join(w.Root, dir)}).Run(w)
 		testkit.Contains(t, fmt.Sprint(err), want)
 	}
 	testkit.Equal(t, nil, testkit.Names(t, outside))
@@ -151,14 +152,14 @@ var (
 
 func TestStageLeavesOutWhatHasNoPage(t *testing.T) {
 	out := t.TempDir()
-	stage(t, sample.Open(t, sample.Join(preview, pending, files{"src/layer2_docker/_shared/own.js": ""})), out)
+	stageInto(t, sample.Open(t, sample.Join(preview, pending, files{"src/layer2_docker/_shared/own.js": ""})), out)
 	testkit.Equal(t, []string{"abacus", "quill-core", "tickd"}, testkit.Names(t, out+"/repro"))
 	testkit.Equal(t, []string{"own.js", "style.css", "verdict.js"}, testkit.Names(t, out+"/repro/abacus/_shared"))
 	testkit.Equal(t, []string{"style.css", "verdict.js"}, testkit.Names(t, out+"/repro/tickd/_shared"))
 
 	for _, slug := range []string{"later-1", "shown-1"} {
 		redirect := files{"genindex.toml": "[redirects]\n'a/b' = '" + slug + "'"}
-		result := stage(t, sample.Open(t, sample.Join(preview, pending, redirect)), out)
+		result := stageInto(t, sample.Open(t, sample.Join(preview, pending, redirect)), out)
 		testkit.Contains(t, fmt.Sprint(result.Failed, result.Findings), "true", "no recipe with a page")
 	}
 }
@@ -166,12 +167,12 @@ func TestStageLeavesOutWhatHasNoPage(t *testing.T) {
 func TestStageCopiesNothingIfTheSiteIsInTheWay(t *testing.T) {
 	w := sample.Open(t, files{"genindex.toml": "[redirects]\n'old/about.html' = 'abacus-42'"})
 	out := files{"repro/old/about.html": "the site's own"}.Dir(t)
-	testkit.Equal(t, []string{"genindex.toml:5:1 error bad-redirect"}, testkit.Brief(stage(t, w, out).Findings))
+	testkit.Equal(t, []string{"genindex.toml:5:1 error bad-redirect"}, testkit.Brief(stageInto(t, w, out).Findings))
 	testkit.Equal(t, []string{"old"}, testkit.Names(t, out+"/repro"))
 
 	for _, obstacle := range []string{"repro/tickd", "repro/tickd/torn-counter/index.html/x"} {
 		out := files{obstacle: ""}.Dir(t)
-		_, err := (site.Staging{Dir: out}).Run(w)
+		_, err := (stage.Request{Dir: out}).Run(w)
 		testkit.Contains(t, fmt.Sprint(err), "cannot write")
 		testkit.Equal(t, []string{"tickd"}, testkit.Names(t, out+"/repro"))
 	}
@@ -179,14 +180,14 @@ func TestStageCopiesNothingIfTheSiteIsInTheWay(t *testing.T) {
 
 func TestStageRemovesAKilledRunsFiles(t *testing.T) {
 	out := files{"repro/abacus/42/.genindex-0123456789abcdef.tmp": ""}.Dir(t)
-	stage(t, sample.Open(t, nil), out)
+	stageInto(t, sample.Open(t, nil), out)
 	testkit.Equal(t, "README.md", testkit.Names(t, out+"/repro/abacus/42")[0])
 }
 
 func TestSharedFileGivesWayToALowerLayersDirectory(t *testing.T) {
 	out := t.TempDir()
 	w := sample.Open(t, files{"src/layer1_wasm/_shared/lib/a.js": "kept", "src/layer2_docker/_shared/lib": "a file"})
-	result := stage(t, w, out)
+	result := stageInto(t, w, out)
 	testkit.Equal(t, []string{"src/layer2_docker/_shared/lib warning shared-conflict"}, testkit.Brief(result.Findings))
 	testkit.Equal(t, "kept", testkit.Read(t, out, "repro/abacus/_shared/lib/a.js"))
 }
@@ -201,4 +202,21 @@ func TestLinksThatMultiplyAreRefused(t *testing.T) {
 	result, err := site.Load(sample.Open(t, levels), nil)
 	testkit.Must(t, err)
 	testkit.Equal(t, []string{abacus + " error too-large"}, testkit.Brief(result.Findings))
+}
+
+func TestStageListsWhatItLeavesOut(t *testing.T) {
+	w := sample.Open(t, files{
+		".gitignore":       "*.key\nvenv",
+		abacus + "/a.key":  "",
+		abacus + "/venv/a": "",
+		abacus + "/venv/b": "",
+	})
+	result, err := stage.Request{Dir: t.TempDir(), ListLeftOut: true}.Run(w)
+	testkit.Must(t, err)
+	testkit.Contains(t, result.Summary, ", 3 left out")
+	testkit.Equal(t, []string{
+		abacus + "/a.key note left-out",
+		abacus + "/venv note left-out",
+		comma + "/.vivarium note left-out",
+	}, testkit.Brief(result.Findings))
 }
