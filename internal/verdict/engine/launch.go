@@ -62,16 +62,17 @@ func (c Client) launchBuildOnce(ctx context.Context, dir string, args []string) 
 }
 
 // failBuild ends a build of Podman's. If Podman is interrupted, it leaves its step running and its working
-// containers in the store. If its build fails, it cleans up. So this ends any step that is running, and takes
-// away the temporary directory without which no later step can finish.
+// containers in the store. If its build fails, it cleans up. So this ends the step that is running. If there is
+// none, it takes away the temporary directory, without which no step can begin, and none could be ended.
 func failBuild(cmd *exec.Cmd, podmanTemp string) error {
-	_ = os.Rename(podmanTemp, podmanTemp+"-gone") // or else the interrupt below ends the build
 	deadline := time.Now().Add(failTime)
 	for time.Now().Before(deadline) {
 		if errors.Is(cmd.Process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
 			return nil
 		}
-		process.EndInGroup(cmd, "buildah-oci-runtime")
+		if hadStep := process.EndInGroup(cmd, "buildah-oci-runtime"); !hadStep {
+			_ = os.Rename(podmanTemp, podmanTemp+"-gone") // it may be gone already
+		}
 		time.Sleep(100 * time.Millisecond)
 	}
 	return cmd.Process.Signal(os.Interrupt) // it waits for something else, such as a pull that has stalled

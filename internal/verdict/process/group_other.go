@@ -14,4 +14,4 @@ func StartTied(cmd *exec.Cmd) (wait func() error, err error) { return cmd.Wait, 
 func KillGroup(cmd *exec.Cmd) { _ = cmd.Process.Kill() }
 
 // EndInGroup does nothing where there are no process groups.
-func EndInGroup(*exec.Cmd, string) {}
+func EndInGroup(*exec.Cmd, string) bool { return false }

@@ -47,9 +47,10 @@ func KillGroup(cmd *exec.Cmd) {
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be nothing
 }
 
-// EndInGroup terminates the processes called name in the group of a detached cmd. Only Linux lists them.
-// It pauses first: Podman listens for signals only once a step has begun, and one that came sooner would orphan it.
-func EndInGroup(cmd *exec.Cmd, name string) {
+// EndInGroup terminates the processes called name in the group of a detached cmd, and reports whether there were any.
+// Only Linux lists them. It pauses first: Podman listens for signals only once a step has begun, and one that came
+// sooner would orphan it.
+func EndInGroup(cmd *exec.Cmd, name string) (hadAny bool) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
 		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
@@ -60,6 +61,8 @@ func EndInGroup(cmd *exec.Cmd, name string) {
 			found, _ := os.FindProcess(pid) // on Unix it never fails; it holds on to this very process
 			time.Sleep(time.Second)
 			_ = found.Signal(syscall.SIGTERM) // it may have ended
+			hadAny = true
 		}
 	}
+	return hadAny
 }
