@@ -26,11 +26,11 @@ func mishaps(other string) map[string]mishap {
 		},
 		"a fetch that the policy blocks": {
 			head:   `<meta http-equiv="Content-Security-Policy" content="connect-src 'none'">`,
-			script: `await fetch("w.js")`, cause: "Content Security Policy",
+			script: `await fetch("w.js")`, cause: "Fetch API cannot load",
 		},
-		"a module that is plain text": {script: `await import("./w.txt")`, cause: "text/plain"},
+		"a module that is plain text": {script: `await import("./w.txt")`, cause: "Failed to load module script"},
 		"a script of the wrong type in a worker": {
-			script: inClassic, file: `try { importScripts("w.txt") } catch {} postMessage(1)`, cause: "text/plain",
+			script: inClassic, file: `try { importScripts("w.txt") } catch {} postMessage(1)`, cause: "Refused to execute script",
 		},
 		"a library that does not parse": {head: `<script src="w.js"></script>`, file: "a b", cause: "SyntaxError"},
 		"a frame that throws": {

@@ -51,6 +51,9 @@ func (s *session) threw(e runtime.EventExceptionThrown) {
 // errorID tells an exception from those of other sessions, which have the same numbers.
 func (s *session) errorID(number int64) string { return fmt.Sprint(s.id, "-", number) }
 
+// refusedScript matches the only sign of importScripts with a wrong type, or of an inline script that is blocked.
+var refusedScript = regexp.MustCompile(`^(Refused to execute|Executing inline script)`)
+
 func (s *session) loggedByBrowser(e log.EventEntryAdded) {
 	entry, journal := e.Entry, s.tab.journal
 	// What has the source "worker" is only a copy from the worker's own session.
@@ -64,7 +67,9 @@ func (s *session) loggedByBrowser(e log.EventEntryAdded) {
 	}
 	// This is how a blocked fetch or a module of the wrong type shows. The other sources also have what is
 	// harmless, such as a blocked image. What CORS blocks is a failed request, and may be only a font.
-	if entry.Source == log.EntrySourceJavascript && entry.Category != log.EntryCategoryCors {
+	isRefusedLoad := entry.Source == log.EntrySourceJavascript && entry.Category != log.EntryCategoryCors
+	isRefusedScript := entry.Source == log.EntrySourceSecurity && refusedScript.MatchString(entry.Text)
+	if isRefusedLoad || isRefusedScript {
 		refused := cmp.Or(address.FirstURL(entry.Text), entry.URL)
 		journal.PageError(browser.PageError{Text: entry.Text, URL: refused, At: timeOf(entry.Timestamp)})
 	}
