@@ -3,6 +3,7 @@ package main
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,8 +14,9 @@ import (
 // A tree with Vivarium's files, ignore rules and build products stages all that it would without those rules.
 func TestVivariumsIgnoreRulesKeepNothingFromItsSite(t *testing.T) {
 	root := vivarium(t)
-	names := strings.Fields(testkit.Read(t, testkit.Shared(t, "vivarium-files.txt")))
-	for _, name := range names {
+	tracked := strings.Fields(testkit.Read(t, testkit.Shared(t, "vivarium-files.txt")))
+	names := slices.Clone(tracked)
+	for _, name := range tracked {
 		dir := path.Dir(name)
 		if script, ok := strings.CutSuffix(name, ".ts"); ok {
 			names = append(names, script+".js", script+".js.map", dir+"/repro.highlighted.html")
@@ -36,6 +38,8 @@ func TestVivariumsIgnoreRulesKeepNothingFromItsSite(t *testing.T) {
 	genindex(t, root, 0, "stage", "before")
 	testkit.Write(t, root+"/.gitignore", "*.wasm\ntarget/\nsrc/layer2_docker/*/verdict.json\n")
 	testkit.Write(t, root+"/src/layer1_wasm/.gitignore", "*.js\n*.js.map\nrepro.highlighted.html\nwheels/\n")
+	testkit.Git(t, root, "init")
+	testkit.Git(t, root, append([]string{"add", "--force"}, tracked...)...)
 	genindex(t, root, 0, "stage", "after")
 	record := testkit.Read(t, root, "after/.genindex-staged.json")
 	testkit.Contains(t, record,

@@ -132,3 +132,23 @@ func TestShellOfTheBaseImageIsNotLostOnPodman(t *testing.T) {
 	writeRecipe(t, root, 2, slug, "", testkit.Files{"Dockerfile": withShell})
 	testkit.Run(t, root, 0, exec.Command("verdict", "run"))
 }
+
+// A trial's Dockerfile is rewritten on every engine.
+func TestEnginesOwnIgnoreFileAppliesToARewrittenDockerfile(t *testing.T) {
+	t.Parallel()
+	for ignoreFile, open := range map[string]func(*testing.T) way{
+		".containerignore": plainPodman, "Dockerfile.dockerignore": buildKit,
+	} {
+		t.Run(ignoreFile, func(t *testing.T) {
+			w, root, slug := open(t), recipeTree(t), newSlug(t)
+			writeRecipe(t, root, 2, slug, "", testkit.Files{
+				"Dockerfile": "FROM " + w.load(t, image(t, "")) + "\nCOPY . /app\nCMD sh /app/run.sh",
+				"run.sh":     "echo lib=1; [ -e /app/hidden.txt ] && exit 9; " + showsBug,
+				"hidden.txt": "",
+				ignoreFile:   "hidden.txt",
+			})
+			testkit.Run(t, root, 0, w.command("verdict", "versions", slug, "--engine", w.client, "--pin=lib={}", "--list=1",
+				"--confirm=1"))
+		})
+	}
+}

@@ -205,6 +205,7 @@ func TestRunChooses(t *testing.T) {
 	run := func(code int, args ...string) (slugs []string) {
 		out := t.TempDir()
 		cmd := exec.Command("verdict", append([]string{"run", "--out", out}, args...)...)
+		testkit.Must(t, os.Symlink(testkit.Need(t, "git"), out+"/git"))
 		cmd.Env = []string{"PATH=" + out} // layer 3 needs neither an engine nor a browser
 		testkit.Run(t, root, code, cmd)
 		for _, r := range rows(t, out) {

@@ -91,6 +91,8 @@ const (
 	NoTranslation  Code = "no-translation"
 	LFSPointer     Code = "lfs-pointer"
 	LeftOut        Code = "left-out"
+	IgnoredRecipe  Code = "ignored-recipe"
+	CRLFScript     Code = "crlf-script"
 )
 
 // Every code is in one of these two lists.
@@ -108,6 +110,6 @@ var (
 		NoMetadata, NoOverlay, Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue,
 		DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand, RoundtripMismatch, NoProjectRow,
 		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
-		LFSPointer, LeftOut, UnusedPin,
+		LFSPointer, LeftOut, UnusedPin, IgnoredRecipe, CRLFScript,
 	}
 )

@@ -1,37 +1,52 @@
 package site
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// ImageFiles returns the files that a recipe's image is built from, and the paths in its directory that stay private.
-func ImageFiles(w *settings.Workspace, r *recipe.Recipe) (files []File, private []string, err error) {
-	rules := newPrivacy(w, func(name string) string {
+// BuildDir returns the directory that a recipe's image is built from, without what stays private.
+// Unlike the site, an image keeps dotfiles, but for .env and .git.
+func (p *Plan) BuildDir(r *recipe.Recipe) (builddir.Dir, error) {
+	defer p.privacy.git.Close()
+	rules := p.privacy
+	rules.byName = func(name string) string {
 		if base := path.Base(name); base == ".env" || strings.HasPrefix(base, ".env.") {
 			return "it may hold secrets"
 		}
 		return ""
-	})
+	}
 	top := r.Files.Real
-	err = fs.WalkDir(w.FS, top, func(name string, e fs.DirEntry, err error) error {
+	rules.homes = map[string]bool{top: true}
+	dir := builddir.Dir{
+		Dockerfile: filepath.Join(tree.OnDisk(p.FS, p.Root, top), layout.Dockerfile),
+		Shown:      r.Files.Join(layout.Dockerfile),
+	}
+	if disk.Within(p.Root, dir.Path()) {
+		dir.Root = p.Root
+	}
+	err := fs.WalkDir(p.FS, top, func(name string, e fs.DirEntry, err error) error {
 		below, isBelow := strings.CutPrefix(name, top+"/")
 		if !isBelow || err != nil {
 			return err
-		} else if rules.why(name, e.IsDir()) == "" || rules.leadsToIncluded(e) {
-			files = append(files, File{Name: below, Source: name})
-			return nil
 		}
-		private = append(private, below)
+		ruling, err := rules.judge(name, e.IsDir())
+		if err != nil || ruling.why == "" || ruling.mayHoldPublic {
+			return err
+		}
+		dir.Omit = append(dir.Omit, below)
 		if e.IsDir() {
 			return fs.SkipDir
 		}
 		return nil
 	})
-	return files, private, cmp.Or(err, w.Refuse(rules.log, "cannot tell what Git ignores"))
+	return dir, err
 }

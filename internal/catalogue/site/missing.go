@@ -24,25 +24,48 @@ func (p *Plan) Explain(name string) Missing {
 	if source == "" {
 		return Missing{Failure: finding.Failure{Cause: "the site has no " + name, Cure: addIt}, MayBeBuilt: true}
 	}
-	m := Missing{Failure: finding.Failure{Cause: source + " is missing", Cure: addIt}}
-	why, isBuilt := p.privacy.why(source, false), isProduct(path.Base(source), false)
-	for dir := range strings.SplitSeq(path.Dir(source), "/") {
-		isBuilt = isBuilt || isProduct(dir, true)
+	if r := p.BySlug[layout.SlugOf(source)]; r != nil && p.IgnoredBy(r) != "" {
+		cause := r.Dir + " is left out, since " + p.IgnoredBy(r)
+		return Missing{Failure: finding.Failure{Cause: cause, Cure: "add it to Git"}, IsPrivate: true}
 	}
+	m := Missing{Failure: finding.Failure{Cause: source + " is missing", Cure: addIt}}
 	_, hasTypeScript := p.Lookup(TypeScriptOf(name))
+	why := p.whyPrivate(source)
 	switch {
-	case why != "" && (isBuilt || disk.Exists(p.Root, source)):
+	case why != "":
 		m.Cause = source + " is left out, since " + why
 		m.Cure = IncludeCure(source)
 		m.IsPrivate = true
 	case hasTypeScript:
 		m.Cure = "there is only " + path.Base(TypeScriptOf(name)) + ", so build the tree first"
 		m.MayBeBuilt = true
-	case isBuilt || p.privacy.include.MatchPath(source, false):
+	case mayBeBuilt(belowHome(source)) || p.privacy.include.all.MatchPath(source, false):
 		m.Cure = "build the tree first"
 		m.MayBeBuilt = true
 	}
 	return m
+}
+
+// whyPrivate says why a path was left out, or a directory that it is in. For any other path it returns "".
+func (p *Plan) whyPrivate(source string) string {
+	for upTo := range prefixes(source) {
+		if why := p.whyLeftOut[upTo]; why != "" {
+			return why
+		}
+	}
+	if disk.Exists(p.Root, source) { // no walk has come by, as in a template
+		return p.privacy.hiddenParts(source).why
+	}
+	return ""
+}
+
+// belowHome returns a path of a recipe from that recipe's directory, and a shared one from its layer's.
+func belowHome(source string) string {
+	parts := strings.SplitN(source, "/", 4)
+	if layout.MayBeRecipe(parts[2]) {
+		return parts[3]
+	}
+	return path.Join(parts[2:]...)
 }
 
 // sourceOf returns where the tree would have a file of the site, or "" if that is in no recipe or shared directory.

@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -38,16 +39,13 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 		expression = `\b` + expression
 	}
 	pattern, err := regexp.Compile(expression)
-	files := slices.Concat(p.FilesOf(r), p.byPath[layout.Repro+r.Project+"/"])
-	if r.Layer > 1 && err == nil {
-		files, _, err = ImageFiles(p.Workspace, r)
-		pages := []string{layout.Page, layout.PageSource, layout.JapanesePage} // they only show the snapshot
-		files = slices.DeleteFunc(files, func(f File) bool { return slices.Contains(pages, f.Name) })
-	}
 	if err != nil {
 		return nil, err
 	}
-
+	files, err := p.filesThatRun(r)
+	if err != nil {
+		return nil, err
+	}
 	pin, found := &Pin{pattern: pattern, texts: map[string][]byte{}}, map[string]bool{}
 	for _, f := range files {
 		data, _ := tree.ReadFile(p.FS, f.Source, document.MaxSource) // what is so large is no source
@@ -74,6 +72,25 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 		}
 	}
 	return pin, nil
+}
+
+// filesThatRun returns those of a recipe's page, or else those of its image.
+func (p *Plan) filesThatRun(r *recipe.Recipe) (files []File, err error) {
+	if r.Layer == 1 {
+		return slices.Concat(p.FilesOf(r), p.byPath[layout.Repro+r.Project+"/"]), nil
+	}
+	dir, err := p.BuildDir(r)
+	if err != nil {
+		return nil, err
+	}
+	pages := []string{layout.Page, layout.PageSource, layout.JapanesePage} // they only show the snapshot
+	err = dir.Walk(func(name string, e fs.DirEntry) error {
+		if !e.IsDir() && !slices.Contains(pages, name) {
+			files = append(files, File{Name: name, Source: r.Files.Real + "/" + name})
+		}
+		return nil
+	})
+	return files, err
 }
 
 // lineAround returns as much of the line at an offset as is worth reading.

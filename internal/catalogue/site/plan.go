@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/recipe"
@@ -19,16 +18,20 @@ type Plan struct {
 	Redirects []Redirect        // those that can be served
 	LeftOut   []finding.Finding // a note for each private file, and each directory that was not entered
 
-	needs    map[string]need // by project
-	privacy  *privacy
-	listings map[*recipe.Recipe]*listing
-	byPage   map[string]*recipe.Recipe // those that have a page, or would have one if they were not broken
-	byPath   map[string][]File
+	privacy    privacy
+	needs      map[string]need   // by project
+	whyLeftOut map[string]string // by the path of each that LeftOut has
+	listings   map[*recipe.Recipe]*listing
+	byPage     map[string]*recipe.Recipe // those that have a page, or would have one if they were not broken
+	byPath     map[string][]File
 }
 
+// A listing is what is in and below a directory of the tree.
 type listing struct {
 	files   []File
-	leftOut []finding.Finding
+	leftOut map[string]string // why, by their paths
+	// ignoredBy, if not empty, is the rule by which Git ignores the recipe as a whole.
+	ignoredBy string
 }
 
 // A Dir is a directory of the site, with the files in and below it.
@@ -39,37 +42,11 @@ type Dir struct {
 	StandsIn bool
 }
 
-// Load is [catalogue.Load], and then plans the site. What stands in the way of publishing is added to the catalogue.
-func Load(w *settings.Workspace, only func(slug string) bool) (*Plan, error) {
-	c, err := catalogue.Load(w, only)
-	if err != nil {
-		return nil, err
-	}
-	p := &Plan{Catalogue: c, listings: map[*recipe.Recipe]*listing{}}
-	p.byPage = map[string]*recipe.Recipe{}
-	p.byPath = map[string][]File{}
-	p.privacy = newPrivacy(w, p.whyNeverPublished)
-	for _, r := range c.Recipes {
-		p.listings[r] = new(listing)
-		if !r.Pending && r.Preview == nil {
-			p.byPage[r.PageDir()] = r
-		}
-	}
-	c.Inspect(func(r *recipe.Recipe, log *finding.Log) {
-		if l := p.listings[r]; r.HasPage() {
-			l.files, l.leftOut = p.list(r.Files.Dir, log)
-		}
-	})
-	for _, r := range c.Recipes {
-		if r.HasPage() {
-			p.addRecipe(r)
-			p.LeftOut = append(p.LeftOut, p.listings[r].leftOut...)
-		}
-	}
-	p.addShared()
-	p.addRedirects()
-	return p, w.Refuse(p.privacy.log, "cannot tell what Git ignores")
-}
+// IsPublished reports whether a recipe has a directory on the site: it has a page, and Git does not ignore it.
+func (p *Plan) IsPublished(r *recipe.Recipe) bool { return r.HasPage() && p.IgnoredBy(r) == "" }
+
+// IgnoredBy returns the rule by which Git ignores a recipe as a whole, or "".
+func (p *Plan) IgnoredBy(r *recipe.Recipe) string { return p.listings[r].ignoredBy }
 
 // RecipeAt returns the recipe whose page has a directory of the site, or nil.
 func (p *Plan) RecipeAt(dir string) *recipe.Recipe { return p.byPage[dir] }
@@ -99,7 +76,7 @@ func (p *Plan) addRecipe(r *recipe.Recipe) {
 	japanese := Dir{Path: layout.Translations + english.Path}
 	for _, f := range p.FilesOf(r) {
 		// A service worker rules only its own directory. The translation takes all else from the English one.
-		if f.Name == "coi-serviceworker.js" || strings.HasPrefix(f.Name, "_formicarium/") {
+		if f.Name == serviceWorker || strings.HasPrefix(f.Name, formicariumDir+"/") {
 			japanese.Files = append(japanese.Files, f)
 		}
 		if r.Japanese && f.Name == layout.JapanesePage {

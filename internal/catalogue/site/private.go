@@ -1,188 +1,126 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/git-pkgs/gitignore"
-
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/disk"
-	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/document"
-	"github.com/vivarium-tools/genindex/internal/format/layout"
-	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
-// This file has the one rule for what stays private: what Git ignores, unless it is a build's product.
+// This file has the one rule for what stays private: what Git ignores, unless it is a product of the
+// tree's build, and what has a name that is never published. The setting include brings in either.
 
-var (
-	productExtensions = []string{".html", ".js", ".mjs", ".css", ".map", ".wasm", ".whl"}
-	productDirs       = []string{"wheels", "guests", "_formicarium", "dist"}
-)
-
-// isProduct reports whether a build makes the file or directory with the given base name.
-func isProduct(name string, isDir bool) bool {
-	if isDir {
-		return slices.Contains(productDirs, name)
-	}
-	return name == layout.Snapshot || slices.Contains(productExtensions, path.Ext(name))
-}
-
-// A privacy says why files of a tree stay private. It is safe for concurrent use.
+// A privacy says why the files of a tree stay private. It is safe for concurrent use.
 type privacy struct {
-	fsys     fs.FS
-	root     string   // from the top of the checkout
-	patterns []string // of include
-	include  *gitignore.Matcher
-	byName   func(name string) string // says why a path is private whatever Git does, or gives ""
-
-	mu   sync.Mutex
-	dirs map[string]*directory
-	log  finding.Log // of the rules that could not be read
+	git     ignorer
+	fsys    fs.FS
+	include include
+	// byName says why the last name of a path is never published, whatever Git does, or gives "".
+	byName func(name string) string
+	// homes are the link-free directories of the recipes and the layers, from which products are named.
+	homes map[string]bool
 }
 
-// A directory has what is needed to judge its entries.
-type directory struct {
-	path string
-	why  string // it is private, or ""
-	// own, in and below a directory of products, is the recipe's own directory, by whose rules a file is judged there.
-	own *directory
-
-	ignoreFiles []ignoreFile // those in force, the outermost first
-	ignored     *gitignore.Matcher
+// A ruling is what has been decided of a file or a directory. The zero value is one that is public.
+type ruling struct {
+	why string // it is private
+	// mayHoldPublic says that a private directory must be entered all the same.
+	mayHoldPublic bool
 }
 
-type ignoreFile struct {
-	dir     string // from the top of the checkout
-	name    string // from the root
-	content []byte
+// A barrier is what keeps a path private.
+type barrier struct {
+	why        string
+	hidden     []string // the parts of the path that are never published
+	ignoredDir string   // the outermost directory of the path that Git ignores, or ""
 }
 
-func newPrivacy(w *settings.Workspace, byName func(string) string) *privacy {
-	lines := strings.Join(w.Include, "\n")
-	// Given a directory, the library would start git, and read the user's own settings.
-	p := &privacy{fsys: w.FS, include: gitignore.New(""), byName: byName, patterns: strings.Split(lines, "\n")}
-	p.include.AddPatterns([]byte(lines), "")
-	for _, fault := range p.include.Errors() {
-		p.log.OK(fmt.Errorf("%s: in include, %w", layout.Settings, fault))
+// judge rules on the file or directory at a link-free path from the root.
+func (p *privacy) judge(name string, isDir bool) (ruling, error) {
+	b := p.hiddenParts(name)
+	if b.why != "" && p.include.isEmpty() || slices.Contains(b.hidden, ".git") {
+		return ruling{why: b.why}, nil
 	}
-
-	top := cmp.Or(disk.Checkout(w.Root), w.Root)
-	p.root = disk.RelSlash(top, w.Root)
-	root := &directory{path: ".", ignored: gitignore.New("")}
-	for _, above := range slices.Backward(slices.Collect(disk.Upward(w.Root))) {
-		if disk.Within(top, above) {
-			p.readIgnoreFile(root, tree.Disk(above), ".", disk.RelSlash(w.Root, above))
+	rule, err := p.git.Ignores(name, isDir)
+	if err != nil {
+		return ruling{}, err
+	}
+	mayHoldProducts := false
+	if rule != "" {
+		f, err := p.describeIgnored(name, isDir)
+		if err != nil {
+			return ruling{}, err
+		}
+		isProduct, err := p.isProduct(f)
+		if err != nil {
+			return ruling{}, err
+		}
+		if !isProduct {
+			mayHoldProducts = isDir && b.why == "" && holdsProducts(f.below)
+			b.why = cmp.Or(b.why, rule)
+			b.ignoredDir = f.ignoredDir
 		}
 	}
-	if p.root != "." {
-		root.why = whyIgnored(p.match(root, ".", true))
+	if b.why == "" || p.include.brings(name, isDir, b) {
+		return ruling{}, nil
 	}
-	p.dirs = map[string]*directory{".": root}
-	return p
+	return ruling{why: b.why, mayHoldPublic: mayHoldProducts || isDir && p.include.leadsThrough(b)}, nil
 }
 
-// readIgnoreFile puts in force for d the rules of a directory, which is at fromRoot, and in fsys at dir.
-func (p *privacy) readIgnoreFile(d *directory, fsys fs.FS, dir, fromRoot string) {
-	const name = ".gitignore"
-	data, err := tree.ReadFile(fsys, path.Join(dir, name), document.MaxFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	} else if !p.log.OK(err) {
-		d.why = "a .gitignore cannot be read"
+// hiddenParts returns the barrier of the names on a path that are never published.
+func (p *privacy) hiddenParts(name string) (b barrier) {
+	for upTo := range prefixes(name) {
+		why := p.byName(upTo)
+		if path.Base(upTo) == ".git" {
+			why = "a .git is never published"
+		}
+		if why != "" {
+			b.why = cmp.Or(b.why, why)
+			b.hidden = append(b.hidden, path.Base(upTo))
+		}
 	}
-	scope, text := strings.TrimPrefix(path.Join("/", p.root, fromRoot), "/"), document.Text(data)
-	if !bytes.Contains(text, []byte("\n")) { // Git would take lines that end in CR for one, and ignore nothing
-		text = document.WithLF(text)
-	}
-	d.ignoreFiles = append(slices.Clip(d.ignoreFiles), ignoreFile{scope, path.Join(fromRoot, name), text})
-	d.ignored = gitignore.New("")
-	for _, f := range d.ignoreFiles {
-		d.ignored.AddPatternsWithSource(f.content, f.dir, f.name)
+	return b
+}
+
+// prefixes yields "a", "a/b" and "a/b/c" for the last of these.
+func prefixes(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range len(name) {
+			if name[i] == '/' && !yield(name[:i]) {
+				return
+			}
+		}
+		yield(name)
 	}
 }
 
-// why returns why the file or directory at a path from the root is private, or "". It need not exist.
-func (p *privacy) why(name string, isDir bool) string {
-	p.mu.Lock()
-	parent := p.load(path.Dir(name))
-	p.mu.Unlock()
-	return p.judge(parent, name, isDir)
+// An ignoredPath is one that Git ignores.
+type ignoredPath struct {
+	home, below string // its recipe's directory or its layer's, and the rest of the path
+	isDir       bool
+	ignoredDir  string // the outermost directory that is ignored, below home and down to the path itself, or ""
 }
 
-func (p *privacy) load(dir string) *directory {
-	if d := p.dirs[dir]; d != nil {
-		return d
+func (p *privacy) describeIgnored(name string, isDir bool) (ignoredPath, error) {
+	home := path.Dir(name)
+	for home != "." && !p.homes[home] {
+		home = path.Dir(home)
 	}
-	parent := p.load(path.Dir(dir))
-	d := *parent
-	d.path = dir
-	d.why = p.judge(parent, dir, true)
-	if d.own == nil && isProduct(path.Base(dir), true) {
-		const recipeDepth = 3
-		parts := strings.Split(parent.path, "/")
-		d.own = p.load(path.Join(parts[:min(len(parts), recipeDepth)]...))
+	f := ignoredPath{home: home, below: strings.TrimPrefix(name, home+"/"), isDir: isDir}
+	for dir := range prefixes(f.below) {
+		if dir == f.below && !isDir {
+			break
+		}
+		rule, err := p.git.RuleFor(path.Join(home, dir), true)
+		if err != nil {
+			return f, err
+		}
+		if rule != "" {
+			f.ignoredDir = path.Join(home, dir)
+			break
+		}
 	}
-	if d.why == "" {
-		p.readIgnoreFile(&d, p.fsys, dir, dir)
-	}
-	p.dirs[dir] = &d
-	return &d
-}
-
-func (p *privacy) judge(parent *directory, name string, isDir bool) string {
-	base, whyByName := path.Base(name), p.byName(name)
-	// To include a directory is not to include its .env.
-	isNamed := whyByName == "" || p.include.MatchPath(base, isDir) || p.includeMentions(base)
-	if p.include.MatchPath(name, isDir) && isNamed && base != ".git" {
-		return ""
-	} else if why := cmp.Or(parent.why, whyByName); why != "" || isProduct(base, isDir) {
-		return why
-	}
-	m := p.match(parent, base, isDir)
-	if parent.own != nil &&
-		(!m.Ignored || strings.Trim(path.Base(m.Pattern), "*") == "" || p.match(parent, ".", true).Ignored) {
-		m = p.match(parent.own, base, isDir) // no rule singles it out among the products
-	}
-	return whyIgnored(m)
-}
-
-// match returns what Git makes of an entry of d.
-func (p *privacy) match(d *directory, entry string, isDir bool) gitignore.MatchResult {
-	name := path.Join(p.root, d.path, entry)
-	if isDir {
-		name += "/"
-	}
-	return d.ignored.MatchDetail(name)
-}
-
-func whyIgnored(m gitignore.MatchResult) string {
-	if !m.Ignored {
-		return ""
-	}
-	return fmt.Sprintf("%s:%d ignores %s", m.Source, m.Line, finding.Quote(m.Pattern))
-}
-
-// IncludeCure says how to bring in the file at a path from the root.
-func IncludeCure(name string) string {
-	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
-	return fmt.Sprintf("if it may be public, add include = [%q] to %s", pattern, layout.Settings)
-}
-
-// leadsToIncluded reports whether a pattern names a directory on its way to a file, so that it must be entered.
-func (p *privacy) leadsToIncluded(e fs.DirEntry) bool {
-	return e.IsDir() && p.includeMentions("/"+e.Name()+"/")
-}
-
-// includeMentions reports whether a pattern of include has the text. Its start counts as a slash.
-func (p *privacy) includeMentions(text string) bool {
-	return slices.ContainsFunc(p.patterns, func(pattern string) bool { return strings.Contains("/"+pattern, text) })
+	return f, nil
 }

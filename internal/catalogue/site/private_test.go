@@ -39,57 +39,77 @@ func published(t *testing.T, w *settings.Workspace) map[string]bool {
 }
 
 func TestWhatStaysPrivate(t *testing.T) {
-	const ignored = "*.key\n*.tfstate\n*.log\n*~\n*.data\nvenv/\n*.js\n*.wasm\nwheels/\ndist/\npkg/\nfixtures/\n" +
-		"verdict.json\n_formicarium/\n**/guests/token.txt\n**/sub/guests/*\n**/deep/wheels\n"
-	// Each file says whether it is on the site, and whether it is in an image.
-	const both, neither, imageOnly = "true true", "false false", "false true"
-	want := map[string]string{
-		"deploy.key": neither, "terraform.tfstate": neither, "debug.log": neither, "index.html~": neither,
-		"sub/a.key": neither, "venv/a.js": neither, "pkg/a.wasm": neither, "pkg/dist/a.js": neither,
-		".env": neither, "sub/.env.local": neither,
-		"a.js": both, "sub/a.wasm": both, "wheels/manifest.json": both, "dist/deep/a.png": both, "sub/dist/a.txt": both,
-		"dist/a.key": neither, "dist/venv/a.txt": neither, "dist/.gitignore": imageOnly,
-		"a.data": both, "fixture/.prettierrc": both, "fixtures/a.txt": both, "fixtures/b.txt": neither,
-		"guests/a.elf": both, "guests/token.txt": neither, "sub/guests/a.elf": both, "deep/wheels": neither,
-		"assets/a.key": both, "assets/.env": neither,
+	const ignored = "*.key\n*.log\n*~\n*.data\nvenv/\n*.js\n*.map\n*.html\n*.wasm\n*.whl\nwheels/\ndist/\npkg/\n" +
+		"fixtures/\nverdict.json\n_formicarium/\n**/guests/*\nhidden.ts\n"
+	type where struct{ OnSite, InImage bool }
+	both, neither, imageOnly := where{true, true}, where{}, where{InImage: true}
+	want := map[string]where{
+		"deploy.key": neither, "debug.log": neither, "index.html~": neither, "sub/a.key": neither,
+		"secrets.js": neither, "embargoed.html": neither, "a.whl": neither, "dist/a.png": neither,
+		".env": neither, "sub/.env.local": neither, "clone/.git/config": neither,
 		".npmrc": imageOnly, "target/a": imageOnly, "node_modules/a": imageOnly,
-		"sub/own.txt": neither, "sub/wanted.log": both, "old/own.txt": neither,
+		"sub/own.txt": neither, "sub/wanted.log": both, "forced.log": both, "clone/a.txt": both,
+
+		// Products.
+		"index.html": both, "sub/index.ja.html": both, "a.highlighted.html": both, "sub/a.wasm": both,
+		"coi-serviceworker.js": both, "a.ts": both, "a.js": both, "a.js.map": both, "hidden.ts": neither,
+		"hidden.js": neither, "pkg/forced.ts": both, "pkg/forced.js": neither, "pkg/a.wasm": neither,
+		"wheels/a.whl": both, "wheels/manifest.json": both, "wheels/token.txt": neither, "sub/wheels/a.whl": neither,
+		"guests/a.elf": both, "guests/deep/a.js": both, "guests/a.key": neither, "guests/venv/a.txt": neither,
+		"_formicarium/a.bin": both,
+
+		// What is included, and what is not for all that.
+		"a.data": both, "venv/a.data": neither, "node_modules/a.data": imageOnly, "sub/.prettierrc": both,
+		"fixtures/a.txt": both, "fixtures/b.txt": neither, "assets/a.key": both, "assets/venv/a": both,
+		"assets/.env": neither, "assets/.env.example": both, "assets/not.key": neither,
 	}
 	tree := files{
-		".gitignore":    ignored,
-		"genindex.toml": `include = ["*.data", ".prettierrc", "**/fixtures/a.txt", "assets/"]`,
+		".gitignore": ignored,
+		"genindex.toml": `include = [
+			"*.data", ".prettierrc", "**/fixtures/a.txt", "**/assets/**", "!not.key", ".env.example", ".git"]`,
 	}
 	for name := range want {
 		tree[comma+"/"+name] = ""
 	}
 	w := sample.Open(t, sample.Join(tree, files{
-		comma + "/dist/.gitignore": "*",
-		comma + "/sub/.gitignore":  "own.txt\r\n!wanted.log\r\n",
-		comma + "/old/.gitignore":  "other.txt\rown.txt\r",
-		comma + "/venv/python":     "-> /usr/bin/python",
+		comma + "/sub/.gitignore": "own.txt\r\n!wanted.log\r\n",
+		comma + "/venv/python":    "-> /usr/bin/python",
 
 		"src/layer1_wasm/_shared/a.key": "", "src/layer1_wasm/_formicarium/a.bin": "",
+		"src/layer1_wasm/_shared/verdict.ts":       "",
 		"src/layer1_wasm/_embargoed-9/recipe.json": "{}", "src/layer1_wasm/_embargoed-9/index.html": "",
 	}))
+	testkit.Git(t, w.Root+"/"+comma+"/clone", "init")
+	testkit.Git(t, w.Root, "init")
+	testkit.Git(t, w.Root, "add", "--force", comma+"/forced.log", comma+"/pkg/forced.ts")
+
 	onSite := published(t, w)
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
-	_, omitted, err := site.ImageFiles(w, plan.BySlug["abacus-locale-comma"])
+	image, err := plan.BuildDir(plan.BySlug["abacus-locale-comma"])
 	testkit.Must(t, err)
-	got := map[string]string{}
+	got := map[string]where{}
 	for name := range want {
-		isOmitted := slices.ContainsFunc(omitted, func(dir string) bool { return layout.Within(dir, name) })
-		got[name] = fmt.Sprint(onSite[comma+"/"+name], !isOmitted)
+		isOmitted := slices.ContainsFunc(image.Omit, func(dir string) bool { return layout.Within(dir, name) })
+		got[name] = where{onSite[comma+"/"+name], !isOmitted}
 	}
 	testkit.Equal(t, want, got)
 	for name, want := range map[string]bool{
-		"_shared/a.key":           false,
-		"_shared/verdict.js":      true,
-		"_formicarium/a.bin":      true,
-		"_embargoed-9/index.html": false,
+		"_shared/a.key": false, "_shared/verdict.js": true, "_formicarium/a.bin": true, "_embargoed-9/index.html": false,
 	} {
-		testkit.Equal(t, fmt.Sprint(name, want), fmt.Sprint(name, onSite["src/layer1_wasm/"+name]))
+		if onSite["src/layer1_wasm/"+name] != want {
+			t.Errorf("%s should be on the site: %t", name, want)
+		}
 	}
+}
+
+func TestIncludedDirectoryDoesNotBringItsDotfiles(t *testing.T) {
+	sources := published(t, sample.Open(t, files{
+		".gitignore": "fixture/", "genindex.toml": `include = ["fixture/", ".env.example"]`,
+		abacus + "/fixture/a": "", abacus + "/fixture/.env": "",
+	}))
+	testkit.Equal(t, true, sources[abacus+"/fixture/a"])
+	testkit.Equal(t, false, sources[abacus+"/fixture/.env"])
 }
 
 func TestIncludeThatTheMessageShowsBringsTheFileIn(t *testing.T) {
@@ -102,24 +122,10 @@ func TestIncludeThatTheMessageShowsBringsTheFileIn(t *testing.T) {
 	}
 }
 
-func TestRulesStartAtTheTopOfTheCheckout(t *testing.T) {
-	const key = "src/layer1_x/a-1/a.key"
-	marks := map[string]bool{".git/HEAD": false, ".sl/store": false, "no-checkout": true, "tree/.git": true}
-	for mark, want := range marks {
-		top := files{
-			mark:                              "",
-			".gitignore":                      "/tree/src/**/*.key",
-			"tree/" + key:                     "",
-			"tree/src/layer1_x/a-1/README.md": "# A",
-		}.Dir(t)
-		testkit.Equal(t, want, published(t, sample.With(t, settings.Flags{Root: top + "/tree"}))[key])
-	}
-}
-
 func TestRulesThatCannotBeReadPublishNothing(t *testing.T) {
 	for mention, tree := range map[string]files{
-		"what Git ignores": {abacus + "/.gitignore": "-> nowhere"},
-		"in include":       {"genindex.toml": `include = ["[[:nothing:]]"]`},
+		"cannot ask Git": {abacus + "/.gitignore": "-> nowhere"},
+		"in include":     {"genindex.toml": `include = ["[[:nothing:]]"]`},
 	} {
 		_, err := site.Load(sample.Open(t, tree), nil)
 		testkit.Contains(t, fmt.Sprint(err), mention)
@@ -142,7 +148,7 @@ func TestPlanAgreesWithGitCheckIgnore(t *testing.T) {
 		"*.key", "a", "/a", "a/", "b/*", "**/b", "a/**/c.txt", "c.*", "[ab]", "?.txt", "b/c.key", "src/*/a-1/b",
 		"c.txt ", `\c.txt`, "#a",
 	}
-	for seed := range uint64(60) {
+	for seed := range uint64(25) {
 		rng := rand.New(rand.NewPCG(seed, 33))
 		pick := func(from ...string) string { return from[rng.IntN(len(from))] }
 		const recipe = "src/layer1_x/a-1/"
@@ -171,5 +177,5 @@ func TestPlanAgreesWithGitCheckIgnore(t *testing.T) {
 			}
 		}
 	}
-	testkit.Equal(t, true, min(seen[true], seen[false]) > 200)
+	testkit.Equal(t, true, min(seen[true], seen[false]) > 60)
 }

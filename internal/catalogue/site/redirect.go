@@ -28,7 +28,9 @@ func CanRedirect(page string) bool {
 func (p *Plan) addRedirects() {
 	bySlug := map[string]*recipe.Recipe{}
 	for _, r := range p.byPage {
-		bySlug[r.Slug] = r
+		if p.IgnoredBy(r) == "" {
+			bySlug[r.Slug] = r
+		}
 	}
 	var suggester finding.Suggester
 	for _, given := range p.Settings.Redirects {

@@ -27,8 +27,8 @@ func (n need) equal(other need) bool {
 	return n.assets == other.assets && slices.Equal(n.layers, other.layers)
 }
 
-// addShared adds the files in the _* directories of the layers, beside the recipes of each project.
-func (p *Plan) addShared() {
+// addShared adds the files in the _* directories of the layers, beside the recipes of each project. Its error is Git's.
+func (p *Plan) addShared() error {
 	p.findNeeds()
 	type merged struct {
 		need  need
@@ -41,17 +41,22 @@ func (p *Plan) addShared() {
 		i := slices.IndexFunc(known, func(m merged) bool { return m.need.equal(n) })
 		if i < 0 {
 			i = len(known)
-			known = append(known, merged{n, merger.merge(n)})
+			files, err := merger.merge(n)
+			if err != nil {
+				return err
+			}
+			known = append(known, merged{n, files})
 		}
 		p.add(Dir{Path: layout.Repro + project + "/", Files: known[i].files})
 	}
 	p.Record(nil, *merger.log)
+	return nil
 }
 
 func (p *Plan) findNeeds() {
 	p.needs = map[string]need{}
 	for _, r := range p.Recipes {
-		if !r.HasPage() {
+		if !p.IsPublished(r) {
 			continue
 		}
 		n, layer := p.needs[r.Project], r.Files.Layer
@@ -84,7 +89,7 @@ type merger struct {
 	log  *finding.Log
 }
 
-func (m *merger) merge(n need) []File {
+func (m *merger) merge(n need) ([]File, error) {
 	var files []File
 	taken := map[string]string{} // the source of each file, and one from below each directory
 	for _, l := range m.plan.Layers {
@@ -97,9 +102,12 @@ func (m *merger) merge(n need) []File {
 			if !m.log.OK(err) || dir == nil {
 				continue
 			}
-			listed, leftOut := m.plan.list(dir, m.log)
-			m.plan.LeftOut = append(m.plan.LeftOut, leftOut...)
-			for _, f := range listed {
+			listed, err := m.plan.list(dir, m.log)
+			if err != nil {
+				return nil, err
+			}
+			m.plan.noteLeftOut(listed.leftOut)
+			for _, f := range listed.files {
 				f.Name = name + "/" + f.Name
 				if m.claim(f, taken) {
 					files = append(files, f)
@@ -107,7 +115,7 @@ func (m *merger) merge(n need) []File {
 			}
 		}
 	}
-	return files
+	return files, nil
 }
 
 // claim takes f's name, unless a lower layer has it, or has a file where f needs a directory.

@@ -1,14 +1,10 @@
-package engine
+// Package builddir is the directory that an image is built from, as the engine is to see it.
+package builddir
 
 import (
 	"bytes"
-	"cmp"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/moby/patternmatcher"
 	"github.com/moby/patternmatcher/ignorefile"
@@ -18,90 +14,71 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
-// A Context is the directory that an image is built from.
-type Context struct {
-	Dockerfile string            // directly in it
+// A Dir is a directory with a Dockerfile, and the ways in which the build is to get something else.
+// Its paths start in the directory, and have slashes.
+type Dir struct {
+	Dockerfile string            // the absolute path of that file, which is directly in it
 	Shown      string            // the Dockerfile as a message names it
-	Omit       []string          // the paths in it that the image may not have
-	Edits      map[string][]byte // what a trial has in place of some files, by their paths in it
+	Root       string            // the absolute path of the tree that it is in, or "" if it stands alone
+	Omit       []string          // the private paths, which the image may not have
+	Edits      map[string][]byte // what a trial has in place of some files
+	ToLF       []string          // the files whose CRLF becomes LF
 }
+
+// Path returns where the directory is.
+func (d Dir) Path() string { return filepath.Dir(d.Dockerfile) }
 
 // IsTrial reports whether the image is one of another release, which is not to stay.
-func (c Context) IsTrial() bool { return c.Edits != nil }
+func (d Dir) IsTrial() bool { return d.Edits != nil }
 
-// Withheld returns those of the omitted paths that a step of the build would otherwise have taken.
-func (c Context) Withheld() []string {
-	// There may be no such files, and the build says what is wrong with a broken one.
-	rules, _ := tree.ReadPath(filepath.Join(filepath.Dir(c.Dockerfile), ".dockerignore"), document.MaxFile)
-	patterns, _ := ignorefile.ReadAll(bytes.NewReader(rules))
-	sources := dockerfile.SourcesOf(c.readDockerfile())
+// IsAsOnDisk reports whether the engine can be given the directory itself.
+func (d Dir) IsAsOnDisk() bool { return len(d.Omit) == 0 && len(d.Edits) == 0 && len(d.ToLF) == 0 }
 
-	var withheld []string
-	for _, name := range c.Omit {
-		isIgnored, _ := patternmatcher.MatchesOrParentMatches(name, patterns)
-		if sources.Take(name) && !isIgnored && !c.steersBuild(name) {
-			withheld = append(withheld, name)
-		}
-	}
-	return withheld
+// IgnoreFiles returns the names of those that any engine may read.
+func (d Dir) IgnoreFiles() []string {
+	dockerfile := filepath.Base(d.Dockerfile)
+	return []string{".dockerignore", ".containerignore", dockerfile + ".dockerignore", dockerfile + ".containerignore"}
 }
 
-// readDockerfile returns its text with any edit, or nil if it cannot be read. The build then says why.
-func (c Context) readDockerfile() []byte {
-	if edited := c.Edits[filepath.Base(c.Dockerfile)]; edited != nil {
+// steersBuild reports whether the engine itself needs a file, so that it must be there even if it is private.
+func (d Dir) steersBuild(name string) bool {
+	return name == filepath.Base(d.Dockerfile) || slices.Contains(d.IgnoreFiles(), name)
+}
+
+// ReadDockerfile returns its text, or nil if it cannot be read. The build then says why.
+func (d Dir) ReadDockerfile() []byte {
+	if edited := d.Edits[filepath.Base(d.Dockerfile)]; edited != nil {
 		return edited
 	}
-	text, _ := tree.ReadPath(c.Dockerfile, document.MaxSource)
+	text, _ := tree.ReadPath(d.Dockerfile, document.MaxSource)
 	return text
 }
 
-func (c Context) steersBuild(name string) bool {
-	return name == filepath.Base(c.Dockerfile) || strings.HasSuffix(name, ".dockerignore") || name == ".containerignore"
-}
-
-// CopyTo makes at dir, which must not exist, the context as the engine is to see it.
-func (c Context) CopyTo(dir string) error {
-	from := tree.Disk(filepath.Dir(c.Dockerfile))
-	return fs.WalkDir(from, ".", func(name string, e fs.DirEntry, err error) error {
-		isOmitted := slices.Contains(c.Omit, name) && !c.steersBuild(name)
-		switch {
-		case isOmitted && e.IsDir():
-			return fs.SkipDir
-		case isOmitted || err != nil:
-			return err
-		case e.Type() == fs.ModeSymlink && !c.steersBuild(name) && c.Edits[name] == nil:
-			target, err := from.ReadLink(name)
-			return cmp.Or(err, os.Symlink(target, filepath.Join(dir, name)))
-		}
-		return copyEntry(filepath.Join(string(from), name), filepath.Join(dir, name), c.Edits[name])
+// Withheld returns those of the omitted paths that a step of the build would otherwise have taken.
+func (d Dir) Withheld() []string {
+	isTaken := d.taken()
+	return slices.DeleteFunc(slices.Clone(d.Omit), func(name string) bool {
+		return !isTaken(name) || d.steersBuild(name)
 	})
 }
 
-// copyEntry copies a file, or makes a directory, with the mode that COPY would take from the original.
-// Edited, if not nil, is the content that it gets.
-func copyEntry(from, to string, edited []byte) error {
-	info, err := os.Stat(from)
-	switch {
-	case err != nil:
-		return err
-	case info.IsDir():
-		return cmp.Or(os.Mkdir(to, 0o700), os.Chmod(to, info.Mode()|0o700))
-	case !info.Mode().IsRegular():
-		return nil
+// taken returns a test for the paths that a step of the build takes. The engines choose differently among the
+// ignore files, and all know .dockerignore. So a path counts as ignored only if that and each other one ignores it.
+func (d Dir) taken() func(name string) bool {
+	var ignoreFiles [][]string
+	for _, name := range d.IgnoreFiles() {
+		rules, err := tree.ReadPath(filepath.Join(d.Path(), name), document.MaxFile)
+		if err == nil || name == ".dockerignore" {
+			patterns, _ := ignorefile.ReadAll(bytes.NewReader(rules)) // the build says what is wrong with a broken one
+			ignoreFiles = append(ignoreFiles, patterns)
+		}
 	}
-	original, err := os.Open(from)
-	if err != nil {
-		return err
+	sources := dockerfile.SourcesOf(d.ReadDockerfile())
+	return func(name string) bool {
+		letsPass := func(patterns []string) bool {
+			isIgnored, _ := patternmatcher.MatchesOrParentMatches(name, patterns)
+			return !isIgnored
+		}
+		return sources.Take(name) && slices.ContainsFunc(ignoreFiles, letsPass)
 	}
-	defer original.Close()
-	f, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	if edited != nil {
-		_, err = f.Write(edited)
-	} else {
-		_, err = io.Copy(f, original)
-	}
-	return cmp.Or(err, f.Close(), os.Chmod(to, info.Mode()))
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"io/fs"
+	"path/filepath"
 	"strings"
 )
 
@@ -9,7 +10,7 @@ import (
 type Mount struct {
 	Tree    fs.FS
 	At      string // link-free, from the root
-	Instead fs.FS
+	Instead Disk
 }
 
 func (m Mount) locate(name string) (fs.FS, string) {
@@ -35,3 +36,13 @@ func (m Mount) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(m.locat
 
 // ReadLink implements [fs.ReadLinkFS].
 func (m Mount) ReadLink(name string) (string, error) { return fs.ReadLink(m.locate(name)) }
+
+// OnDisk returns where a link-free path of the tree at root really is.
+func OnDisk(fsys fs.FS, root, name string) string {
+	if m, isMount := fsys.(Mount); isMount {
+		if name == m.At || strings.HasPrefix(name, m.At+"/") {
+			return filepath.Join(string(m.Instead), strings.TrimPrefix(name, m.At))
+		}
+	}
+	return filepath.Join(root, name)
+}

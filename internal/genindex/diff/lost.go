@@ -16,7 +16,7 @@ func Lost(base *Index, changes []Change, c *site.Plan) []finding.Finding {
 		plan: c, recipes: map[string]*recipe.Recipe{}, retired: map[string]bool{}, successors: map[*Entry]*Entry{},
 	}
 	for _, r := range c.Recipes {
-		if r.HasPage() {
+		if c.IsPublished(r) {
 			l.recipes[r.PageDir()] = r
 		}
 	}

@@ -41,7 +41,7 @@ func (r *subject) lacksPreview() bool {
 }
 
 func deadURL(r *subject) {
-	if r.HasPage() && !r.lacksPreview() {
+	if r.plan.IsPublished(r.Recipe) && !r.lacksPreview() {
 		r.plan.CheckURLs(r.Recipe, r.log)
 	}
 }

@@ -135,6 +135,12 @@ func TestLint(t *testing.T) {
 			files{comma + "/verdict.json": testkit.FixedSnapshot, comma + "/recipe.json": `{"schema_version": 1, ` + c + "}"},
 			comma + "/verdict.json:1:31 error snapshot-mismatch", `expects "reproduced"`,
 		},
+		"a script with CRLF":  {files{comma + "/repro.sh": "a\r\n"}, comma + "/repro.sh error crlf-script", "line ends"},
+		"one that needs them": {files{comma + "/repro.sh": "a\r\n", ".gitattributes": "*.sh eol=crlf"}, "", ""},
+		"an ignored recipe": {
+			files{".gitignore": "abacus-42"}, abacus + " warning ignored-recipe", `.gitignore:1 ignores "abacus-42"`,
+		},
+		"one that ignores itself": {files{abacus + "/.gitignore": "*"}, abacus + " warning ignored-recipe", ""},
 		"another's image": {
 			snapshot("example/abacus-locale-comma:1", "x.test:5000/o/vivarium-torn-counter:latest"),
 			comma + "/verdict.json:5:16 error snapshot-mismatch", "image of torn-counter",
@@ -341,8 +347,9 @@ func TestLintMissesOnlyWhatNoBuildWouldMake(t *testing.T) {
 		`<img src="../_shared/gone.png">`:                   true,
 		`<script src="/repro/abacus/42/repro.js"></script>`: true,
 		`<script src="pkg/a.js"></script>`:                  true, // it would be left out
-		`<script src="built.js"></script>`:                  false,
-		`<img src="dist/a.png">`:                            false,
+		`<img src="dist/a.png">`:                            true,
+		`<script src="guests/a.js"></script>`:               false,
+		`<iframe src="repro.highlighted.html">`:             false,
 		`<img src="a.data">`:                                false,
 		`<img src="{{LOGO}}">`:                              false,
 		`<img src="../the-sites-own.png">`:                  false,
@@ -355,7 +362,9 @@ func TestLintMissesOnlyWhatNoBuildWouldMake(t *testing.T) {
 		result, err := lint.Run(w, []string{"abacus-42"})
 		testkit.Must(t, err)
 		isDead := slices.Contains(testkit.Brief(result.Findings), page+":2:1 warning dead-reference")
-		testkit.Equal(t, fmt.Sprint(tag, isReported), fmt.Sprint(tag, isDead))
+		if isDead != isReported {
+			t.Errorf("%s is reported: %t", tag, isDead)
+		}
 	}
 }
 

@@ -89,7 +89,7 @@ func unusedOverride(c *site.Plan) {
 
 func unusedPins(c *site.Plan) {
 	for name, given := range c.Versions {
-		if r := c.BySlug[name]; r != nil && r.HasPage() {
+		if r := c.BySlug[name]; r != nil && c.IsPublished(r) {
 			if _, err := c.FindPin(r, given.Pin); err != nil {
 				c.Add(given.At.WarningOf(finding.UnusedPin, finding.FailureOf(err)).About(name))
 			}

@@ -27,6 +27,7 @@ var recipeRules = []rule[*subject]{
 	{[]finding.Code{finding.Placeholder}, "nothing is left from the template", placeholder},
 	{[]finding.Code{finding.UnpinnedBase, finding.NoCommand},
 		"a Dockerfile has pinned bases and a command", checkDockerfile},
+	{[]finding.Code{finding.CRLFScript}, "no script reaches a build with CRLF line ends", crlfScripts},
 	{[]finding.Code{finding.SnapshotMismatch},
 		"a snapshot is the recipe's, and says what is expected", snapshotMismatch},
 }

@@ -24,6 +24,8 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 		dir + "a-2/README.md":           "## First\n\n# TODO: x",
 		dir + "a-2/index.html":          "",
 		dir + "a-2/Dockerfile":          "FROM a",
+		dir + "a-3/Dockerfile":          "FROM a\nCOPY . /",
+		dir + "a-3/replay.sh":           "a\r\n",
 		dir + "a-2/roundtrip.json":      `{"status": "verified"}`,
 		dir + "a-3/index.html":          "<img src=gone.png>",
 		dir + "a-3/recipe.json":         metadata("python"),
@@ -34,7 +36,7 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 		Overrides: map[string]string{"gone": "b"},
 		FileOnly:  settings.FileOnly{Versions: map[string]settings.Versions{"gone": {}}},
 	}
-	w := settings.Workspace{Settings: stale, FS: tree.FS()}.WithoutGitHub()
+	w := settings.Workspace{Settings: stale, Root: tree.Dir(t), FS: tree.FS()}.WithoutGitHub()
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
 	snapshot, err := document.ParseJSON("", []byte(`{"verdict": "reproduced", "exit_code": 1}`))

@@ -16,6 +16,8 @@ import (
 type Changes struct {
 	plan  *site.Plan
 	paths []string // from the root
+
+	hasNewRules bool // of Git's, above all layers
 }
 
 // ChangesSince compares the working tree with the merge base of HEAD and a ref.
@@ -31,15 +33,29 @@ func ChangesSince(plan *site.Plan, ref string) (Changes, error) {
 		}
 	}
 	// A file that has moved has changed both the recipe that it has left and the one that it is in.
-	edited, err := git.Run(plan.Root, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
+	edited, err := git.Run(plan.Root, "diff", "--name-only", "--no-renames", "--no-relative", "-z", base, "--")
 	if err != nil {
 		return Changes{}, err
 	}
-	added, err := git.Run(plan.Root, "ls-files", "--others", "--exclude-standard", "-z")
+	added, err := git.Run(plan.Root, "ls-files", "--others", "--exclude-standard", "--full-name", "-z", "--", ":/")
 	if err != nil {
 		return Changes{}, err
 	}
-	return Changes{plan, strings.FieldsFunc(edited+added, func(r rune) bool { return r == 0 })}, nil
+	root, err := git.Run(plan.Root, "rev-parse", "--show-prefix")
+	changes := Changes{plan: plan}
+	for _, name := range git.Fields(edited + added) {
+		if isGitRules(name) && layout.Within(path.Dir(name), path.Join(root, layout.Source)) {
+			changes.hasNewRules = true
+		} else if fromRoot, isInTree := strings.CutPrefix(name, root); isInTree {
+			changes.paths = append(changes.paths, fromRoot)
+		}
+	}
+	return changes, err
+}
+
+// isGitRules reports whether a file can change which files a recipe is run with, or their line ends.
+func isGitRules(name string) bool {
+	return path.Base(name) == ".gitignore" || path.Base(name) == ".gitattributes"
 }
 
 // Without returns the changes but for that of one file.
@@ -70,8 +86,11 @@ func (c Changes) MayChangePages(r *recipe.Recipe) bool {
 	return slices.ContainsFunc(c.paths, func(name string) bool { return c.plan.IsServedWith(r, name) })
 }
 
-// InLayer reports whether the settings have changed, or a file of a layer that is in no recipe.
+// InLayer reports whether the settings or Git's rules have changed, or a file of a layer that is in no recipe.
 func (c Changes) InLayer(number int) bool {
+	if c.hasNewRules {
+		return true
+	}
 	for _, name := range c.paths {
 		if name == layout.Settings {
 			return true

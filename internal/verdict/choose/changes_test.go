@@ -56,6 +56,9 @@ func TestChanges(t *testing.T) {
 		{"-src/layer1_x/_shared", "a-1 a-2", all},
 		{"src/layer1_x/scripts/build.ts", "a-1 a-2", ""},
 		{"genindex.toml", all, ""},
+		{".gitignore", all, ""},
+		{"../.gitignore", all, ""},
+		{"docs/.gitignore", "", ""},
 	} {
 		t.Run(c.change, func(t *testing.T) {
 			root := committed(t)

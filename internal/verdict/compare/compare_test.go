@@ -131,7 +131,7 @@ func TestBranchThatIsRefusedBeforeAnyRun(t *testing.T) {
 	for _, c := range []struct{ slug, branch, want string }{
 		{"a-2", branchWith(t, nil), "has the same source"},
 		{
-			"a-1", branchWith(t, testkit.Files{"README.md": "# B", "verdict.json": "{}", ".git/HEAD": ""}),
+			"a-1", branchWith(t, testkit.Files{"README.md": "# B", "verdict.json": "{}", "lib/.git/HEAD": ""}),
 			"has the same source",
 		},
 		{"a-2", branchWith(t, testkit.Files{"lib/run.sh": "# TODO(replace this stub): write it"}), "lib/run.sh:1:"},

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
@@ -21,7 +18,6 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/target"
-	"github.com/vivarium-tools/genindex/recipe"
 )
 
 // A proof is a pair of verdicts that shows a fix.
@@ -67,19 +63,6 @@ func (c *comparison) checkOwner(original *outcome.Run) error {
 	}
 	return fmt.Errorf("the original, %s, is another recipe's; --record needs one of %s",
 		finding.Quote(v.Snapshot.ImageTag), c.recipe.Slug)
-}
-
-// sourceOf returns a hash of each file of a recipe that can change a verdict, by its path.
-func sourceOf(w *settings.Workspace, r *recipe.Recipe) map[string][sha256.Size]byte {
-	sums := map[string][sha256.Size]byte{}
-	files, _, _ := site.ImageFiles(w, r) // what cannot be read fails the run, if that needs it
-	for _, f := range files {
-		if data, err := tree.ReadFile(w.FS, f.Source, document.MaxIndex); err == nil && !layout.IsRecord(f.Name) &&
-			!layout.Within(".git", f.Name) {
-			sums[f.Name] = sha256.Sum256(data)
-		}
-	}
-	return sums
 }
 
 // checkRecordable returns what would keep any proof from being recorded.

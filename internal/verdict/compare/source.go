@@ -3,7 +3,6 @@ package compare
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
@@ -63,6 +62,9 @@ func load(w *settings.Workspace, slug string) (*site.Plan, *recipe.Recipe, error
 	}
 	if !r.HasPage() {
 		return nil, nil, fmt.Errorf("%s is pending or a preview, so it has no verdict", slug)
+	}
+	if rule := c.IgnoredBy(r); rule != "" {
+		return nil, nil, fmt.Errorf("%s is private, since %s; add it to Git", slug, rule)
 	}
 	return c, r, nil
 }
@@ -127,35 +129,66 @@ func (c *comparison) branchSource() (side, error) {
 		return side{}, fmt.Errorf("--branch-source %s has no %s; name another version of %s",
 			c.BranchSource, name, c.recipe.Dir)
 	}
-	w := *c.plan.Workspace
-	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: tree.Disk(dir)}
-	if c.Record && maps.Equal(sourceOf(c.plan.Workspace, c.recipe), sourceOf(&w, c.recipe)) {
-		return side{}, fmt.Errorf(
-			"--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
-			c.BranchSource, c.recipe.Dir)
+	plan, r, err := c.loadWith(dir)
+	if err != nil {
+		return side{}, finding.Prefixed("with "+c.BranchSource+" in place of "+c.recipe.Dir+", ", err)
 	}
-	if c.recipe.Layer == 1 {
-		plan, r, err := load(&w, c.recipe.Slug)
-		if err != nil {
-			return side{}, finding.Prefixed("with "+c.BranchSource+" in place of "+c.recipe.Dir+", ", err)
-		}
-		return sideOf(plan, r, "branch")
-	}
-
-	if err := target.CheckWritten(w.FS, c.recipe.Dir); err != nil {
+	if err := c.checkDiffers(plan, r); err != nil {
 		return side{}, err
 	}
-	_, private, err := site.ImageFiles(&w, c.recipe)
-	build := &engine.Build{
-		Context: engine.Context{
-			Dockerfile: filepath.Join(dir, layout.Dockerfile),
-			Shown:      filepath.Join(c.BranchSource, layout.Dockerfile),
-			Omit:       private,
-		},
-		Name:    target.LocalName(c.recipe.Slug) + "/branch",
-		NoCache: c.Record, // a RUN may fetch a branch that has moved
+	branch, err := sideOf(plan, r, "branch")
+	if err != nil || r.Layer == 1 {
+		return branch, err
 	}
-	return side{target: runner.Target{Image: &runner.Image{Build: build}, ImageTag: build.Name + ":" + target.Latest}}, err
+	build := branch.target.Image.Build
+	build.Context.Shown = filepath.Join(c.BranchSource, layout.Dockerfile)
+	build.Name += "/branch"
+	build.NoCache = c.Record // a RUN may fetch a branch that has moved
+	branch.target.ImageTag = build.Name + ":" + target.Latest
+	return branch, nil
+}
+
+// loadWith returns the tree and the recipe as they are with another directory in the recipe's place.
+// That of a container needs nothing but what is built.
+func (c *comparison) loadWith(dir string) (*site.Plan, *recipe.Recipe, error) {
+	w := *c.plan.Workspace
+	w.FS = tree.Mount{Tree: w.FS, At: c.recipe.Files.Real, Instead: tree.Disk(dir)}
+	if c.recipe.Layer == 1 {
+		return load(&w, c.recipe.Slug)
+	}
+	if err := target.CheckWritten(w.FS, c.recipe.Dir); err != nil {
+		return nil, nil, err
+	}
+	plan, err := site.Load(&w, func(string) bool { return false })
+	return plan, c.recipe, err
+}
+
+// checkDiffers refuses to record a branch that is the same as the original in all that can change a verdict.
+func (c *comparison) checkDiffers(branch *site.Plan, r *recipe.Recipe) error {
+	if !c.Record {
+		return nil
+	}
+	ofOriginal, err := sumOfSource(c.plan, c.recipe)
+	if err != nil {
+		return err
+	}
+	ofBranch, err := sumOfSource(branch, r)
+	if err == nil && ofBranch == ofOriginal {
+		err = fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
+			c.BranchSource, c.recipe.Dir)
+	}
+	return err
+}
+
+func sumOfSource(plan *site.Plan, r *recipe.Recipe) (string, error) {
+	dir, err := plan.BuildDir(r)
+	if err != nil {
+		return "", err
+	}
+	if dir, _, err = dir.AsCleanCheckout(); err != nil {
+		return "", err
+	}
+	return dir.Sum(layout.IsRecord)
 }
 
 // lackingIn names what a directory lacks to be another version of the recipe, or returns "".

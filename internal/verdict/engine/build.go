@@ -10,14 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
 	"github.com/vivarium-tools/genindex/internal/verdict/process"
 )
 
 // A Build says what to build.
 type Build struct {
-	Context Context
+	Context builddir.Dir
 	Name    string // of the image, without a tag. Unless it is a trial, it stays as Name:latest, for the cache.
 	Pull    string
 	NoCache bool
@@ -65,24 +67,32 @@ func (c Client) Build(ctx context.Context, b Build) (image, log string, err erro
 
 // layOut returns the directory to build in, and the Dockerfile as the client is to be told it.
 // What differs from the originals is written into scratch.
-func (c Client) layOut(from Context, scratch string) (dir, file string, err error) {
-	dir = filepath.Dir(from.Dockerfile)
-	if len(from.Omit) > 0 || len(from.Edits) > 0 { // no way to name what is left out works with every builder
+func (c Client) layOut(from builddir.Dir, scratch string) (dir, file string, err error) {
+	dir = from.Path()
+	if !from.IsAsOnDisk() { // no way to name what is left out works with every builder
 		dir = filepath.Join(scratch, "context")
 		if err := from.CopyTo(dir); err != nil {
 			return "", "", err
 		}
 	}
-	if adapted := c.adapt(from); adapted != nil {
-		file = filepath.Join(scratch, "Dockerfile")
-		return dir, file, os.WriteFile(file, adapted, 0o666)
+	name, adapted := filepath.Base(from.Dockerfile), c.adapt(from)
+	if adapted == nil {
+		return dir, "./" + name, nil // Podman would split a whole path at its commas
 	}
-	return dir, "./" + filepath.Base(from.Dockerfile), nil // Podman would split a whole path at its commas
+	// An engine looks for some of its ignore files beside the Dockerfile.
+	var files []disk.File
+	for _, ignoreFile := range from.IgnoreFiles() {
+		if rules, err := os.ReadFile(filepath.Join(dir, ignoreFile)); err == nil {
+			files = append(files, disk.File{Path: filepath.Join(scratch, "adapted", ignoreFile), Data: rules})
+		}
+	}
+	file = filepath.Join(scratch, "adapted", name)
+	return dir, file, disk.Write(append(files, disk.File{Path: file, Data: adapted})...)
 }
 
 // adapt returns what to build in place of a Dockerfile, or nil.
-func (c Client) adapt(from Context) []byte {
-	text := from.readDockerfile()
+func (c Client) adapt(from builddir.Dir) []byte {
+	text := from.ReadDockerfile()
 	changes := dockerfile.Changes{SpellOutShell: c.podmanServer}
 	if from.IsTrial() {
 		changes.Label = ownLabel()

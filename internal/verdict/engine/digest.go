@@ -11,6 +11,7 @@ type imageInfo struct {
 	ID           string `json:"Id"`
 	Architecture string
 	RepoDigests  []string // each is NAME@DIGEST
+	Config       struct{ Labels map[string]string }
 }
 
 // inspectImage returns the zero value if the engine has no such image, or does not answer.

@@ -15,7 +15,7 @@ type Engine interface {
 	Build(ctx context.Context, b Build) (image, log string, err error)
 	Run(ctx context.Context, spec Spec) (Result, error)
 	Push(ctx context.Context, image, name string) (digest string, err error)
-	PullPublished(ctx context.Context, image string) (pinned string, err error)
+	PullPublished(ctx context.Context, image string) (Published, error)
 	Untag(ctx context.Context, image string)
 	RemoveTrials()
 }

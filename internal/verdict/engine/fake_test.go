@@ -15,6 +15,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -133,7 +134,7 @@ func TestBuildSeesNoOmittedFile(t *testing.T) {
 		".env": "", "a.log": "", "venv/a": "", "sub/kept": "kept", "link": "-> .env",
 	}.Dir(t)
 	testkit.Must(t, os.Chmod(dir+"/sub/kept", 0o444))
-	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{".dockerignore", ".env", "a.log", "venv"}}
+	c := builddir.Dir{Dockerfile: dir + "/Dockerfile", Omit: []string{".dockerignore", ".env", "a.log", "venv"}}
 	testkit.Equal(t, []string{".env", "venv"}, c.Withheld())
 	client := fake(t, nil)
 	answerAsGiven := launch
@@ -169,23 +170,33 @@ func TestOnlyTheRegistryCanSayThatAnImageIsNotPublished(t *testing.T) {
 
 func TestPublishedImageIsPinnedByADigestThatTheRegistryHas(t *testing.T) {
 	unknown, down := answer{stderr: "manifest unknown", code: 1}, answer{stderr: "503", code: 1}
-	for want, answers := range map[string]map[string]answer{
-		`"r:5000/a@sha256:1" <nil>`:     {},
-		`"r:5000/a@sha256:2" <nil>`:     {"r:5000/a@sha256:1": unknown},
-		`"" <nil>`:                      {"pull": unknown},
-		`"" the registry cannot tell`:   {"r:5000/a@sha256:1": down},
-		`"" the registry has no digest`: {"r:5000/a@sha256:1": unknown, "r:5000/a@sha256:2": unknown},
+	published := func(digest string) Published {
+		return Published{Ref: "r:5000/a@sha256:" + digest, Labels: map[string]string{"a": "b"}}
+	}
+	for _, c := range []struct {
+		answers map[string]answer
+		want    Published
+		cause   string
+	}{
+		{map[string]answer{}, published("1"), ""},
+		{map[string]answer{"r:5000/a@sha256:1": unknown}, published("2"), ""},
+		{map[string]answer{"pull": unknown}, Published{}, ""},
+		{map[string]answer{"r:5000/a@sha256:1": down}, Published{}, "the registry cannot tell"},
+		{map[string]answer{"r:5000/a@sha256:1": unknown, "r:5000/a@sha256:2": unknown}, Published{}, "has no digest"},
 	} {
-		answers["image"] = answer{stdout: `[{"RepoDigests": ["r:5000/a@sha256:1", "r:5000/a@sha256:2"]}]`}
-		fake(t, answers)
-		pinned, err := docker.PullPublished(t.Context(), "r:5000/a:latest")
-		testkit.Contains(t, fmt.Sprintf("%q %v", pinned, err), want)
+		c.answers["image"] = answer{
+			stdout: `[{"RepoDigests": ["r:5000/a@sha256:1", "r:5000/a@sha256:2"], "Config": {"Labels": {"a": "b"}}}]`,
+		}
+		fake(t, c.answers)
+		got, err := docker.PullPublished(t.Context(), "r:5000/a:latest")
+		testkit.Equal(t, c.want, got)
+		testkit.Fails(t, err, c.cause)
 	}
 }
 
 func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
 	const lost = "Error: checking if cached image exists: getting top layer info: layer not known\n"
-	c := Context{Dockerfile: testkit.Files{"Dockerfile": "FROM a"}.Dir(t) + "/Dockerfile"}
+	c := builddir.Dir{Dockerfile: testkit.Files{"Dockerfile": "FROM a"}.Dir(t) + "/Dockerfile"}
 	for _, want := range []struct {
 		said             string
 		failures, builds int
@@ -210,16 +221,10 @@ func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
 	}
 }
 
-func TestFileThatNoStepTakesIsNotWithheld(t *testing.T) {
-	dir := testkit.Files{"Dockerfile": "FROM a\nCOPY repro.sh lib /"}.Dir(t)
-	c := Context{Dockerfile: dir + "/Dockerfile", Omit: []string{"data.bin", "lib/a.key"}}
-	testkit.Equal(t, []string{"lib/a.key"}, c.Withheld())
-}
-
 func TestFaultOfTheMachineGetsNoCureThatBlamesTheRecipe(t *testing.T) {
 	amd64 := Client{Name: "docker", architecture: "amd64"}
 	build := func() error {
-		_, _, err := amd64.Build(t.Context(), Build{Context: Context{Shown: "a/Dockerfile"}, Name: "a"})
+		_, _, err := amd64.Build(t.Context(), Build{Context: builddir.Dir{Shown: "a/Dockerfile"}, Name: "a"})
 		return err
 	}
 	run := func() error {

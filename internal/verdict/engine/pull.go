@@ -8,23 +8,30 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/address"
 )
 
-// PullPublished pulls an image by its tag, and returns a reference that pins it by the registry's digest.
-// It returns "" only if the registry itself says that there is no such image.
-func (c Client) PullPublished(ctx context.Context, image string) (string, error) {
+// A Published is an image that a registry has. The zero value is none.
+type Published struct {
+	Ref    string // which pins it by the registry's digest
+	Labels map[string]string
+}
+
+// PullPublished pulls an image by its tag. It returns none only if the registry itself says that there is none.
+func (c Client) PullPublished(ctx context.Context, image string) (Published, error) {
 	if isPublished, err := c.pull(ctx, image); !isPublished {
-		return "", err
+		return Published{}, err
 	}
 	// For an image that it has built, Podman also lists a digest that no registry has. So ask the registry.
-	for _, known := range c.inspectImage(ctx, image).RepoDigests {
+	info := c.inspectImage(ctx, image)
+	for _, known := range info.RepoDigests {
 		_, digest, _ := strings.Cut(known, "@")
 		pinned := repository(image) + "@" + digest
 		if isPublished, err := c.pull(ctx, pinned); err != nil {
-			return "", err
+			return Published{}, err
 		} else if isPublished {
-			return pinned, nil
+			return Published{Ref: pinned, Labels: info.Config.Labels}, nil
 		}
 	}
-	return "", finding.Fail("the registry has no digest that "+c.Name+" knows the image by", "publish it again", image)
+	cause := "the registry has no digest that " + c.Name + " knows the image by"
+	return Published{}, finding.Fail(cause, "publish it again", image)
 }
 
 func (c Client) pull(ctx context.Context, image string) (isPublished bool, err error) {

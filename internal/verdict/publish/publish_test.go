@@ -112,3 +112,27 @@ func TestOnlyWhatHasChangedIsBuilt(t *testing.T) {
 	testkit.Equal(t, []string{"a-1:c1", "a-1:latest"}, pushes(e))
 	testkit.Contains(t, testkit.Read(t, root, snapshotPath), `"image_tag": "r.example.com/a-2:latest"`)
 }
+
+func TestRecipeThatGitIgnoresIsNotPushed(t *testing.T) {
+	files, e := sample.Recipes("2_x/a-1", "2_x/a-2"), new(enginetest.Engine)
+	files[".gitignore"] = "a-2"
+	result := publishTree(t, files.Dir(t), Options{}, e)
+	testkit.Equal(t, report.Skipped, result.Rows[1].Status)
+	testkit.Equal(t, []string{"a-1:c1", "a-1:latest"}, pushes(e))
+}
+
+func TestScriptWithCRLFIsNoVerdictUnlessOnlyTheCheckoutHasThem(t *testing.T) {
+	const script = "src/layer2_x/a-2/repro.sh"
+	for committed, cause := range map[string]string{"a\n": "", "a\r\n": script + " has CRLF line ends"} {
+		files, e := sample.Recipes("2_x/a-2"), new(enginetest.Engine)
+		files[script] = committed
+		files["src/layer2_x/a-2/Dockerfile"] = "FROM a:1\nCOPY repro.sh /"
+		root := files.Dir(t)
+		testkit.Commit(t, root)
+		testkit.Write(t, root+"/"+script, "a\r\n")
+		testkit.Equal(t, cause, publishTree(t, root, Options{}, e).Rows[0].Cause)
+		if cause == "" {
+			testkit.Equal(t, "a\n", e.Built[0].Files["repro.sh"])
+		}
+	}
+}

@@ -33,7 +33,7 @@ func (j *job) publishRecipe(ctx context.Context, r *recipe.Recipe, row *report.R
 	if err := target.Check(j.plan, r); err != nil {
 		return err
 	}
-	if why := target.WhySkipped(r, j.runner.Config); why != "" {
+	if why := target.WhySkipped(j.plan, r, j.runner.Config); why != "" {
 		row.Skip(why)
 		return nil
 	}
@@ -58,34 +58,38 @@ func (j *job) publishRecipe(ctx context.Context, r *recipe.Recipe, row *report.R
 	return nil
 }
 
+// filesLabel is the label by which an image says what it was built from.
+const filesLabel = "vivarium.verdict.files"
+
 // chooseImage takes the published image of a recipe that has not changed, and else has one built.
 func (j *job) chooseImage(ctx context.Context, r *recipe.Recipe) (release, error) {
 	t, err := target.ImageOf(j.plan, r)
 	if err != nil {
 		return release{}, err
 	}
+	// The snapshot is left out of the hash and of the changes, since publishing writes it.
+	sum, err := t.Image.Build.Context.Sum(func(name string) bool { return name == layout.Snapshot })
+	if err != nil {
+		return release{}, err
+	}
 	name, tags := target.ImageName(j.opts.Prefix, r.Slug), j.opts.Tags
-	if !j.hasChanged(r) {
-		tags = []string{target.Latest}
+	if j.changes != nil && !j.changes.Without(r.Files.Join(layout.Snapshot)).InRecipe(r) {
 		t.ImageTag = name + ":" + target.Latest
-		pinned, err := j.runner.PullPublished(ctx, t.ImageTag)
-		if err != nil {
+		published, err := j.runner.PullPublished(ctx, t.ImageTag)
+		switch {
+		case err != nil:
 			return release{}, err
-		}
-		if pinned != "" {
-			t.Image = &runner.Image{Ref: pinned, IsPulled: true}
+		case published.Ref == "":
+			tags = []string{target.Latest}
+		case published.Labels[filesLabel] == sum: // the commits alone cannot tell, since a deploy may have been dropped
+			t.Image = &runner.Image{Ref: published.Ref, IsPulled: true}
 			return release{target: t, name: name}, nil
 		}
 	}
 	t.ImageTag = name + ":" + tags[0]
 	t.Image.Keep = true
-	t.Image.Build.Labels = append(j.labels(r), j.opts.Labels...)
+	t.Image.Build.Labels = slices.Concat(j.labels(r), j.opts.Labels, []string{filesLabel + "=" + sum})
 	return release{target: t, name: name, tags: latestLast(tags)}, nil
-}
-
-// hasChanged leaves out the snapshot, which is what publishing writes.
-func (j *job) hasChanged(r *recipe.Recipe) bool {
-	return j.changes == nil || j.changes.Without(r.Files.Join(layout.Snapshot)).InRecipe(r)
 }
 
 // latestLast returns each tag once, and then "latest", so that this moves only if all else went well.

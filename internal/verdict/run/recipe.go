@@ -51,7 +51,7 @@ func (r *recipeRun) checkSource(context.Context) error { return target.Check(r.p
 // chooseRelease makes the run one of the newest release, under --latest.
 func (r *recipeRun) chooseRelease(ctx context.Context) (err error) {
 	_, hasPin := r.plan.Versions[r.recipe.Slug]
-	if !r.opts.Latest || !hasPin || !r.recipe.HasPage() || r.recipe.Layer == 3 {
+	if !r.opts.Latest || !hasPin || !r.plan.IsPublished(r.recipe) || r.recipe.Layer == 3 {
 		return nil
 	}
 	r.trial, err = versions.Latest(ctx, r.plan, r.recipe, r.runner)
@@ -64,7 +64,7 @@ func (r *recipeRun) takeVerdict(ctx context.Context) error {
 	if r.isReadFromSnapshot() {
 		return r.readSnapshot()
 	}
-	if why := target.WhySkipped(r.recipe, r.runner.Config); why != "" {
+	if why := target.WhySkipped(r.plan, r.recipe, r.runner.Config); why != "" {
 		r.row.Skip(why)
 		return nil
 	}
@@ -89,12 +89,12 @@ func (r *recipeRun) takeVerdict(ctx context.Context) error {
 // isReadFromSnapshot reports whether the recipe is a replay that is not to be run.
 func (r *recipeRun) isReadFromSnapshot() bool {
 	needsSnapshot := r.plan.Has(r.recipe, layout.Snapshot) || !r.recipe.HasGuests()
-	return r.recipe.Layer == 3 && r.recipe.HasPage() && !r.opts.Replay && needsSnapshot
+	return r.recipe.Layer == 3 && r.plan.IsPublished(r.recipe) && !r.opts.Replay && needsSnapshot
 }
 
 // buildReplay builds the Dockerfile of a replay that is not run, under --build.
 func (r *recipeRun) buildReplay(ctx context.Context) error {
-	if !r.opts.Build || !r.isReadFromSnapshot() || target.WhySkipped(r.recipe, r.runner.Config) != "" {
+	if !r.opts.Build || !r.isReadFromSnapshot() || target.WhySkipped(r.plan, r.recipe, r.runner.Config) != "" {
 		return nil
 	}
 	t, err := target.ImageOf(r.plan, r.recipe)

@@ -28,15 +28,15 @@ func (r *Runner) Push(ctx context.Context, v outcome.Verdict, names []string) (d
 }
 
 // PullPublished is [engine.Client.PullPublished], with the time-out and the retries of a run.
-func (r *Runner) PullPublished(ctx context.Context, name string) (pinned string, err error) {
+func (r *Runner) PullPublished(ctx context.Context, name string) (published engine.Published, err error) {
 	r.Retry(ctx, func() bool {
 		ctx, cancel := r.Config.WithTimeout(ctx)
 		defer cancel()
 		var e engine.Engine
 		if e, err = r.openEngine(ctx); err == nil {
-			pinned, err = e.PullPublished(ctx, name)
+			published, err = e.PullPublished(ctx, name)
 		}
 		return err == nil
 	})
-	return pinned, err
+	return published, err
 }

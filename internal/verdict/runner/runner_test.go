@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/verdict/browser/browsertest"
@@ -30,7 +31,7 @@ const (
 func image(t *testing.T, dockerfile string, private ...string) runner.Target {
 	t.Helper()
 	dir := testkit.Files{"Dockerfile": dockerfile, "repro.sh": "", "data.bin": ""}.Dir(t)
-	from := engine.Context{Dockerfile: dir + "/Dockerfile", Shown: "Dockerfile", Omit: private}
+	from := builddir.Dir{Dockerfile: dir + "/Dockerfile", Shown: "Dockerfile", Omit: private}
 	return runner.Target{Expected: reproduced, Image: &runner.Image{Build: &engine.Build{Context: from, Name: "a"}}}
 }
 
@@ -193,7 +194,7 @@ func TestImageThatIsKeptCanBePushedUntilTheRunnerIsClosed(t *testing.T) {
 	testkit.Must(t, err)
 	r.Close()
 	testkit.Equal(t, 0, len(e.Local))
-	pinned, err := r.PullPublished(t.Context(), "o/a:2")
+	published, err := r.PullPublished(t.Context(), "o/a:2")
 	testkit.Must(t, err)
-	testkit.Equal(t, "o/a@"+digest, pinned)
+	testkit.Equal(t, "o/a@"+digest, published.Ref)
 }

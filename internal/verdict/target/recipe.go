@@ -2,11 +2,13 @@ package target
 
 import (
 	"io/fs"
+	"path"
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -40,12 +42,14 @@ func CheckWritten(fsys fs.FS, name string) error {
 }
 
 // WhySkipped says why a recipe that has no fault is not run all the same, or returns "".
-func WhySkipped(r *recipe.Recipe, config runner.Config) string {
+func WhySkipped(p *site.Plan, r *recipe.Recipe, config runner.Config) string {
 	switch {
 	case r.Pending:
 		return "it is pending"
 	case r.Preview != nil:
 		return "a preview has no verdict"
+	case p.IgnoredBy(r) != "":
+		return "it is private, since " + p.IgnoredBy(r)
 	case r.Layer == 1 && r.HasGuests() && config.Browser == "webkit":
 		return "its guests need SharedArrayBuffer, which WebKit does not give the page"
 	case r.Layer > 1 && r.HasGuests() && !r.Files.Has(layout.Dockerfile):
@@ -85,17 +89,30 @@ func PageOf(p *site.Plan, r *recipe.Recipe) runner.Target {
 
 // ImageOf returns the target that builds a recipe's Dockerfile, and runs that.
 func ImageOf(p *site.Plan, r *recipe.Recipe) (runner.Target, error) {
-	shown := r.Files.Join(layout.Dockerfile)
 	if !r.Files.Has(layout.Dockerfile) {
-		return runner.Target{}, finding.Failure{Cause: shown + " is missing", Cure: catalogue.DockerfileCure(r)}
+		cause := r.Files.Join(layout.Dockerfile) + " is missing"
+		return runner.Target{}, finding.Failure{Cause: cause, Cure: catalogue.DockerfileCure(r)}
 	}
-	_, private, err := site.ImageFiles(p.Workspace, r)
-	from := engine.Context{Dockerfile: filepath.Join(p.Root, r.Files.Real, layout.Dockerfile), Shown: shown, Omit: private}
+	from, err := p.BuildDir(r)
+	if err != nil {
+		return runner.Target{}, err
+	}
+	from, err = asCleanCheckout(from)
 	return runner.Target{
 		Expected: contract.Expected(r.ExpectedVerdict),
 		ImageTag: ImageName(ImagePrefix(p.Workspace, p.URLs), r.Slug) + ":" + Latest,
 		Image:    &runner.Image{Build: &engine.Build{Context: from, Name: LocalName(r.Slug)}, IsReplay: r.Layer == 3},
 	}, err
+}
+
+// asCleanCheckout refuses a script with CRLF. One that still parses could pass for a fix.
+func asCleanCheckout(dir builddir.Dir) (builddir.Dir, error) {
+	dir, scripts, err := dir.AsCleanCheckout()
+	if len(scripts) > 0 {
+		script := path.Join(path.Dir(filepath.ToSlash(dir.Shown)), scripts[0])
+		return dir, finding.Failure{Cause: script + " has CRLF line ends", Cure: builddir.CRLFFault.Cure}
+	}
+	return dir, err
 }
 
 // SnapshotPath returns where a recipe's verdict.json is written.

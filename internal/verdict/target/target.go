@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
@@ -99,7 +100,10 @@ func (f Finder) declared(path string, build bool) (Reproduction, error) {
 		if err != nil {
 			return r, err
 		}
-		from := engine.Context{Dockerfile: dockerfile, Shown: table.Dockerfile}
+		from, err := asCleanCheckout(builddir.Dir{Dockerfile: dockerfile, Shown: table.Dockerfile})
+		if err != nil {
+			return r, err
+		}
 		r.Image = &runner.Image{Build: &engine.Build{Context: from, Name: LocalName(m.Slug)}, IsReplay: m.Layer == 3}
 		r.ImageTag = LocalName(m.Slug) + ":" + Latest
 		return r, CheckWritten(tree.Disk(filepath.Dir(dockerfile)), ".")

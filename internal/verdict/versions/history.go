@@ -72,7 +72,7 @@ func (q Question) Run(ctx context.Context, w *settings.Workspace, with *runner.R
 		return History{}, err
 	} else if !r.HasPage() || r.Layer == 3 {
 		return History{}, fmt.Errorf("%s is a replay, a preview or pending, so it has no other releases", r.Slug)
-	} else if why := target.WhySkipped(r, with.Config); why != "" {
+	} else if why := target.WhySkipped(plan, r, with.Config); why != "" {
 		return History{}, fmt.Errorf("%s cannot be run: %s", r.Slug, why)
 	}
 	if err := q.Collector.Check(); err != nil {

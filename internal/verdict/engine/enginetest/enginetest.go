@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/vivarium-tools/genindex/internal/format/builddir"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 )
@@ -108,7 +109,7 @@ func (e *Engine) Build(_ context.Context, b engine.Build) (ref, log string, err 
 	return ref, "the build's log\n", nil
 }
 
-func readContext(c engine.Context) (map[string]string, error) {
+func readContext(c builddir.Dir) (map[string]string, error) {
 	scratch, err := os.MkdirTemp("", "enginetest")
 	if err != nil {
 		return nil, err
@@ -171,19 +172,19 @@ func (e *Engine) Push(_ context.Context, ref, name string) (digest string, err e
 }
 
 // PullPublished implements [engine.Engine].
-func (e *Engine) PullPublished(_ context.Context, name string) (pinned string, err error) {
+func (e *Engine) PullPublished(_ context.Context, name string) (engine.Published, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.call("pull", name); err != nil {
-		return "", err
+		return engine.Published{}, err
 	}
 	image, isPublished := e.Registry[name]
 	if !isPublished {
-		return "", nil
+		return engine.Published{}, nil
 	}
-	pinned = withoutTag(name) + "@" + image.digest()
+	pinned := withoutTag(name) + "@" + image.digest()
 	e.Local[pinned] = image
-	return pinned, nil
+	return engine.Published{Ref: pinned, Labels: image.Labels}, nil
 }
 
 // Untag implements [engine.Engine].
