@@ -6,10 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/disk"
+	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
@@ -94,5 +99,69 @@ func TestRecordThatCannotBeReadIsRefused(t *testing.T) {
 		_, err := stage.Request{Dir: out}.Run(sample.Open(t, nil))
 		testkit.Contains(t, fmt.Sprint(err), "build the site afresh")
 		testkit.Equal(t, 1, len(testkit.Names(t, out)))
+	}
+}
+
+// A stoppingFS lets only so many files be opened once staging has begun to write, as if the disk were then full.
+type stoppingFS struct {
+	tree.Disk
+	site string
+	left *atomic.Int32
+}
+
+func (s stoppingFS) Open(name string) (fs.File, error) {
+	if journals, _ := filepath.Glob(s.site + "/.genindex-staging-*"); journals != nil && s.left.Add(-1) < 0 {
+		return nil, syscall.ENOSPC
+	}
+	return s.Disk.Open(name)
+}
+
+func TestRunThatIsStoppedLeavesNothingForGood(t *testing.T) {
+	after, once := sample.Open(t, files{torn: sample.Gone}), t.TempDir()
+	stageInto(t, after, once)
+	for opened := range int32(20) {
+		w := sample.Open(t, files{abacus + "/data/deep/a.txt": "", abacus + "/data/b.txt": "", comma + "/new.txt": ""})
+		out, left := t.TempDir(), new(atomic.Int32)
+		left.Store(opened)
+		w.FS = stoppingFS{tree.Disk(w.Root), out, left}
+		_, err := stage.Request{Dir: out}.Run(w)
+		testkit.Fails(t, err, "no space left")
+		stageInto(t, after, out)
+		testkit.Equal(t, contents(t, once), contents(t, out))
+	}
+}
+
+func TestRunThatIsKilledInTheMiddleOfAFileLeavesNothingForGood(t *testing.T) {
+	w, once := sample.Open(t, nil), t.TempDir()
+	stageInto(t, w, once)
+	out := files{
+		".genindex-staging-1.jsonl": `{"name": "repro/gone/1/a", "sum": "0"}` + "\n" + `{"name": "repro/go`,
+
+		"repro/gone/1/.genindex-0123456789abcdef.tmp": "half",
+	}.Dir(t)
+	stageInto(t, w, out)
+	testkit.Equal(t, contents(t, once), contents(t, out))
+}
+
+func TestRunsMayOverlapWithLeftoversToRemove(t *testing.T) {
+	before, after := files{abacus + "/file": "", abacus + "/dir/a": ""}, files{abacus + "/file/a": "", abacus + "/dir": ""}
+	for i := range 30 {
+		before[fmt.Sprintf("%s/%d/old", abacus, i)] = ""
+		after[fmt.Sprintf("%s/%d/new", abacus, i)] = ""
+	}
+	old, w, once := sample.Open(t, before), sample.Open(t, after), t.TempDir()
+	stageInto(t, w, once)
+	for range 20 {
+		out := t.TempDir()
+		stageInto(t, old, out)
+		var runs sync.WaitGroup
+		for range 3 {
+			runs.Go(func() {
+				_, err := stage.Request{Dir: out}.Run(w)
+				testkit.Fails(t, err, "")
+			})
+		}
+		runs.Wait()
+		testkit.Equal(t, contents(t, once), contents(t, out))
 	}
 }

@@ -2,7 +2,6 @@
 package stage
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,47 +27,68 @@ type Request struct {
 	Progress    func(string) // may be nil
 }
 
-// A job is what has to be done to a built site.
+// A job is what has to be done to a built site. Its paths start at the top of that.
 type job struct {
 	*site.Plan
-	top       string // absolute and link-free
-	record    record // of the last run
-	dirs      []site.Dir
-	leftovers map[string]bool
+	top  string     // absolute and link-free
+	dirs []site.Dir // to write
+
+	claims    map[string][]string // the sums of what earlier runs may have written, by path
+	journals  []string            // the files of those runs that have not finished
+	unplanned map[string][]string // the claims that dirs no longer has
+	leftovers map[string]bool     // those of them that are still as they were written
 }
 
 // Run lays the recipes out in the built site, where the index says they are.
-func (s Request) Run(w *settings.Workspace) (finding.Result, error) {
-	p, err := site.Load(w, nil)
+func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
+	plan, err := site.Load(w, nil)
 	if err != nil {
 		return finding.Result{}, err
 	}
-	j := &job{Plan: p}
-	if err := j.open(disk.Abs(w.WorkDir, s.Dir)); err != nil {
+	j := &job{Plan: plan}
+	if err := j.open(disk.Abs(w.WorkDir, q.Dir)); err != nil {
 		return finding.Result{}, err
 	}
 	j.chooseDirs()
 	j.findLeftovers()
 	j.check()
-	if s.ListLeftOut {
-		p.Add(p.LeftOut...)
+	if q.ListLeftOut {
+		plan.Add(plan.LeftOut...)
 	}
-	err = p.FirstErr(p.Recipes)
-	if err == nil && !finding.Fails(p.Findings, w.IsStrict()) {
-		err = cmp.Or(j.removeLeftovers(), j.checkRoom()) // a leftover may be in the way
-	}
-	result := p.Conclude("nothing was copied")
+	err = j.makeRoom()
+	result := plan.Conclude("nothing was copied")
 	if err != nil || result.Failed {
 		return result, err
 	}
-	written, current, err := j.write(s.Progress)
-	pages := slices.DeleteFunc(slices.Clone(p.Recipes), func(r *recipe.Recipe) bool { return !r.HasPage() })
-	result.Summary = fmt.Sprintf("staged %s in %s; %s written, %d current, %d removed",
-		finding.Count(len(pages), "recipe"), w.Show(j.top), finding.Count(written, "file"), current, len(j.leftovers))
-	if leftOut := len(finding.Sort(p.LeftOut)); leftOut > 0 {
-		result.Summary += fmt.Sprintf(", %d left out (see --list-left-out)", leftOut)
-	}
+	counts, err := j.write(q.Progress)
+	result.Summary = j.summary(counts)
 	return result, err
+}
+
+// makeRoom changes nothing if the run is going to fail.
+func (j *job) makeRoom() error {
+	if err := j.FirstErr(j.Recipes); err != nil || finding.Fails(j.Findings, j.IsStrict()) {
+		return err
+	}
+	if err := j.removeLeftovers(); err != nil { // first, since one may be in the way
+		return err
+	}
+	return j.checkRoom()
+}
+
+func (j *job) summary(c counts) string {
+	recipes := 0
+	for _, r := range j.Recipes {
+		if j.IsPublished(r) {
+			recipes++
+		}
+	}
+	summary := fmt.Sprintf("staged %s in %s; %s written, %d current, %d removed",
+		finding.Count(recipes, "recipe"), j.Show(j.top), finding.Count(c.written, "file"), c.current, len(j.leftovers))
+	if leftOut := len(finding.Sort(j.LeftOut)); leftOut > 0 {
+		summary += fmt.Sprintf(", %d left out (see --list-left-out)", leftOut)
+	}
+	return summary
 }
 
 // chooseDirs takes the plan's directories, but for stand-ins where the site has a page of its own.
@@ -97,7 +117,7 @@ func (j *job) check() {
 	}}
 	j.CheckPointers()
 	j.Inspect(func(r *recipe.Recipe, log *finding.Log) {
-		if r.HasPage() {
+		if j.IsPublished(r) {
 			c.CheckURLs(r, log)
 			c.CheckPages(r, log)
 		}
@@ -106,9 +126,12 @@ func (j *job) check() {
 
 // open reads the record of the site at dir, unless staging would write into the tree's layers.
 func (j *job) open(dir string) error {
-	top, topErr := disk.Real(dir)
+	top, err := disk.Real(dir)
+	if err != nil {
+		return fmt.Errorf("cannot write to %s: %w", dir, err)
+	}
 	target, err := disk.Real(filepath.Join(dir, layout.Repro))
-	if err := cmp.Or(topErr, err); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
 	inside := func(l *recipe.Layer) bool { return disk.Within(filepath.Join(j.Root, l.Real), target) }
@@ -117,8 +140,7 @@ func (j *job) open(dir string) error {
 			"%s is inside a layer, so its files would become recipes; name the built site, such as docs/doc_build", dir)
 	}
 	j.top = top
-	j.record, err = readRecord(top)
-	return err
+	return j.readClaims()
 }
 
 // checkRoom finds what would stop the copying halfway: a file where the plan
@@ -129,15 +151,13 @@ func (j *job) checkRoom() error {
 		if err == nil {
 			continue
 		}
-		isAt := func(r site.Redirect) bool {
-			return strings.HasSuffix(j.dirs[i].Path, r.From)
+		at := slices.IndexFunc(j.Redirects, func(r site.Redirect) bool { return strings.HasSuffix(j.dirs[i].Path, r.From) })
+		if at < 0 {
+			return err
 		}
-		if at := slices.IndexFunc(j.Redirects, isAt); at >= 0 {
-			j.Add(j.Redirects[at].At.Errorf(finding.BadRedirect, "%v", err).WithCure("remove this redirect"))
-			errs[i] = nil
-		}
+		j.Add(j.Redirects[at].At.Errorf(finding.BadRedirect, "%v", err).WithCure("remove this redirect"))
 	}
-	return cmp.Or(errs...)
+	return nil
 }
 
 func findObstacle(top string, dir site.Dir) error {

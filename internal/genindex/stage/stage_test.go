@@ -110,7 +110,7 @@ func TestStageCopiesNothingFromABadTree(t *testing.T) {
 			"genindex.toml": "exclude = ['layer3*']",
 		},
 		`called ".secrets"`:     {"src/layer1_wasm/_keys": "-> ../../.secrets", ".secrets/key": ""},
-		`called ".git"`:         {abacus + "/x": "-> ../../../.git/config", ".git/config": ""},
+		"a .git is never":       {abacus + "/x": "-> lib/.git/config", abacus + "/lib/.git/config": ""},
 		"is the live page":      {"genindex.toml": "[redirects]\n'abacus/42' = 'torn-counter'"},
 		"two plain names":       {"genindex.toml": "[redirects]\n'../x' = 'torn-counter'"},
 		"no recipe with a page": {"genindex.toml": "[redirects]\n'a/b' = 'nothing'"},

@@ -1,14 +1,16 @@
 package stage
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc/iter"
@@ -17,52 +19,61 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 )
 
+// counts says what has become of the planned files.
+type counts struct{ written, current int }
+
 // write does the job on all cores, and then records it. It follows no link out of the site.
-func (j *job) write(progress func(string)) (written, current int, err error) {
+// If it fails or is stopped, its journal stays for the next run.
+func (j *job) write(progress func(string)) (c counts, err error) {
 	if err := os.MkdirAll(j.top, 0o777); err != nil {
-		return 0, 0, err
+		return c, err
 	}
 	root, err := os.OpenRoot(j.top)
 	if err != nil {
-		return 0, 0, err
+		return c, err
 	}
 	defer root.Close()
-
+	own := &journal{top: j.top}
 	var done atomic.Int64
 	writers := iter.Map(j.dirs, func(dir *site.Dir) *writer {
-		w := &writer{fsys: j.FS, site: root, sums: map[string]string{}}
+		w := &writer{fsys: j.FS, site: root, claim: own.add, sums: map[string]string{}}
 		w.putAll(*dir)
 		if progress != nil {
 			progress(fmt.Sprintf("staged %d of %d directories", done.Add(1), len(j.dirs)))
 		}
 		return w
 	})
+	journals := append(j.journals, own.close())
+
 	staged := record{Version: recordVersion, Files: map[string]string{}}
-	if slices.ContainsFunc(writers, func(w *writer) bool { return w.err != nil }) {
-		maps.Copy(staged.Files, j.record.Files) // some may not have been replaced
-	}
 	for _, w := range writers {
+		if w.err != nil {
+			return c, w.err
+		}
 		maps.Copy(staged.Files, w.sums)
-		written = written + w.written
-		current = current + len(w.sums) - w.written
-		err = cmp.Or(err, w.err)
+		c.written += w.written
 	}
-	f, encodeErr := staged.file()
-	last := writer{fsys: j.FS, site: root, sums: map[string]string{}}
-	last.putAll(site.Dir{Files: []site.File{f}})
-	return written, current, cmp.Or(err, encodeErr, last.err)
+	c.current = len(staged.Files) - c.written
+	if err := staged.write(root); err != nil {
+		return c, err
+	}
+	for _, name := range journals {
+		_ = os.Remove(name) // another run may have done so, and one that stays only repeats the record
+	}
+	return c, nil
 }
 
 // A writer keeps open the directory that it last wrote in.
 type writer struct {
-	fsys fs.FS
-	site *os.Root
+	fsys  fs.FS
+	site  *os.Root
+	claim func(claim) error // is called before anything is made for a file
 
 	sums    map[string]string // of the files that are in place
 	written int
 	err     error
 
-	dir   *os.Root
+	dir   *os.Root // nil if it is in none
 	path  string   // of dir
 	isNew bool     // it has made dir, so there is nothing to compare with
 	swept []string // the directories that it has cleared of a killed run's files
@@ -78,19 +89,25 @@ func (w *writer) putAll(dir site.Dir) {
 	}
 }
 
-func (w *writer) enter(dir string) (err error) {
+// enter opens a directory. If that is missing, it first calls beforeMaking.
+func (w *writer) enter(dir string, beforeMaking func() error) (err error) {
 	if w.dir != nil && w.path == dir {
 		return nil
 	}
 	w.leave()
-	w.isNew = w.site.Mkdir(dir, 0o777) == nil
-	if !w.isNew {
-		err = w.site.MkdirAll(dir, 0o777)
-	}
 	w.path = dir
-	if err == nil {
-		w.dir, err = w.site.OpenRoot(dir)
+	w.dir, err = w.site.OpenRoot(dir)
+	w.isNew = errors.Is(err, fs.ErrNotExist)
+	if !w.isNew {
+		return err
 	}
+	if err := beforeMaking(); err != nil {
+		return err
+	}
+	if err := w.site.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	w.dir, err = w.site.OpenRoot(dir)
 	return err
 }
 
@@ -107,29 +124,39 @@ func (w *writer) leave() {
 }
 
 func (w *writer) put(name string, f site.File) error {
-	if err := w.enter(path.Dir(name)); err != nil {
-		return err
-	}
 	content, err := f.Open(w.fsys)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	mode := fs.FileMode(0o666)
+	sum, err := site.SumOf(content)
+	if err != nil {
+		return err
+	}
+	w.sums[name] = sum
+	addClaim := sync.OnceValue(func() error { return w.claim(claim{name, sum}) })
+	if err := w.enter(path.Dir(name), addClaim); err != nil {
+		return err
+	}
+	mode := modeOf(content)
+	if !w.isNew && w.holds(path.Base(name), mode, sum) {
+		return nil
+	}
+	if err := addClaim(); err != nil {
+		return err
+	}
+	w.written++
+	return disk.Copy(w.dir, path.Base(name), mode, content)
+}
+
+// modeOf returns the mode for a copy, which keeps only the run bit of a file.
+func modeOf(content io.Reader) fs.FileMode {
 	if file, ok := content.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && isExecutable(info.Mode()) {
-			mode = 0o777
+			return 0o777
 		}
 	}
-	sum, err := site.SumOf(content)
-	if err == nil && (w.isNew || !w.holds(path.Base(name), mode, sum)) {
-		w.written++
-		err = disk.Copy(w.dir, path.Base(name), mode, content)
-	}
-	if err == nil {
-		w.sums[name] = sum
-	}
-	return err
+	return 0o666
 }
 
 func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
