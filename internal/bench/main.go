@@ -20,6 +20,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vivarium-tools/genindex/internal/git"
 )
 
 // A bench is one run of the benchmark.
@@ -28,6 +30,9 @@ type bench struct {
 	sizes []int
 	tree  string
 	peers []command
+
+	base          string // a directory with the programs of another release, or ""
+	hasGitignores bool   // each recipe has one
 }
 
 // A suite measures on trees of these sizes, unless others are asked for.
@@ -52,6 +57,8 @@ func main() {
 	name := flag.String("suite", "generate", "what to measure: "+strings.Join(slices.Sorted(maps.Keys(suites)), ", "))
 	sizes := flag.String("sizes", "", "the numbers of recipes in the trees to make (default: the suite's own)")
 	flag.StringVar(&b.tree, "tree", "", "also time generating a copy of the tree in `DIR`")
+	flag.StringVar(&b.base, "base", "", "also time the programs of another release, which are in `DIR`")
+	flag.BoolVar(&b.hasGitignores, "gitignores", false, "give each recipe a .gitignore, for lint, stage and serve")
 	flag.Func("peer",
 		"also time `COMMAND`, split at spaces and run in each tree's root; repeatable", func(s string) error {
 			if strings.TrimSpace(s) == "" {
@@ -114,4 +121,32 @@ func (b *bench) own(line string) command {
 	args := strings.Fields(line)
 	args[0] = filepath.Join(b.work, args[0])
 	return command{name: line, args: args}
+}
+
+// withBase returns the commands, and after each of our own the same one of the other release, if there is one.
+func (b *bench) withBase(commands ...command) (all []command) {
+	for _, c := range commands {
+		all = append(all, c)
+		if b.base != "" && filepath.Dir(c.args[0]) == b.work && filepath.Base(c.args[0]) != "floor" {
+			c.name += ", of the base"
+			c.args = slices.Concat([]string{filepath.Join(b.base, filepath.Base(c.args[0]))}, c.args[1:])
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// makeCheckout makes a whole tree, and commits it.
+func (b *bench) makeCheckout(root string, size int) error {
+	if err := makeTree(root, size, shape{whole: true, hasGitignores: b.hasGitignores}); err != nil {
+		return err
+	}
+	for _, line := range []string{
+		"init", "add src", "-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit --no-gpg-sign -m tree",
+	} {
+		if _, err := git.Run(root, strings.Fields(line)...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

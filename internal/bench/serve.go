@@ -17,7 +17,7 @@ import (
 
 // serve times the answer of "verdict serve" for a page that has just been edited.
 func (b *bench) serve(root string, size int) error {
-	if err := makeTree(root, size, shape{whole: true}); err != nil {
+	if err := b.makeCheckout(root, size); err != nil {
 		return err
 	}
 	server := b.own("verdict serve --port=0")

@@ -25,7 +25,7 @@ func (b *bench) measureGenerate(root string) error {
 	for _, peer := range b.peers {
 		commands = append(commands, peer.onStale())
 	}
-	return measure(root, minRounds, commands...)
+	return measure(root, minRounds, b.withBase(commands...)...)
 }
 
 // rejected has the tree's schema refuse one entry.
@@ -47,14 +47,14 @@ func (b *bench) rejected(root string, size int) error {
 }
 
 func (b *bench) lint(root string, size int) error {
-	if err := makeTree(root, size, shape{whole: true}); err != nil {
+	if err := b.makeCheckout(root, size); err != nil {
 		return err
 	}
-	return measure(root, minRounds, b.own("genindex --strict").onStale(), b.own("genindex lint --strict"))
+	return measure(root, minRounds, b.withBase(b.own("genindex lint --strict"))...)
 }
 
 func (b *bench) stage(root string, size int) error {
-	if err := makeTree(root, size, shape{whole: true}); err != nil {
+	if err := b.makeCheckout(root, size); err != nil {
 		return err
 	}
 	// The last copy is set aside, since removing it would slow the file system for the next.
@@ -71,6 +71,6 @@ func (b *bench) stage(root string, size int) error {
 	}
 	again := b.own("genindex stage site")
 	again.name += ", all current"
-	return measure(root, 5, fresh(command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}),
-		fresh(b.own("genindex stage site")), again)
+	copyAll := command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}
+	return measure(root, 5, b.withBase(fresh(copyAll), fresh(b.own("genindex stage site")), again)...)
 }

@@ -48,6 +48,8 @@ type shape struct {
 	whole  bool     // it also has the pages, scripts and snapshots that generating does not read
 	worker string   // if not empty, each page first waits for a worker with this script
 	layers []string // that its recipes are in, in turns
+
+	hasGitignores bool // one in each recipe
 }
 
 // makeTree writes a catalogue of n recipes with the proportions of the real
@@ -74,6 +76,9 @@ func makeTree(root string, n int, s shape) error {
 		write(dir+layout.Metadata, fmt.Sprintf(metadata, i, project))
 		if i%5 == 0 {
 			write(dir+layout.Roundtrip, fmt.Sprintf(roundtrip, project, i))
+		}
+		if s.hasGitignores {
+			write(dir+".gitignore", "*.log\n/tmp/\n")
 		}
 		if s.whole {
 			files := runnable(layers[i%len(layers)][0], project, i)
