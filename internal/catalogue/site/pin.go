@@ -16,29 +16,39 @@ import (
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// VersionPattern matches a version that is safe in a script or a Dockerfile.
-const VersionPattern = `[0-9A-Za-z](?:[0-9A-Za-z.+_-]*[0-9A-Za-z])?`
+// VersionPattern matches a version that is safe in a script or a Dockerfile. Python's may start with an epoch.
+const VersionPattern = `(?:\d+!)?[0-9A-Za-z](?:[0-9A-Za-z.+_-]*[0-9A-Za-z])?`
 
 // A Pin is where a recipe names the version of what it runs.
 type Pin struct {
 	Version string
 	Lines   []string // that have it, each after its place
 
-	pattern *regexp.Regexp
-	texts   map[string][]byte // of the files that have it, by their sources
+	files map[string]pinnedFile // by their sources
+}
+
+// A pinnedFile is one that has the pin.
+type pinnedFile struct {
+	data     []byte // as it is saved
+	text     []byte
+	mentions []mention
+}
+
+// A mention is where a text has the pin. It has offsets into that text.
+type mention struct {
+	start, versionStart, versionEnd int
+	digestStart, end                int // of an image's digest, which would overrule its tag; equal if there is none
 }
 
 // FindPin looks for a text, in which {} stands for the version, in the files that a recipe is run with.
 func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
-	before, after, _ := strings.Cut(text, "{}")
 	if strings.Count(text, "{}") != 1 {
-		return nil, finding.Failure{Cause: "the pin " + finding.Quote(text) + " needs one {}", Cure: `write it as in "lark=={}"`}
+		cause := "the pin " + finding.Quote(text) + " needs one {}"
+		return nil, finding.Failure{Cause: cause, Cure: `write it as in "lark=={}"`}
 	}
-	expression := "(" + regexp.QuoteMeta(before) + ")(" + VersionPattern + ")(" + regexp.QuoteMeta(after) + ")"
-	if startsWord, _ := regexp.MatchString(`^\w`, text); startsWord { // so that lark is not found in skylark
-		expression = `\b` + expression
-	}
-	pattern, err := regexp.Compile(expression)
+	before, after, _ := strings.Cut(text, "{}")
+	pattern, err := regexp.Compile(regexp.QuoteMeta(before) + "(" + VersionPattern + ")" + regexp.QuoteMeta(after) +
+		`(?:[\w.-]*(@sha256:[0-9a-f]+))?`)
 	if err != nil {
 		return nil, err
 	}
@@ -46,32 +56,50 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 	if err != nil {
 		return nil, err
 	}
-	pin, found := &Pin{pattern: pattern, texts: map[string][]byte{}}, map[string]bool{}
+	pin, versions := &Pin{files: map[string]pinnedFile{}}, map[string]bool{}
 	for _, f := range files {
-		data, _ := tree.ReadFile(p.FS, f.Source, document.MaxSource) // what is so large is no source
+		data, err := tree.ReadFile(p.FS, f.Source, document.MaxSource)
 		file := document.TextFile(f.Source, data)
-		if layout.IsRecord(f.Name) || !document.IsText(file.Text()) {
+		isSource := err == nil && !layout.IsRecord(f.Name) && bytes.IndexByte(file.Text(), 0) < 0
+		if !isSource {
 			continue
 		}
-		for _, m := range pattern.FindAllSubmatchIndex(file.Text(), -1) {
-			pin.Version = string(file.Text()[m[4]:m[5]])
-			pin.texts[f.Source] = file.Text()
-			found[pin.Version] = true
+		mentions := findMentions(pattern, file.Text())
+		for _, m := range mentions {
+			pin.Version = string(file.Text()[m.versionStart:m.versionEnd])
+			versions[pin.Version] = true
+			pin.files[f.Source] = pinnedFile{data, file.Text(), mentions}
 			pin.Lines = append(pin.Lines,
-				fmt.Sprintf("%s:%d: %s", f.Source, file.AtOffset(m[0]).Line, lineAround(file.Text(), m[0])))
+				fmt.Sprintf("%s:%d: %s", f.Source, file.AtOffset(m.start).Line, lineAround(file.Text(), m.start)))
 		}
 	}
 	switch {
-	case len(found) == 0:
+	case len(versions) == 0:
 		cause := fmt.Sprintf("the pin %s matches nothing in %s", finding.Quote(text), r.Dir)
 		return nil, finding.Failure{Cause: cause, Cure: "write it as the recipe has it"}
-	case len(found) > 1:
-		cause := "the pin matches " + finding.Join(slices.Sorted(maps.Keys(found)), "and")
-		return nil, finding.Failure{
-			Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines,
-		}
+	case len(versions) > 1:
+		cause := "the pin matches " + finding.Join(slices.Sorted(maps.Keys(versions)), "and")
+		return nil, finding.Failure{Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines}
 	}
 	return pin, nil
+}
+
+// endsLongerName matches a text whose last letter is within the name of a package, and is not its first.
+// So lark is not found in skylark, pytest-lark or @scope/lark.
+var endsLongerName = document.LazyRegexp(`(?:\w[-.]?|@[\w.-]+/)\w$`)
+
+func findMentions(pattern *regexp.Regexp, text []byte) (mentions []mention) {
+	const longestName = 214 // that npm takes
+	for _, m := range pattern.FindAllSubmatchIndex(text, -1) {
+		found := mention{start: m[0], versionStart: m[2], versionEnd: m[3], digestStart: m[1], end: m[1]}
+		if m[4] >= 0 {
+			found.digestStart = m[4]
+		}
+		if !endsLongerName().Match(text[max(found.start-longestName, 0) : found.start+1]) {
+			mentions = append(mentions, found)
+		}
+	}
+	return mentions
 }
 
 // filesThatRun returns those of a recipe's page, or else those of its image.
@@ -103,8 +131,24 @@ func lineAround(text []byte, offset int) string {
 // Edits returns the files that have the pin as they are with another version, by their sources.
 func (pin *Pin) Edits(version string) map[string][]byte {
 	edits := map[string][]byte{}
-	for source, text := range pin.texts {
-		edits[source] = pin.pattern.ReplaceAll(text, []byte("${1}"+version+"${3}"))
+	for source, f := range pin.files {
+		edits[source] = f.data
+		if version != pin.Version {
+			edits[source] = document.SavedLike(f.data, f.with(version))
+		}
 	}
 	return edits
+}
+
+// with returns the text with another version, and without the digests of the old one.
+func (f pinnedFile) with(version string) []byte {
+	var edited []byte
+	done := 0
+	for _, m := range f.mentions {
+		edited = append(edited, f.text[done:m.versionStart]...)
+		edited = append(edited, version...)
+		edited = append(edited, f.text[m.versionEnd:m.digestStart]...)
+		done = m.end
+	}
+	return append(edited, f.text[done:]...)
 }

@@ -43,3 +43,24 @@ func TestPin(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheVersionsBytesChange(t *testing.T) {
+	cases := map[string]string{
+		"widget==1.0 pytest-widget==1.0 a.widget==1.0 @o/widget==1.0 ${A:-widget==1.0} /widget==1.0": "" +
+			"widget==2.0 pytest-widget==1.0 a.widget==1.0 @o/widget==1.0 ${A:-widget==2.0} /widget==2.0",
+		"# caf\xe9\nwidget==1.0":              "# caf\xe9\nwidget==2.0",
+		"FROM widget==1.0@sha256:12ab AS one": "FROM widget==2.0 AS one",
+	}
+	after := testkit.Savings("é\nwidget==2.0\n")
+	for way, before := range testkit.Savings("é\nwidget==1.0\n") {
+		cases[before] = after[way]
+	}
+	for before, want := range cases {
+		plan, err := site.Load(sample.Open(t, files{comma + "/a.txt": before}), nil)
+		testkit.Must(t, err)
+		pin, err := plan.FindPin(plan.BySlug["abacus-locale-comma"], "widget=={}")
+		testkit.Must(t, err)
+		testkit.Equal(t, want, string(pin.Edits("2.0")[comma+"/a.txt"]))
+		testkit.Equal(t, before, string(pin.Edits("1.0")[comma+"/a.txt"]))
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -17,6 +18,23 @@ import (
 func Text(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither side can fail
 	return text
+}
+
+// SavedLike is the way back from [Text]: it returns text in the encoding of a file, with any byte order mark.
+func SavedLike(original, text []byte) []byte {
+	var saved encoding.Encoding
+	switch {
+	case bytes.HasPrefix(original, []byte("\xFF\xFE")):
+		saved = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(original, []byte("\xFE\xFF")):
+		saved = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case bytes.HasPrefix(original, []byte("\uFEFF")):
+		return append([]byte("\uFEFF"), text...)
+	default:
+		return text
+	}
+	data, _ := saved.NewEncoder().Bytes(text) // UTF-16 can hold any text
+	return data
 }
 
 // CheckNUL returns a finding at path if text starts as a wide encoding does that
