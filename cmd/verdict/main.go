@@ -6,7 +6,7 @@
 // Usage:
 //
 //	verdict run [SLUG|DIR...] [flags]
-//	verdict versions SLUG --pin TEXT (--from SOURCE | --list VERSIONS) [flags]
+//	verdict versions SLUG [--pin TEXT] [--from SOURCE | --list VERSIONS] [flags]
 //	verdict serve [flags]
 //	verdict publish [SLUG|DIR...] --tag TAG [flags]
 //	verdict capture (--image REF | --slug SLUG [--image REF] | --manifest FILE [--build]) [flags]

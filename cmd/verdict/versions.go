@@ -14,7 +14,7 @@ import (
 
 func newVersionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "versions SLUG --pin TEXT (--from SOURCE | --list VERSIONS)",
+		Use:   "versions SLUG [--pin TEXT] [--from SOURCE | --list VERSIONS]",
 		Short: "Find the releases that brought and fixed a recipe's bug",
 		Long: `Run a recipe on other releases of what it pins, and print an answer in Markdown.
 The tree is not changed. [versions.SLUG] in genindex.toml may give the pin and the source.
@@ -30,7 +30,9 @@ Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`
 	set.StringVar(&q.Source.Pin, "pin", "", "the `TEXT` that names the version in the recipe, with {} in its place")
 	set.StringVar(&q.Source.From, "from", "", "the `SOURCE` of the releases: "+settings.SourceForm)
 	set.StringSliceVar(&q.Source.List, "list", nil, "the `VERSIONS` themselves, oldest first")
-	set.BoolVar(&q.All, "all", false, "try every release, which shows a bug that came back")
+	set.StringVar(&q.Source.Since, "since", "", "leave out the releases below `VERSION`")
+	set.StringVar(&q.Source.Until, "until", "", "leave out the releases above `VERSION`")
+	set.BoolVar(&q.All, "all", false, "try every release, and presume nothing")
 	cmd.MarkFlagsMutuallyExclusive("from", "list")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		s, err := f.openTree(cmd)
@@ -39,30 +41,30 @@ Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`
 		}
 		q.Name = args[0]
 		q.Say = s.status.Say
-		history, err := q.Run(cmd.Context(), s.workspace, s.runner)
+		answer, err := q.Run(cmd.Context(), s.workspace, s.runner)
 		s.close()
 		if err != nil {
 			return err
 		}
-		given := cli.Given(cmd, "pin", "from", "list", "all", "browser", "confirm")
-		history.Command = strings.Join(append([]string{cmd.CommandPath(), history.Slug}, given...), " ")
-		return printAnswer(cmd, history, q.Collector.Dir)
+		given := cli.Given(cmd, "pin", "from", "list", "since", "until", "all", "browser", "confirm")
+		answer.Command = strings.Join(append([]string{cmd.CommandPath(), answer.Slug}, given...), " ")
+		return printAnswer(cmd, answer, q.Collector.Dir)
 	}
 	return cmd
 }
 
-func printAnswer(cmd *cobra.Command, history versions.History, dir string) error {
+func printAnswer(cmd *cobra.Command, answer versions.Answer, dir string) error {
 	var writeErr error
 	if dir != "" {
-		writeErr = history.Write(dir)
+		writeErr = answer.Write(dir)
 	}
-	cli.StepSummary(cmd, history.Markdown())
-	_, printErr := fmt.Fprint(cmd.OutOrStdout(), history.Markdown())
+	cli.StepSummary(cmd, answer.Markdown())
+	_, printErr := fmt.Fprint(cmd.OutOrStdout(), answer.Markdown())
 	if err := errors.Join(writeErr, printErr); err != nil {
 		return err
 	}
-	if history.IsFixed() {
+	if answer.IsFixed() {
 		return cli.ErrFailed
 	}
-	return history.Err
+	return answer.Err
 }

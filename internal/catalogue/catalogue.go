@@ -15,6 +15,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/recipe"
 )
@@ -85,4 +86,14 @@ func (c *Catalogue) LayerOf(name string) (l *recipe.Layer, entry string) {
 		}
 	}
 	return nil, ""
+}
+
+// VersionsOf returns a recipe's table under [versions]. Its source is by default the "upstream" of recipe.json.
+func (c *Catalogue) VersionsOf(r *recipe.Recipe) settings.Versions {
+	given := c.Versions[r.Slug]
+	upstream := func(key string) string { return r.Files.Metadata.Lookup(document.String, "upstream", key).Text }
+	if from := upstream("registry") + ":" + upstream("package"); given.From == "" && settings.IsSource(from) {
+		given.From = from
+	}
+	return given
 }

@@ -10,9 +10,10 @@ import (
 
 // Versions say how a recipe is run on other releases of what it pins.
 type Versions struct {
-	Pin  string // a text in which {} stands for the version
-	From string // where the releases are listed
-	At   finding.Place
+	Pin          string // a text in which {} stands for the version
+	From         string // where the releases are listed
+	Since, Until string // the oldest and the newest release that count, or ""
+	At           finding.Place
 }
 
 // SourceForm tells users what [IsSource] accepts.
@@ -30,8 +31,10 @@ func readVersions(o document.Fields, v *document.Value) Versions {
 		return Versions{}
 	}
 	o = o.Within(v)
-	o.Unknown(finding.Error, []string{"pin", "from"})
+	o.Unknown(finding.Error, []string{"pin", "from", "since", "until"})
 	o.Require("pin", `"lark=={}"`)
-	o.Require("from", `"pypi:lark"`)
-	return Versions{o.String("pin"), o.StringThat("from", IsSource, SourceForm), o.File.AtKey(v)}
+	return Versions{
+		Pin: o.String("pin"), From: o.StringThat("from", IsSource, SourceForm),
+		Since: o.String("since"), Until: o.String("until"), At: o.File.AtKey(v),
+	}
 }

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moby/buildkit/frontend/dockerfile/parser"
+
+	"github.com/vivarium-tools/genindex/internal/format/document"
+
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
 )
 
@@ -61,3 +65,12 @@ func (a *args) Get(name string) (string, bool) {
 }
 
 func (a *args) Keys() []string { return slices.Collect(maps.Keys(a.defaults)) }
+
+// DeclaresArg reports whether a Dockerfile has an ARG with a name, in any stage.
+func DeclaresArg(text []byte, name string) bool {
+	parsed, _ := parseUpToError(document.WithLF(document.Text(text)))
+	declares := func(word string) bool { return word == name || strings.HasPrefix(word, name+"=") }
+	return parsed != nil && slices.ContainsFunc(parsed.AST.Children, func(instruction *parser.Node) bool {
+		return strings.EqualFold(instruction.Value, "ARG") && slices.ContainsFunc(wordsOf(instruction), declares)
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -92,6 +93,10 @@ func unusedPins(c *site.Plan) {
 		if r := c.BySlug[name]; r != nil && c.IsPublished(r) {
 			if _, err := c.FindPin(r, given.Pin); err != nil {
 				c.Add(given.At.WarningOf(finding.UnusedPin, finding.FailureOf(err)).About(name))
+			}
+			if c.VersionsOf(r).From == "" {
+				c.Add(given.At.Warnf(finding.UnusedPin, `neither "from" nor the recipe's "upstream" lists its releases`).
+					WithCure(`add "from", which takes %s`, settings.SourceForm).About(name))
 			}
 		} else if !slices.Contains(allSlugs(c), name) {
 			c.Add(given.At.Warnf(finding.UnusedPin, "no recipe has the slug %q", name).WithCure("remove this table"))

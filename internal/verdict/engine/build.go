@@ -24,6 +24,7 @@ type Build struct {
 	Pull    string
 	NoCache bool
 	Labels  []string // each is KEY=VALUE
+	Args    []string // for ARG instructions; each is KEY=VALUE
 }
 
 // Build builds an image, and returns a reference that only this run
@@ -47,6 +48,9 @@ func (c Client) Build(ctx context.Context, b Build) (image, log string, err erro
 	}
 	for _, label := range b.Labels {
 		args = append(args, "--label", label)
+	}
+	for _, arg := range b.Args {
+		args = append(args, "--build-arg", arg)
 	}
 	if b.NoCache {
 		args = append(args, "--no-cache")

@@ -55,7 +55,7 @@ func (r *recipeRun) chooseRelease(ctx context.Context) (err error) {
 		return nil
 	}
 	r.trial, err = versions.Latest(ctx, r.plan, r.recipe, r.runner)
-	r.row.Release = r.trial.Release
+	r.row.Release = r.trial.Release.Version
 	return err
 }
 

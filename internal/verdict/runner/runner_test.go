@@ -67,7 +67,7 @@ func TestRetriesAndConfirmingRuns(t *testing.T) {
 		}},
 		{reproduced, "u!!", summary{
 			Counts: outcome.Counts{Unreproduced: 1}, Retried: 1, Cause: "failure 3",
-			Warnings: []string{"this was in run 2 of the 3 that confirm a fix"},
+			Warnings: []string{"this was in run 2, after a verdict"},
 		}},
 	} {
 		t.Run(c.runs, func(t *testing.T) {

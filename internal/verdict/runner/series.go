@@ -19,43 +19,41 @@ func (r *Runner) Run(ctx context.Context, t Target) outcome.Series {
 	return r.confirm(ctx, t, func() outcome.Run { return image.run(ctx) })
 }
 
-// confirm calls runOnce, and again for as long as that claims a fix which was not expected and is not yet confirmed.
-func (r *Runner) confirm(ctx context.Context, t Target, runOnce func() outcome.Run) outcome.Series {
-	needed := r.Config.Confirm
-	if t.Expected == contract.Unreproduced {
-		needed = 1
+// UntilBugOr returns the rule that there are enough runs once the bug has shown, or has not in so many.
+func UntilBugOr(runs int) func(outcome.Counts) bool {
+	return func(c outcome.Counts) bool { return c.Reproduced > 0 || c.Unreproduced >= runs }
+}
+
+// ruleFor returns the target's own rule, or else the one that confirms a fix which was not expected.
+func (r *Runner) ruleFor(t Target) func(outcome.Counts) bool {
+	switch {
+	case t.IsEnough != nil:
+		return t.IsEnough
+	case t.Expected == contract.Unreproduced:
+		return UntilBugOr(1)
 	}
-	var series outcome.Series
+	return UntilBugOr(r.Config.Confirm)
+}
+
+// confirm calls runOnce until there are enough runs, or one has no claim even after its retries.
+func (r *Runner) confirm(ctx context.Context, t Target, runOnce func() outcome.Run) (series outcome.Series) {
+	isEnough := r.ruleFor(t)
 	for {
 		run, failed := r.runWithRetries(ctx, runOnce)
 		series.Retried = append(series.Retried, failed...)
-		earlier, fixes := series.Run, series.Counts.Unreproduced
-		series.Run = run
-
-		switch run.Claim() {
-		case contract.Unreproduced:
-			series.Counts.Unreproduced++
-			if _, wasInDoubt := earlier.Outcome.(outcome.UnconfirmedFix); wasInDoubt {
-				series.Run = earlier
-			}
-			if series.Counts.Unreproduced < needed {
-				continue
-			}
-		case contract.Reproduced:
-			series.Counts.Reproduced++
-			if fixes > 0 {
-				series.Missed = &earlier
-				series.Warnings = append(series.Warnings,
-					fmt.Sprintf("the recipe is flaky: the bug showed in 1 of %d runs", fixes+1))
-			}
-		default:
-			if fixes > 0 {
-				series.Warnings = append(series.Warnings,
-					fmt.Sprintf("this was in run %d of the %d that confirm a fix", fixes+1, needed))
-			}
+		series.Add(run)
+		if run.Claim() == "" || isEnough(series.Counts) {
+			break
 		}
-		return series
 	}
+	counts := series.Counts
+	if series.Claim() == "" && counts.Total() > 0 {
+		series.Warnings = append(series.Warnings, fmt.Sprintf("this was in run %d, after a verdict", counts.Total()+1))
+	} else if counts.IsFlaky() {
+		series.Warnings = append(series.Warnings,
+			fmt.Sprintf("the recipe is flaky: the bug showed in %d of %d runs", counts.Reproduced, counts.Total()))
+	}
+	return series
 }
 
 // runWithRetries returns the last try, and the earlier ones, which have given no verdict.

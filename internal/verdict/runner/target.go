@@ -3,6 +3,7 @@ package runner
 import (
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/serve"
 )
@@ -13,7 +14,10 @@ type Target struct {
 	Image *Image
 
 	Expected contract.Verdict // unless this is "unreproduced", that word must be confirmed
-	ImageTag string           // what the snapshot calls it; by default its URL or its reference
+	// IsEnough, if not nil, says in place of Expected when there have been enough runs.
+	IsEnough func(outcome.Counts) bool
+
+	ImageTag string // what the snapshot calls it; by default its URL or its reference
 	// Release, if not empty, is the version that the recipe has been changed to run. The run must name it.
 	Release string
 }

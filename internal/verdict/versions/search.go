@@ -1,91 +1,173 @@
-// Package versions is "verdict versions": it lists the releases of what a recipe pins, and searches them
-// for those that have its bug.
 package versions
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 )
 
-// A Probe runs the recipe on a release. It returns "" if that gives no verdict.
-type Probe func(version string) contract.Verdict
+// stretchEnd is how many releases in a row must give no verdict before more are presumed not to run.
+const stretchEnd = 3
 
-// Search finds where the bug starts and ends around a release that has it. It tries the newest first, and none twice.
-func Search(releases []string, pinned int, probe Probe) {
-	bisect(releases[pinned+1:], probe)
-	older := slices.Clone(releases[:pinned])
-	slices.Reverse(older)
-	bisect(older, probe)
+// A Search finds the releases that have a bug, in few trials.
+type Search struct {
+	Tree   Tree
+	Pinned int // a release that has the bug
 }
 
-// bisect finds the first release without the bug, among those that lead away from one that has it.
-func bisect(away []string, probe Probe) {
-	isGap := make([]bool, len(away))
-	// The boundary is between low and high. What lies there is untried, or a gap.
-	low, high := 0, len(away)
-	for next := high - 1; next >= 0; next = middleOfLongestRun(isGap, low, high) {
-		switch probe(away[next]) {
-		case contract.Reproduced:
-			low = next + 1
-		case contract.Unreproduced:
-			high = next
-		default:
-			isGap[next] = true
+// Next returns the releases to try next, which do not depend on each other. It returns none when the search is over.
+func (s Search) Next(results Results) []int {
+	verdicts := s.Tree.Infer(results)
+	for _, step := range []func(Results, []contract.Verdict) []int{s.landmarks, s.boundaries, s.tips} {
+		next := slices.DeleteFunc(step(results, verdicts), results.isTried)
+		if len(next) > 0 {
+			slices.Sort(next)
+			return slices.Compact(next)
 		}
 	}
+	return nil
 }
 
-// middleOfLongestRun steps as far from the known gaps as it can, since gaps come together. With none left, it
-// returns -1.
-func middleOfLongestRun(isGap []bool, low, high int) int {
-	middle := -1
-	longest := 0
-	length := 0
-	for i := low; i < high; i++ {
-		length++
-		if isGap[i] {
-			length = 0
-		} else if length > longest {
-			middle = i - length/2
-			longest = length
+// landmarks are the oldest release, the newest, the first of each major version after the pinned one,
+// and the places where the way to the pinned one branches off.
+func (s Search) landmarks(results Results, _ []contract.Verdict) []int {
+	next := []int{0, s.Tree.Newest()}
+	majorOf := func(i int) string {
+		major, _, _ := strings.Cut(s.Tree.Releases[i].Version, ".")
+		return major
+	}
+	for i := s.Pinned + 1; i < s.Tree.Newest(); i++ {
+		if majorOf(i) != majorOf(i-1) {
+			next = append(next, i)
 		}
 	}
-	return middle
+	line, _ := s.Tree.lineOf(s.Pinned)
+	for line.Base != noRelease {
+		next = append(next, s.atOrAround(line.Base, results)...)
+		line, _ = s.Tree.lineOf(line.Base)
+	}
+	return next
 }
 
-// A Change is where the verdict differs between two releases that have one, and none between them has.
-type Change struct {
-	From, To string
-	HasBug   bool // To has, and From has not
-	IsExact  bool // there is no release between them
+// atOrAround returns a release or, if that gave no verdict, the nearest on each side of it that may give one.
+func (s Search) atOrAround(release int, results Results) (near []int) {
+	line, place := s.Tree.lineOf(release)
+	for _, direction := range []int{-1, +1} {
+		for distance := range stretchEnd {
+			i := place + direction*distance
+			if i >= 0 && i < len(line.Members) && !results.gaveNone(line.Members[i]) {
+				near = append(near, line.Members[i])
+				break
+			}
+		}
+	}
+	return near
 }
 
-// Changes returns them in the order of the releases. A release that has no verdict, or was not tried, is a gap.
-func Changes(releases []string, verdicts map[string]contract.Verdict) (changes []Change) {
-	last := -1
-	for i, version := range releases {
-		if verdicts[version] == "" {
+// boundaries returns a release for each gap, on any line, in which the result changes.
+func (s Search) boundaries(results Results, verdicts []contract.Verdict) (next []int) {
+	for _, line := range s.Tree.Lines {
+		if !slices.ContainsFunc(line.Members, results.isTried) {
 			continue
-		} else if last >= 0 && verdicts[version] != verdicts[releases[last]] {
-			changes = append(changes, Change{
-				releases[last], version, verdicts[version] == contract.Reproduced, last == i-1,
-			})
 		}
-		last = i
+		for i, g := range gapsOf(line, results, verdicts) {
+			release, isOpen := g.next(results)
+			if isOpen {
+				next = append(next, release)
+			} else if i == 0 && g.isBoundary() { // it starts at the base, whose verdict may be only presumed
+				next = append(next, s.atOrAround(line.Base, results)...)
+			}
+		}
 	}
-	return changes
+	return next
 }
 
-// Bounds returns the first release with the bug, and the first later one without it. Either is nil if that is
-// not known.
-func Bounds(changes []Change) (introduced, fixed *string) {
-	for i, c := range changes {
-		if c.IsExact && c.HasBug && i == 0 {
-			introduced = &c.To
-		} else if c.IsExact && !c.HasBug && i <= 1 {
-			fixed = &c.To
+// tips returns that of each side line that has had the bug, or is newer than the first release with it.
+// The bug may have been backported too.
+func (s Search) tips(_ Results, verdicts []contract.Verdict) (next []int) {
+	first := slices.Index(verdicts, contract.Reproduced)
+	for _, line := range s.Tree.Lines[1:] {
+		tip := line.Tip()
+		if tip >= first || s.Tree.Releases[tip].Published.After(s.Tree.Releases[first].Published) {
+			next = append(next, tip)
 		}
 	}
-	return introduced, fixed
+	return next
+}
+
+// A gap is the releases of a line between two verdicts, or between one and an end of the line.
+type gap struct {
+	before, after contract.Verdict // "" at an end
+	members       []int
+}
+
+func gapsOf(line Line, results Results, verdicts []contract.Verdict) (gaps []gap) {
+	var g gap
+	if line.Base != noRelease {
+		g.before = verdicts[line.Base]
+	}
+	for _, member := range line.Members {
+		if results[member] == "" {
+			g.members = append(g.members, member)
+			continue
+		}
+		g.after = results[member]
+		gaps = append(gaps, g)
+		g = gap{before: results[member]}
+	}
+	return append(gaps, g)
+}
+
+func (g gap) isBoundary() bool { return g.before != "" && g.after != "" && g.before != g.after }
+
+// next returns the release of the gap to try, if there is any.
+func (g gap) next(results Results) (release int, ok bool) {
+	isPresumed := g.before != "" && g.before == g.after
+	if isPresumed || len(g.members) == 0 {
+		return noRelease, false
+	}
+	forward, backward := g.members, slices.Clone(g.members)
+	slices.Reverse(backward)
+	var ways [][]int // into the gap, from each side that has a verdict
+	if g.before != "" {
+		ways = append(ways, forward)
+	}
+	if g.after != "" || g.before == "" { // with no verdict at all, the way is back from the tip
+		ways = append(ways, backward)
+	}
+	switch {
+	case g.after == "" && !results.isTried(backward[0]):
+		return noRelease, false // whether a tip is wanted is for [Search.tips] to say
+	case g.before == "" && g.after != "" && !results.isTried(forward[0]):
+		return forward[0], true
+	}
+
+	// Bisect the longest run of untried releases that borders on a verdict.
+	var longest []int
+	for _, way := range ways {
+		if untried := leading(way, func(r int) bool { return !results.isTried(r) }); len(untried) > len(longest) {
+			longest = untried
+		}
+	}
+	if len(longest) > 0 {
+		return longest[len(longest)/2], true
+	}
+	// Next to each verdict is a release that gave none. Step over it, unless so many come in a row.
+	for _, way := range ways {
+		if broken := len(leading(way, results.gaveNone)); broken < min(stretchEnd, len(way)) {
+			return way[broken], true
+		}
+	}
+	return noRelease, false
+}
+
+// leading returns the releases at the start of a list that pass a test.
+func leading(releases []int, passes func(int) bool) []int {
+	for i, release := range releases {
+		if !passes(release) {
+			return releases[:i]
+		}
+	}
+	return releases
 }

@@ -21,9 +21,13 @@ import (
 
 // An Image is what a build has made.
 type Image struct {
-	Files   map[string]string // the content of each file of its context, by its path there
-	Labels  map[string]string
-	NoCache bool // it was built so
+	Files  map[string]string // the content of each file of its context, by its path there
+	Labels map[string]string
+
+	// How it was built.
+	NoCache bool
+	Pull    string
+	Args    []string
 }
 
 // An Engine is an [engine.Engine] whose containers are a function. Its zero value finds the bug in every image.
@@ -90,7 +94,7 @@ func (*Engine) Version() string { return "Podman 4.3" }
 
 // Build implements [engine.Engine].
 func (e *Engine) Build(_ context.Context, b engine.Build) (ref, log string, err error) {
-	image := Image{Labels: map[string]string{}, NoCache: b.NoCache}
+	image := Image{Labels: map[string]string{}, NoCache: b.NoCache, Pull: b.Pull, Args: b.Args}
 	if image.Files, err = readContext(b.Context); err != nil {
 		return "", "", err
 	}
