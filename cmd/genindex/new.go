@@ -16,12 +16,14 @@ func newNewCommand() *cobra.Command {
 		Short: "Start a recipe from its layer's template",
 		Long: `Copy the layer's _template, or a small one of genindex's own, fill in its
 placeholders, and list what is left to do. ISSUE is an issue's URL, owner/repo#123,
-or a slug for a bug with no issue. With --root naming an empty directory, this
+or a slug for a bug with no issue. In an empty directory, and given --repo, this
 starts a new catalogue. Nothing is overwritten, and nothing is downloaded.`,
-		Example: "  genindex new https://github.com/nodejs/node/issues/70000 --layer 2 --base node:26-slim",
-		Args:    cli.OneArg("an issue's URL, owner/repo#123 or a slug"),
+		Example: `  genindex new https://github.com/nodejs/node/issues/70000 --layer 2 --base node:26-slim
+  genindex new lark-parser/lark#1585 --layer 2 --package pypi:lark@1.3.1 --repo example/bugs`,
+		Args: cli.OneArg("an issue's URL, owner/repo#123 or a slug"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			q.Issue = args[0]
+			q.Flags = cli.Given(cmd, "root")
 			return f.run(cmd, q.Run)
 		},
 	}
@@ -31,5 +33,7 @@ starts a new catalogue. Nothing is overwritten, and nothing is downloaded.`,
 	set.StringVar(&q.Slug, "slug", "", "the recipe's `SLUG` (default: the repository's name and the number)")
 	set.StringVar(&q.Title, "title", "", "the recipe's `TITLE` (default: owner/repo#123)")
 	set.StringVar(&q.Base, "base", "", "the `IMAGE` that its Dockerfile builds on")
+	set.StringVar(&q.Package, "package", "", "install `RELEASE` of a package: npm:NAME@VERSION or pypi:NAME@VERSION")
+	set.StringVar(&f.Repo, "repo", "", "the repository of a new catalogue, as `OWNER/NAME`")
 	return cmd
 }

@@ -17,13 +17,13 @@ import (
 func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 	t.Parallel()
 	for layer, c := range map[int]struct{ file, reproduction string }{
-		1: {"index.html", "return 0.1 + 0.2 !== 0.3;"},
-		2: {"repro.sh", "reproduced"},
+		1: {"index.html", "return { result: 0.1 + 0.2, wrong: 0.30000000000000004, right: 0.3 };"},
+		2: {"repro.sh", "result=1 wrong=1 right=2"},
 	} {
 		root, number := t.TempDir(), fmt.Sprint(os.Getpid(), layer)
 		slug := "abacus-" + strings.ReplaceAll(number, " ", "")
 		t.Cleanup(func() { _ = exec.Command("podman", "rmi", "localhost/verdict/"+slug).Run() }) // layer 1 has none
-		line := fmt.Sprintf(`genindex new https://github.com/o/%s --layer %d --root . --base %s --title '<b> "é"'`,
+		line := fmt.Sprintf(`genindex new https://github.com/o/%s --layer %d --repo o/r --base %s --title '<b> "é"'`,
 			strings.Replace(slug, "-", "/issues/", 1), layer, image(t, ""))
 		made := testkit.Run(t, root, 0, shell(t, line))
 		todo := regexp.MustCompile(`(?m)^(\S+/` + c.file + `):\d+:\d+: note: "TODO:"`).FindStringSubmatch(made.Stderr)
@@ -36,7 +36,11 @@ func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 		testkit.Write(t, root+"/"+todo[1], filled)
 		testkit.Run(t, root, 0, shell(t, "genindex lint --strict; verdict run --all-pages; genindex --strict"))
 		index := testkit.Read(t, root, "docs/site/public/api/recipes.json")
-		testkit.Contains(t, index, `"slug": "`+slug+`"`, `"title": "<b> \"é\""`)
+		testkit.Contains(t, index, `"slug": "`+slug+`"`, `"title": "<b> \"é\""`, "https://o.github.io/r/")
+
+		neither := strings.NewReplacer("result: 0.1 + 0.2", "result: 1", "result=1", "result=3").Replace(filled)
+		testkit.Write(t, root+"/"+todo[1], neither)
+		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout, "no-verdict", "neither the wrong result")
 	}
 }
 

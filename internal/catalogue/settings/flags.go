@@ -18,7 +18,7 @@ type Flags struct {
 	Overrides                 []string // each is SLUG=PROJECT
 	Exclude                   []string
 	Strict                    *bool
-	// MayBeEmpty lets Root name a directory that is empty, or not yet there.
+	// MayBeEmpty lets the root be a directory that is empty, or not yet there.
 	MayBeEmpty bool
 }
 

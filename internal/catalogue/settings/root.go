@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -72,9 +73,13 @@ func givenRoot(workDir string, flags Flags) (string, error) {
 	return root, nil
 }
 
-// IsEmpty reports whether a directory is missing, or holds only hidden names such as .git.
+// IsEmpty reports whether a directory is missing, or holds only what a fresh repository does:
+// a README, a licence, and hidden names such as .git.
 func IsEmpty(dir string) bool {
 	entries, err := os.ReadDir(dir)
-	isVisible := func(e fs.DirEntry) bool { return e.Name()[0] != '.' }
-	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(entries, isVisible)
+	isContent := func(e fs.DirEntry) bool {
+		stem, _, _ := strings.Cut(strings.ToUpper(e.Name()), ".")
+		return !slices.Contains([]string{"", "README", "LICENSE", "LICENCE"}, stem)
+	}
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(entries, isContent)
 }

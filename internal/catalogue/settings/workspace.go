@@ -43,6 +43,9 @@ func Open(flags Flags, getenv func(string) string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	if root == "" && flags.MayBeEmpty && IsEmpty(workDir) {
+		root = workDir
+	}
 	return (&Workspace{WorkDir: workDir, flags: flags, getenv: getenv}).At(root)
 }
 
@@ -78,6 +81,9 @@ func (w *Workspace) NeedTree() error {
 		return nil
 	}
 	cure := "run inside one, or pass --root"
+	if w.flags.MayBeEmpty {
+		cure += "; to start one, name a directory that is empty but for a README and dotfiles"
+	}
 	for dir := range disk.Upward(w.WorkDir) {
 		if disk.Exists(dir, layout.Manifest) {
 			manifest := w.Show(filepath.Join(dir, layout.Manifest))

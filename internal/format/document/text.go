@@ -57,6 +57,14 @@ func WithLF(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
+// EndingLinesLike returns added, whose lines end with LF, with CRLF if a file's text has that.
+func EndingLinesLike(text, added []byte) []byte {
+	if !bytes.Contains(text, []byte("\r\n")) {
+		return added
+	}
+	return bytes.ReplaceAll(added, []byte("\n"), []byte("\r\n"))
+}
+
 // IsText reports whether what [Text] has returned is text, and not the content of a binary file.
 func IsText(text []byte) bool { return utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 }
 

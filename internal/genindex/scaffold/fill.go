@@ -12,6 +12,9 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/markdown"
 )
 
+// values are those of a template's placeholders, by name. One that is not known is absent.
+type values map[string]string
+
 var placeholder = document.LazyRegexp(`\{\{([A-Z_]+)\}\}`)
 
 // fill returns the content of the file called name with its placeholders replaced, but for those in a place whose
@@ -21,8 +24,10 @@ func (v values) fill(name string, content []byte) []byte {
 	var filled []byte
 	done := 0
 	for _, m := range placeholder().FindAllStringSubmatchIndex(text, -1) {
-		value, ok := v[text[m[2]:m[3]]]
-		if isInert := value == "" || address.IsImage(value); !isInert { // no syntax reads anything into such a word
+		key := text[m[2]:m[3]]
+		value, ok := v[key]
+		// No syntax reads anything into a plain word. A package's name and version stand only in our own templates.
+		if isInert := value == "" || address.IsImage(value) || key == "PACKAGE" || key == "VERSION"; !isInert {
 			value = escape(name, text[:m[0]], value)
 			ok = value != ""
 		}

@@ -2,13 +2,11 @@ package scaffold
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -105,51 +103,4 @@ func reposOf(c *catalogue.Catalogue) map[string][]string {
 		}
 	}
 	return repos
-}
-
-// values are those of a template's placeholders, by name. One that is not known is absent.
-type values map[string]string
-
-func (v values) setDefault(name, value string) { v[name] = cmp.Or(v[name], value) }
-
-// valuesFor checks the request, and returns what it gives the placeholders.
-func (q Request) valuesFor(c *catalogue.Catalogue) (values, slug.Slug, error) {
-	b, err := parseBug(q.Issue)
-	if err != nil {
-		return nil, slug.Slug{}, err
-	}
-	name := cmp.Or(q.Slug, b.slug)
-	if name == "" {
-		if name, err = b.guessSlug(c); err != nil {
-			return nil, slug.Slug{}, err
-		}
-	}
-	parsed, err := slug.Parse(name, c.Overrides)
-	if err != nil {
-		return nil, parsed, err
-	}
-	issue := parsed.Issue
-	if b.Repo != "" || issue == 0 { // the number in any other URL is only a guess
-		issue, _ = strconv.ParseInt(b.Number, 10, 64) // one that is too large differs from the slug's
-	}
-	switch {
-	case parsed.Issue != 0 && parsed.Issue != issue:
-		return nil, parsed,
-			fmt.Errorf("the slug %s is that of issue %d, but the bug is issue %s", name, parsed.Issue, b.Number)
-	case !isOneLine(q.Title):
-		return nil, parsed, errors.New("--title must be one line of text")
-	case q.Base != "" && !address.IsImage(q.Base):
-		return nil, parsed, fmt.Errorf("--base must be an image, such as alpine:3.22, found %s", finding.Quote(q.Base))
-	}
-
-	title := name
-	if b.Repo != "" {
-		title = b.Repo + "#" + b.Number
-	}
-	v := values{
-		"SLUG": name, "PROJECT": parsed.Project, "ISSUE": strconv.FormatInt(issue, 10),
-		"ISSUE_URL": b.url, "TITLE": cmp.Or(strings.TrimSpace(q.Title), title), "BASE_IMAGE": q.Base,
-	}
-	maps.DeleteFunc(v, func(_, value string) bool { return value == "" })
-	return v, parsed, nil
 }

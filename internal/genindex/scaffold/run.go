@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -18,7 +19,10 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 	if err != nil {
 		return finding.Result{}, err
 	}
-	linted, _ := lint.Run(w, []string{made.Slug}) // the recipe is there, whatever else is wrong with the tree
+	var linted finding.Result
+	if withNewSettings, err := w.At(w.Root); err == nil { // the recipe is there, whatever else is wrong with the tree
+		linted, _ = lint.Run(withNewSettings, []string{made.Slug})
+	}
 	todo := slices.Concat(linted.Findings, made.Lacks)
 	for name, content := range made.Files {
 		if text := document.Text(content); document.IsText(text) {
@@ -29,7 +33,8 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 		todo[i].Severity = finding.Note
 	}
 	todo = finding.Sort(todo)
-	return finding.Result{Findings: todo, Summary: fmt.Sprintf(
-		`made %s, with %s left to do; then run "genindex lint %[3]s", "verdict run %[3]s" and "genindex"`,
-		w.Show(filepath.Join(w.Root, made.Dir)), finding.Count(len(todo), "thing"), made.Slug)}, nil
+	next := func(command ...string) string { return `"` + strings.Join(append(command, q.Flags...), " ") + `"` }
+	return finding.Result{Findings: todo, Summary: fmt.Sprintf("made %s, with %s left to do; then run %s, %s and %s",
+		w.Show(filepath.Join(w.Root, made.Dir)), finding.Count(len(todo), "thing"),
+		next("genindex", "lint", made.Slug), next("verdict", "run", made.Slug), next("genindex"))}, nil
 }

@@ -113,7 +113,7 @@ func TestNewRefusesAndLeavesNothing(t *testing.T) {
 	testkit.Equal(t, []string{"abacus-locale-comma", "file-1"}, testkit.Names(t, w.Root+"/src/layer2_docker"))
 
 	empty := t.TempDir()
-	fresh := sample.With(t, settings.Flags{Root: empty + "/new", MayBeEmpty: true})
+	fresh := sample.With(t, settings.Flags{Root: empty + "/new", Repo: "o/bugs", MayBeEmpty: true})
 	_, err := scaffold.Request{Issue: strings.Repeat("a", 300), Layer: 1}.Run(fresh)
 	testkit.Contains(t, fmt.Sprint(err), "cannot make")
 	testkit.Equal(t, nil, testkit.Names(t, empty))

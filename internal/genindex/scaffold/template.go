@@ -1,23 +1,15 @@
 package scaffold
 
 import (
-	"embed"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
-
-//go:embed builtin
-var builtin embed.FS
-
-// defaultBase is for our own template. A tree's keeps its placeholder.
-const defaultBase = "debian:13-slim"
 
 // A file is one of a template, or of the recipe that is made from it.
 type file struct {
@@ -26,14 +18,25 @@ type file struct {
 	mode    fs.FileMode
 }
 
-// builtinTemplate returns our own for a layer.
-func builtinTemplate(layer int) (*tree.Dir, error) {
-	if layer == 3 {
-		return nil, fmt.Errorf(
-			"layer 3 has no %s, and genindex has its own only for layers 1 and 2; add one, or copy a recipe",
-			layout.Template)
+// readOwnTemplate returns the files of a layer's _template.
+func readOwnTemplate(layer *tree.Dir) ([]file, error) {
+	template, err := layer.OpenDir(layout.Template)
+	if err != nil {
+		return nil, err
 	}
-	return tree.OpenDir(builtin, "builtin/layer"+strconv.Itoa(layer))
+	var files []file
+	if template != nil {
+		if files, err = readTemplate(template, nil); err != nil {
+			return nil, err
+		}
+	}
+	if files == nil {
+		return nil, fmt.Errorf("%s is empty; add its files, or remove it", layer.Join(layout.Template))
+	}
+	isGenerated := func(f file) bool { // the tree's build makes the pages from their source
+		return template.Has(layout.PageSource) && (f.name == layout.Page || f.name == layout.JapanesePage)
+	}
+	return slices.DeleteFunc(files, isGenerated), nil
 }
 
 // readTemplate returns the files in and below dir, to which it has come by way of the directories above.

@@ -18,33 +18,35 @@ type newDir struct {
 	files []file
 }
 
-// writeDirs makes all the directories, and those above them, or else none.
-func writeDirs(dirs []newDir) (err error) {
-	var parents, written []string
-	defer func() {
-		if err == nil {
-			return
-		}
-		for _, dir := range written {
-			_ = os.RemoveAll(dir) // the error that led here is the one to report
-		}
-		slices.SortFunc(parents, func(a, b string) int { return len(b) - len(a) })
-		for _, dir := range parents {
-			_ = os.Remove(dir) // another run may have put something there
-		}
-	}()
-	for _, dir := range dirs {
-		for above := range disk.Upward(filepath.Dir(dir.path)) {
-			if _, err := os.Lstat(above); errors.Is(err, fs.ErrNotExist) {
-				parents = append(parents, above)
-			}
-		}
-		if err := dir.write(); err != nil {
-			return fmt.Errorf("cannot make %s: %w", dir.path, err)
-		}
-		written = append(written, dir.path)
+// write makes a recipe's directory and replaces the shared files, or else leaves nothing behind.
+func write(dir newDir, shared []disk.File) error {
+	newParents := missingAbove(dir.path)
+	for _, f := range shared {
+		newParents = append(newParents, missingAbove(f.Path)...)
 	}
-	return nil
+	err := dir.write()
+	if err != nil {
+		err = fmt.Errorf("cannot make %s: %w", dir.path, err)
+	} else if err = disk.Write(shared...); err != nil {
+		_ = os.RemoveAll(dir.path) // the error that led here is the one to report
+	}
+	if err != nil {
+		slices.SortFunc(newParents, func(a, b string) int { return len(b) - len(a) })
+		for _, parent := range newParents {
+			_ = os.Remove(parent) // another run may have put something there
+		}
+	}
+	return err
+}
+
+// missingAbove returns the directories above an absolute path that do not exist.
+func missingAbove(path string) (missing []string) {
+	for above := range disk.Upward(filepath.Dir(path)) {
+		if _, err := os.Lstat(above); errors.Is(err, fs.ErrNotExist) {
+			missing = append(missing, above)
+		}
+	}
+	return missing
 }
 
 // write fills a hidden directory and renames it, so that no half of a recipe is ever seen. A rename replaces

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -134,11 +133,7 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 		return f.Code == string(finding.UnknownKey)
 	})
 
-	written := f.Root.Encode()
-	if bytes.Contains(f.Text(), []byte("\r\n")) {
-		written = bytes.ReplaceAll(written, []byte("\n"), []byte("\r\n"))
-	}
-	return written, c.plan.Refuse(log, "cannot record in "+name)
+	return document.EndingLinesLike(f.Text(), f.Root.Encode()), c.plan.Refuse(log, "cannot record in "+name)
 }
 
 func addProof(roundtrip *document.Value, source string, unfixed, fixed contract.Snapshot) {

@@ -1,0 +1,29 @@
+const { readFileSync } = require("node:fs");
+const { inspect, isDeepStrictEqual } = require("node:util");
+
+// Returns the result that it has got, the wrong one that shows the bug, and the right one. For example:
+//
+//   return { result: library.round(1.005, 2), wrong: 1, right: 1.01 };
+//
+// Any other result, and any error, is no verdict. If the bug is an error, catch it and return its message.
+async function reproduce(library) {
+  throw new Error("TODO: replace this line with the reproduction");
+}
+
+function end(exitCode, message) {
+  console.error(message);
+  process.exit(exitCode);
+}
+
+async function main() {
+  const installed = JSON.parse(readFileSync(`${__dirname}/node_modules/{{PACKAGE}}/package.json`, "utf8"));
+  console.log(installed.name, installed.version);
+  const { result, wrong, right } = await reproduce(require("{{PACKAGE}}"));
+  console.log("result:", inspect(result, { depth: null }));
+  if (isDeepStrictEqual(wrong, right)) end(3, "reproduce() must return a wrong and a right result that differ");
+  if (isDeepStrictEqual(result, wrong)) end(0, "verdict=reproduced");
+  if (isDeepStrictEqual(result, right)) end(1, "verdict=unreproduced");
+  end(3, "that is neither the wrong result nor the right one");
+}
+
+main().catch((error) => end(3, error));
