@@ -105,7 +105,7 @@ func testInstall(t *testing.T, tarballs []string) {
 }
 
 func testLauncher(t *testing.T, tarballs []string, engine string) {
-	p := newProject(t, testkit.Repo("testdata/catalogue"), registry(t, tarballs...), "npm", "node", "bun")
+	p := newProject(t, testkit.Repo("testdata/catalogue"), registry(t, tarballs...), "npm", "node", "bun", "git")
 	const genindex, verdict = "node_modules/.bin/genindex", "node_modules/.bin/verdict"
 	p.run(t, 0, "npm", "add", "--omit=optional", mainName)
 	testkit.Contains(t, p.run(t, 2, engine, genindex).Stderr,

@@ -109,7 +109,7 @@ func TestCompare(t *testing.T) {
 		out := testkit.Run(t, filepath.Dir(original), 0, cmd)
 		testkit.Contains(t, out.Stdout,
 			"| Exit code | 0 | 1 |\n"+
-				"| Image | a&#124;b &#96;c&#96;&#92;n&#60;i&#62; | "+fixed+" |\n"+
+				"| Image | a\\|b \\`c\\`\\\\n\\<i> | "+fixed+" |\n"+
 				"| Digest |  | sha256:",
 			"> ````text\n> @@ -0,0 +1,4 @@\n> +::error::x\n> +```\n> +\\x1b[2J|\n> +verdict=unreproduced\n> ````\n",
 			"The expectation was met", "the bug showed in 0 of 5 runs")
