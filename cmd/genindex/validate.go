@@ -21,10 +21,10 @@ func newValidateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [PATH...]",
 		Short: "Check Vivarium documents against their full schemas",
-		Long: `Check recipes.json, recipe.json, roundtrip.json, preview.json, verdict.json,
-*-verdict.json and manifest.toml. A directory is searched, and "-" is standard
-input. With no path, the tree is searched, or the current directory if there is
-no tree.`,
+		Long: `Check recipes.json, recipe.json, roundtrip.json, affected.json, preview.json,
+verdict.json, *-verdict.json and manifest.toml. A directory is searched, and "-"
+is standard input. With no path, the tree is searched, or the current directory
+if there is no tree.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return f.run(cmd, validate.Request{Paths: paths, Kind: kinds[kindName], Stdin: cmd.InOrStdin()}.Run)
 		},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,7 +77,8 @@ func printComparison(cmd *cobra.Command, result compare.Result) error {
 		err = cli.ErrFailed
 	}
 	if result.Recorded != "" {
-		cli.Say(cmd, `recorded in %s; the index needs generating, so run "genindex"`, result.Recorded)
+		generate := strings.Join(append([]string{"genindex"}, cli.Given(cmd, "root")...), " ")
+		cli.Say(cmd, `recorded in %s; the index needs generating, so run "%s"`, result.Recorded, generate)
 	}
 	return err
 }

@@ -134,7 +134,7 @@ func TestRecordChecksItsFileFirst(t *testing.T) {
 		out := testkit.Run(t, root, 2, exec.Command("verdict", append(args, "--browser=/absent")...))
 		testkit.Contains(t, out.Stderr, mention)
 	}
-	refuses("and there is none")
+	refuses("needs the issue")
 	testkit.Write(t, path, roundtripOf(slug, "almost"))
 	refuses(`"status" must be`)
 	testkit.Write(t, path, strings.Replace(roundtripOf(slug, "draft"), "1.5", "12345678901234567890", 1))

@@ -40,6 +40,8 @@ verdict, or none was chosen; else 0.`,
 		"write verdict.json into each recipe that a container ran")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		opts.Choice.Names = args
+		// An argument for the engine may hold a secret, so no report repeats one.
+		opts.Flags = cli.Given(cmd, "root", "browser", "allow-failed", "engine", "pull", "unreproduced-exit", "timeout")
 		return runRecipes(cmd, &f, opts)
 	}
 	return cmd

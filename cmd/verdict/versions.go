@@ -17,7 +17,7 @@ func newVersionsCommand() *cobra.Command {
 		Use:   "versions SLUG [--pin TEXT] [--from SOURCE | --list VERSIONS]",
 		Short: "Find the releases that brought and fixed a recipe's bug",
 		Long: `Run a recipe on other releases of what it pins, and print an answer in Markdown.
-The tree is not changed. [versions.SLUG] in genindex.toml may give the pin and the source.
+Only --record changes the tree. [versions.SLUG] in genindex.toml may give the pin and the source.
 Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`,
 		Example: "  verdict versions lark-1585 --pin 'lark=={}' --from pypi:lark",
 		Args:    cli.OneArg("the slug of a recipe"),
@@ -33,6 +33,7 @@ Exit codes: 0 the newest release has the bug; 1 it is fixed there; 2 no answer.`
 	set.StringVar(&q.Source.Since, "since", "", "leave out the releases below `VERSION`")
 	set.StringVar(&q.Source.Until, "until", "", "leave out the releases above `VERSION`")
 	set.BoolVar(&q.All, "all", false, "try every release, and presume nothing")
+	set.BoolVar(&q.Record, "record", false, "write the answer into the recipe, as affected.json")
 	cmd.MarkFlagsMutuallyExclusive("from", "list")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		s, err := f.openTree(cmd)
@@ -60,7 +61,7 @@ func printAnswer(cmd *cobra.Command, answer versions.Answer, dir string) error {
 	}
 	cli.StepSummary(cmd, answer.Markdown())
 	_, printErr := fmt.Fprint(cmd.OutOrStdout(), answer.Markdown())
-	if err := errors.Join(writeErr, printErr); err != nil {
+	if err := errors.Join(answer.NotRecorded, writeErr, printErr); err != nil {
 		return err
 	}
 	if answer.IsFixed() {

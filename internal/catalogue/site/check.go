@@ -48,7 +48,7 @@ func (c *Checker) CheckURLs(r *recipe.Recipe, log *finding.Log) {
 	if r.Layer == 3 {
 		log.Add(noSnapshot.WithCure(`make one with "verdict run --replay --write-snapshots", and commit it`))
 	} else if isBuilt {
-		log.Add(noSnapshot.WithCure(`make one with "verdict publish" before staging`))
+		log.Add(noSnapshot.WithCure(`make one first, with "verdict run %s --write-snapshots"`, r.Slug))
 	}
 }
 

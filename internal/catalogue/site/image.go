@@ -14,7 +14,8 @@ import (
 )
 
 // BuildDir returns the directory that a recipe's image is built from, without what stays private.
-// Unlike the site, an image keeps dotfiles, but for .env and .git.
+// Unlike the site, an image keeps dotfiles, but for .env and .git. It never has affected.json,
+// so that recording an answer changes no image.
 func (p *Plan) BuildDir(r *recipe.Recipe) (builddir.Dir, error) {
 	defer p.privacy.git.Close()
 	rules := p.privacy
@@ -37,6 +38,10 @@ func (p *Plan) BuildDir(r *recipe.Recipe) (builddir.Dir, error) {
 		below, isBelow := strings.CutPrefix(name, top+"/")
 		if !isBelow || err != nil {
 			return err
+		}
+		if below == layout.Affected {
+			dir.Omit = append(dir.Omit, below)
+			return nil
 		}
 		ruling, err := rules.judge(name, e.IsDir())
 		if err != nil || ruling.why == "" || ruling.mayHoldPublic {

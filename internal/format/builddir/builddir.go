@@ -11,6 +11,7 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/format/dockerfile"
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
@@ -20,7 +21,7 @@ type Dir struct {
 	Dockerfile string            // the absolute path of that file, which is directly in it
 	Shown      string            // the Dockerfile as a message names it
 	Root       string            // the absolute path of the tree that it is in, or "" if it stands alone
-	Omit       []string          // the private paths, which the image may not have
+	Omit       []string          // what the image may not have: the private paths, and affected.json
 	Edits      map[string][]byte // what a trial has in place of some files
 	ToLF       []string          // the files whose CRLF becomes LF
 }
@@ -54,11 +55,11 @@ func (d Dir) ReadDockerfile() []byte {
 	return text
 }
 
-// Withheld returns those of the omitted paths that a step of the build would otherwise have taken.
+// Withheld returns those of the private paths that a step of the build would otherwise have taken.
 func (d Dir) Withheld() []string {
 	isTaken := d.taken()
 	return slices.DeleteFunc(slices.Clone(d.Omit), func(name string) bool {
-		return !isTaken(name) || d.steersBuild(name)
+		return !isTaken(name) || d.steersBuild(name) || name == layout.Affected
 	})
 }
 

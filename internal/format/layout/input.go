@@ -9,7 +9,7 @@ import (
 func IsInputName(name string) bool {
 	name = strings.ToLower(name)
 	switch name {
-	case "readme.md", Metadata, Roundtrip, Preview, Japanese, Domain, Pin, Settings:
+	case "readme.md", Metadata, Roundtrip, Affected, Preview, Japanese, Domain, Pin, Settings:
 		return true
 	}
 	ok, _ := path.Match("*.schema.json", name)

@@ -42,6 +42,7 @@ const (
 	Dockerfile   = "Dockerfile"
 	Trace        = "trace.url"
 	Snapshot     = "verdict.json"
+	Affected     = "affected.json"
 )
 
 // Files in a layer's directory.
@@ -61,6 +62,11 @@ const (
 // IsOfRecipes reports whether a path from the top of the site is among the recipes or their translations.
 func IsOfRecipes(name string) bool {
 	return strings.HasPrefix(strings.TrimPrefix(name, Translations), Repro)
+}
+
+// IsStaged reports whether a path from the top of the site is one at which genindex may write.
+func IsStaged(name string) bool {
+	return IsOfRecipes(name) || name == Page || name == SiteAPI+Recipes || name == SiteAPI+Projects
 }
 
 // Layer returns the N of a name of the form layer<N>_*, and whether it has that form.

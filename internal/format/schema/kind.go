@@ -30,6 +30,7 @@ var (
 	Index     = &Kind{Name: "index", Limit: document.MaxIndex, file: layout.Recipes, one: "index", other: "indexes"}
 	Recipe    = &Kind{Name: "recipe", Limit: document.MaxFile, file: layout.Metadata}
 	Roundtrip = &Kind{Name: "roundtrip", Limit: document.MaxFile, file: layout.Roundtrip}
+	Affected  = &Kind{Name: "affected", Limit: document.MaxFile, file: layout.Affected}
 	Preview   = &Kind{Name: "preview", Limit: document.MaxFile, file: layout.Preview}
 
 	Manifest = &Kind{
@@ -41,7 +42,7 @@ var (
 	Envelope = &Kind{file: "envelope"} // a page's, which is no file
 	Guests   = &Kind{file: "guests"}   // a part of recipe.json
 
-	Kinds = []*Kind{Index, Recipe, Roundtrip, Preview, Manifest, Snapshot}
+	Kinds = []*Kind{Index, Recipe, Roundtrip, Affected, Preview, Manifest, Snapshot}
 )
 
 func (k *Kind) stem() string { return strings.TrimSuffix(k.file, path.Ext(k.file)) }

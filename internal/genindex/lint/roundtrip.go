@@ -12,7 +12,7 @@ func roundtripMismatch(r *subject) {
 	hasPair := unfixed != "" && fixed != ""
 	claimsFix := status.Text == contract.Verified || status.Text == contract.UpstreamOpen ||
 		status.Text == contract.Merged
-	const cure = `prove the fix with "verdict compare --record", or set the status to "verifying"`
+	const cure = `prove the fix, with the --record of "verdict compare", or set the status to "verifying"`
 	switch {
 	case status.Text == contract.Verified && !hasPair:
 		r.log.Add(status.At.Errorf(finding.RoundtripMismatch,

@@ -30,6 +30,7 @@ var recipeRules = []rule[*subject]{
 	{[]finding.Code{finding.CRLFScript}, "no script reaches a build with CRLF line ends", crlfScripts},
 	{[]finding.Code{finding.SnapshotMismatch},
 		"a snapshot is the recipe's, and says what is expected", snapshotMismatch},
+	{[]finding.Code{finding.SlugMismatch}, "affected.json is the recipe's own", affectedMismatch},
 }
 
 // treeRules set the recipes beside each other, and beside the tree's settings.

@@ -41,6 +41,8 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	testkit.Must(t, err)
 	snapshot, err := document.ParseJSON("", []byte(`{"verdict": "reproduced", "exit_code": 1}`))
 	testkit.Must(t, err)
+	affected, err := document.ParseJSON("", []byte(`{"slug": "b-1"}`))
+	testkit.Must(t, err)
 	check := func(want []finding.Code, found []finding.Finding) {
 		got := map[finding.Code]bool{}
 		for _, f := range found {
@@ -51,8 +53,8 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range recipeRules {
 		var log finding.Log
 		for _, r := range plan.Recipes {
-			snapshots := map[string]*document.File{dir + "a-2/verdict.json": snapshot}
-			rule.check(newSubject(&site.Checker{Plan: plan}, r, snapshots, &log))
+			documents := map[string]*document.File{dir + "a-2/verdict.json": snapshot, dir + "a-2/affected.json": affected}
+			rule.check(newSubject(&site.Checker{Plan: plan}, r, documents, &log))
 		}
 		check(rule.codes, log.Findings)
 	}

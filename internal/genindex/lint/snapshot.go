@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"github.com/vivarium-tools/genindex/internal/catalogue"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -19,3 +20,5 @@ func snapshotMismatch(r *subject) {
 			WithCure(`capture it again, or change "expected_verdict"`))
 	}
 }
+
+func affectedMismatch(r *subject) { r.log.OK(catalogue.CheckAffected(r.Recipe, r.affected)) }

@@ -12,14 +12,17 @@ import (
 // A subject is what a rule for one recipe is given. A file or a key that is missing reads as empty.
 type subject struct {
 	*recipe.Recipe
-	plan     *site.Checker
-	dir      *tree.Dir
-	snapshot *document.File
-	log      *finding.Log
+	plan               *site.Checker
+	dir                *tree.Dir
+	snapshot, affected *document.File
+	log                *finding.Log
 }
 
 func newSubject(plan *site.Checker, r *recipe.Recipe, documents map[string]*document.File, log *finding.Log) *subject {
-	return &subject{r, plan, r.Files.Remembering(), documents[r.Files.Join(layout.Snapshot)], log}
+	return &subject{
+		Recipe: r, plan: plan, dir: r.Files.Remembering(), log: log,
+		snapshot: documents[r.Files.Join(layout.Snapshot)], affected: documents[r.Files.Join(layout.Affected)],
+	}
 }
 
 // pageName returns the file in which the author writes the page. What a build makes of it is not linted.

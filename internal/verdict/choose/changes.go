@@ -58,9 +58,11 @@ func isGitRules(name string) bool {
 	return path.Base(name) == ".gitignore" || path.Base(name) == ".gitattributes"
 }
 
-// Without returns the changes but for that of one file.
-func (c Changes) Without(name string) Changes {
-	c.paths = slices.DeleteFunc(slices.Clone(c.paths), func(changed string) bool { return changed == name })
+// Without returns the changes but for those of some files.
+func (c Changes) Without(names ...string) Changes {
+	c.paths = slices.DeleteFunc(slices.Clone(c.paths), func(changed string) bool {
+		return slices.Contains(names, changed)
+	})
 	return c
 }
 

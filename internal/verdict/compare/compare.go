@@ -44,6 +44,8 @@ type Result struct {
 	// If a record was asked for, one of these is set.
 	Recorded    string // the file
 	NotRecorded error
+	// CouldRecord says that none was asked for, and that the same request would make one.
+	CouldRecord bool
 }
 
 // A SideError says that one side has no verdict.
@@ -95,6 +97,7 @@ func (q Request) Run(ctx context.Context, r *runner.Runner) (Result, error) {
 	if err := files.write(result, c.originalFile); err != nil {
 		return Result{}, err
 	}
+	result.CouldRecord = c.wouldRecord(result)
 	err = c.recordProof(&result)
 	return result, err
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -118,7 +119,7 @@ func TestGoldenComparison(t *testing.T) {
 		})
 	}
 	result := Result{
-		Slug: "abacus-locale-comma", Expected: contract.Unreproduced,
+		Slug: "abacus-locale-comma", Expected: contract.Unreproduced, CouldRecord: true,
 		Original: new(side(contract.Reproduced, 0, "2", "a\nb\n")),
 		Branch: outcome.Series{
 			Run: side(contract.Unreproduced, 1, "9", "a\n"+testkit.Hostile), Counts: outcome.Counts{Unreproduced: 5},
@@ -189,4 +190,31 @@ func TestOneImageProvesNothing(t *testing.T) {
 	q.OriginalImage = q.BranchImage
 	_, err = q.Run(t.Context(), nil)
 	testkit.Contains(t, fmt.Sprint(err), "one image")
+}
+
+func TestRecordCreatesARoundtripWhereTheIssueIsKnown(t *testing.T) {
+	for readme, issue := range map[string]string{
+		"# o/a#2": "https://github.com/o/a/issues/2",
+		"# o/a#2\nLike https://example.com/issues/9.\nSee <https://example.com/o/a/-/issues/2>": "https://example.com/o/a/-/issues/2",
+		"# A\nLike https://example.com/issues/9":                                                "",
+	} {
+		q := request(t, "a-2")
+		dir := q.Finder.Place.Root + "/src/layer2_x/a-2/"
+		testkit.Must(t, os.Remove(dir+"roundtrip.json"))
+		testkit.Write(t, dir+"README.md", readme)
+		q.BranchSource = branchWith(t, testkit.Files{"lib/run.sh": "new"})
+		q.Record = false
+		result, err := q.Run(t.Context(), runnerWith(t, enginetest.InTurn("ru")))
+		testkit.Must(t, err)
+		testkit.Equal(t, issue != "", strings.Contains(result.Markdown(), "`--record`"))
+
+		q.Record = true
+		_, err = q.Run(t.Context(), runnerWith(t, enginetest.InTurn("ru")))
+		if issue == "" {
+			testkit.Fails(t, err, `roundtrip.json with "upstream_issue"`)
+			continue
+		}
+		testkit.Must(t, err)
+		testkit.Contains(t, testkit.Read(t, dir, "roundtrip.json"), `"upstream_issue": "`+issue, `"verified"`)
+	}
 }

@@ -18,7 +18,6 @@ type view struct {
 	IsMet bool
 	// OriginalHasNoBug says that the comparison proves nothing, whatever was expected.
 	OriginalHasNoBug bool
-	CouldRecord      bool
 	Errors           []string // of a branch that claims a fix
 }
 
@@ -31,8 +30,6 @@ func (r Result) Markdown() string {
 		v.OriginalHasNoBug = r.Original.Claim() == contract.Unreproduced
 	}
 	v.Flip = render.NewFlip(before, sideShown(r.Branch.Run))
-	_, whyNoProof := proofOf(r)
-	v.CouldRecord = whyNoProof == nil && r.Recorded == ""
 	if r.Branch.Claim() == contract.Unreproduced {
 		v.Errors = r.Branch.Errors()
 	}

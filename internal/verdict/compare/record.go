@@ -102,9 +102,9 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	name := c.recipe.Dir + "/" + layout.Roundtrip
 	data, err := tree.ReadFile(c.plan.FS, name, schema.Roundtrip.Limit)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil,
-			fmt.Errorf("--record needs %s, and there is none; add it with the status %q", name, contract.Verifying)
-	} else if err != nil {
+		data, err = c.newRoundtrip()
+	}
+	if err != nil {
 		return nil, err
 	}
 	f, err := document.ParseJSON(name, data)
@@ -134,6 +134,37 @@ func (c *comparison) withProof(unfixed, fixed contract.Snapshot) ([]byte, error)
 	})
 
 	return document.EndingLinesLike(f.Text(), f.Root.Encode()), c.plan.Refuse(log, "cannot record in "+name)
+}
+
+// newRoundtrip returns a roundtrip.json for a recipe that has none.
+func (c *comparison) newRoundtrip() ([]byte, error) {
+	issue := c.plan.IssueURL(c.recipe)
+	if issue == "" {
+		return nil, finding.Failure{
+			Cause: "--record needs the issue of " + c.recipe.Slug + ", and neither its README nor its title names one",
+			Cure:  `add ` + c.recipe.Files.Join(layout.Roundtrip) + ` with "upstream_issue"`,
+		}
+	}
+	return document.Value{Kind: document.Object, Items: []document.Value{
+		document.Int("schema_version", 1), document.Str("slug", c.recipe.Slug),
+		document.Str("upstream_issue", issue), document.Str("status", contract.Verifying),
+	}}.Encode(), nil
+}
+
+// wouldRecord reports whether the same request, with Record set, would record what this one has found.
+func (c comparison) wouldRecord(result Result) bool {
+	if _, err := proofOf(result); err != nil || c.Record {
+		return false
+	}
+	c.Record = true
+	if c.findRecipe() != nil || c.checkOwner(result.Original) != nil {
+		return false
+	}
+	if c.BranchSource != "" {
+		_, err := c.branchSource()
+		return err == nil
+	}
+	return true
 }
 
 func addProof(roundtrip *document.Value, source string, unfixed, fixed contract.Snapshot) {

@@ -73,7 +73,8 @@ func (j *job) chooseImage(ctx context.Context, r *recipe.Recipe) (release, error
 		return release{}, err
 	}
 	name, tags := target.ImageName(j.opts.Prefix, r.Slug), j.opts.Tags
-	if j.changes != nil && !j.changes.Without(r.Files.Join(layout.Snapshot)).InRecipe(r) {
+	records := []string{r.Files.Join(layout.Snapshot), r.Files.Join(layout.Affected)}
+	if j.changes != nil && !j.changes.Without(records...).InRecipe(r) {
 		t.ImageTag = name + ":" + target.Latest
 		published, err := j.runner.PullPublished(ctx, t.ImageTag)
 		switch {

@@ -11,6 +11,8 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/testkit"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
+	"github.com/vivarium-tools/genindex/internal/verdict/page"
 )
 
 var yes, no = new(contract.Reproduced), new(contract.Unreproduced)
@@ -51,14 +53,13 @@ func TestHeadlineTellsTheWorstNewsFirst(t *testing.T) {
 }
 
 func TestPageLinksOnlyToTheWeb(t *testing.T) {
-	given, derived := brokenRow, fineRow
-	given.IssueURL = "https://example.com/1"
-	given.SourceURL = "https://example.com/src"
-	derived.IssueURL = "javascript:alert(1)"
-	derived.Title = "o/r#2"
-	testkit.Contains(t, written(t, "report.html", Report{Rows: []Row{given, derived}}),
-		`"https://example.com/1">upstream`, `"https://example.com/src">source`,
-		`"https://github.com/o/r/issues/2">upstream`, "&lt;b&gt;|")
+	row := fineRow
+	row.SourceURL = "https://example.com/src"
+	for _, link := range []string{"https://example.com/1", "javascript:alert(1)"} {
+		row.TakeOther(outcome.Series{Run: outcome.Run{Outcome: outcome.Verdict{}, Page: &page.Report{UpstreamURL: link}}})
+	}
+	testkit.Contains(t, written(t, "report.html", Report{Rows: []Row{brokenRow, row}}),
+		`"https://example.com/1">upstream`, `"https://example.com/src">source`, "&lt;b&gt;|")
 }
 
 func TestJUnit(t *testing.T) {

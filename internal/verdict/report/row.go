@@ -8,8 +8,8 @@ import (
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
+	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
-	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/page"
 	"github.com/vivarium-tools/genindex/internal/verdict/render"
@@ -59,7 +59,8 @@ type Row struct {
 	Title     string `json:"-"`
 	Dir       string `json:"-"` // from the root
 	SourceURL string `json:"-"`
-	IssueURL  string `json:"-"` // as its roundtrip.json or its page gives it, or ""
+	IssueURL  string `json:"-"` // as its page or its files give it, or ""
+	Cures     Cures  `json:"-"`
 
 	Notes []string `json:"-"` // what else there is to say
 	// Flip, if not nil, shows the run that contradicts what was expected or published.
@@ -71,12 +72,21 @@ type Row struct {
 	evidence   evidence
 }
 
+// Cures say what to do about a verdict that was not expected.
+type Cures struct{ IfFixed, IfBack string }
+
+// pinnedCures are for a recipe that has run as it is written. That says nothing of any other release.
+var pinnedCures = Cures{
+	IfFixed: `pin a release that has the bug, or set "expected_verdict" to "unreproduced" in recipe.json`,
+	IfBack:  `if the recipe pins a release that has the bug, set "expected_verdict" to "reproduced" in recipe.json`,
+}
+
 // RowOf returns the row of a recipe that is still to be run.
 func RowOf(plan *site.Plan, r *recipe.Recipe) Row {
 	return Row{
 		Slug: r.Slug, Layer: r.Layer, Title: r.Title, Expected: contract.Expected(r.ExpectedVerdict),
 		Dir: r.Dir, SourceURL: plan.URLs.SourceOf(r.Dir),
-		IssueURL: r.Files.Roundtrip.Lookup(document.String, "upstream_issue").Text,
+		IssueURL: plan.IssueURL(r), Cures: pinnedCures,
 	}
 }
 
@@ -143,10 +153,10 @@ func (r *Row) Take(s outcome.Series) {
 
 func (r *Row) takeVerdict(s outcome.Series, v outcome.Verdict) {
 	if v.Word() == contract.Reproduced {
-		r.takeClaim(s, "tell upstream that the bug is back")
+		r.takeClaim(s, r.Cures.IfBack)
 		return
 	}
-	r.takeClaim(s, "find the release that fixed it: verdict versions "+r.Slug)
+	r.takeClaim(s, r.Cures.IfFixed)
 	if r.Status == Unexpected {
 		r.Note("confirmed by %s in a row", finding.Count(s.Counts.Unreproduced, "run"))
 	}
@@ -184,7 +194,9 @@ func (r *Row) TakeOther(s outcome.Series) {
 	r.takeSetbacks(s)
 	if s.Page != nil {
 		r.FailedRequests = append(r.FailedRequests, s.Page.FailedRequests...)
-		r.IssueURL = cmp.Or(r.IssueURL, s.Page.UpstreamURL)
+	}
+	if s.Page != nil && address.IsWeb(s.Page.UpstreamURL) {
+		r.IssueURL = s.Page.UpstreamURL
 	}
 }
 
@@ -204,6 +216,20 @@ func (r *Row) takeSetbacks(s outcome.Series) {
 	} else {
 		r.Note("on try %d, after no verdict: %s", len(s.Retried)+1, s.Retried[0].Failure().Cause)
 	}
+}
+
+// TakeWorse makes one row of two for the same recipe. It has the worse news, and the other's as a note.
+func (r *Row) TakeWorse(other Row) {
+	worse, lesser := *r, other
+	if other.kind().rank() < r.kind().rank() {
+		worse = other
+		lesser = *r
+	}
+	worse.Published = cmp.Or(worse.Published, lesser.Published)
+	lesser.Message = lesser.message()
+	worse.Note("%s: %s", cmp.Or(lesser.Release, "as pinned"), lesser.Summary())
+	worse.hasWarning = worse.hasWarning || lesser.hasWarning
+	*r = worse
 }
 
 // Lose takes back the status of a recipe whose verdict could not be put to use, as by a push that has failed.

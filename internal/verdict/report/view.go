@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
-	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/contract"
 )
 
@@ -181,14 +180,6 @@ func (r *Row) Summary() string {
 		return string(*r.Verdict)
 	}
 	return string(*r.Verdict) + "; " + r.Message
-}
-
-// IssueLink returns where a recipe's bug is reported, or "".
-func (r *Row) IssueLink() string {
-	if address.IsWeb(r.IssueURL) {
-		return r.IssueURL
-	}
-	return address.IssueInTitle(r.Title).URL()
 }
 
 // Screenshot returns where the picture of the row's page is in the directory of the reports, or "".

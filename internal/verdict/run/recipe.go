@@ -2,7 +2,10 @@ package run
 
 import (
 	"context"
+	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue"
+	"github.com/vivarium-tools/genindex/internal/format/contract"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
 	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/report"
@@ -14,8 +17,9 @@ import (
 // A recipeRun fills in the row of one recipe.
 type recipeRun struct {
 	*job
-	recipe *recipe.Recipe
-	row    *report.Row
+	recipe     *recipe.Recipe
+	row        *report.Row
+	isOfLatest bool // it runs the newest release, and not the pinned one
 
 	trial versions.Trial // the zero value runs the recipe as it is pinned
 	last  outcome.Run    // that has given its verdict, or failed to
@@ -23,7 +27,14 @@ type recipeRun struct {
 
 func (j *job) recipeTask(r *recipe.Recipe) report.Task {
 	return report.Task{Row: report.RowOf(j.plan, r), Do: func(ctx context.Context, row *report.Row) {
-		(&recipeRun{job: j, recipe: r, row: row}).steps(ctx)
+		_, hasPin := j.plan.Versions[r.Slug]
+		isOfLatest := j.opts.Latest && hasPin && j.plan.IsPublished(r) && r.Layer != 3
+		asPinned := *row
+		(&recipeRun{job: j, recipe: r, row: row, isOfLatest: isOfLatest}).steps(ctx)
+		if isOfLatest && j.opts.Drift { // the site shows the pinned release, so that must be run too
+			(&recipeRun{job: j, recipe: r, row: &asPinned}).steps(ctx)
+			row.TakeWorse(asPinned)
+		}
 	}}
 }
 
@@ -48,11 +59,22 @@ func (r *recipeRun) steps(ctx context.Context) {
 
 func (r *recipeRun) checkSource(context.Context) error { return target.Check(r.plan, r.recipe) }
 
-// chooseRelease makes the run one of the newest release, under --latest.
-func (r *recipeRun) chooseRelease(ctx context.Context) (err error) {
-	_, hasPin := r.plan.Versions[r.recipe.Slug]
-	if !r.opts.Latest || !hasPin || !r.plan.IsPublished(r.recipe) || r.recipe.Layer == 3 {
+// chooseRelease finds the newest release, and what is expected of it, for a run of that.
+func (r *recipeRun) chooseRelease(ctx context.Context) error {
+	if !r.isOfLatest {
 		return nil
+	}
+	recorded, err := catalogue.AffectedBy(r.recipe)
+	if err != nil {
+		return err
+	}
+	if recorded != nil && !recorded.NewestHasBug() {
+		r.row.Expected = contract.Unreproduced
+	}
+	record := strings.Join(append([]string{"verdict", "versions", r.recipe.Slug, "--record"}, r.opts.Flags...), " ")
+	r.row.Cures = report.Cures{
+		IfFixed: "find the release that fixed it: " + record,
+		IfBack:  "tell upstream that the bug is back, and since which release: " + record,
 	}
 	r.trial, err = versions.Latest(ctx, r.plan, r.recipe, r.runner)
 	r.row.Release = r.trial.Release.Version
@@ -72,6 +94,7 @@ func (r *recipeRun) takeVerdict(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.Expected = r.row.Expected
 	r.trial.Apply(&t)
 	if t.Page != nil {
 		t.Page.IsThorough = r.opts.AllPages

@@ -23,6 +23,7 @@ type Options struct {
 	Pages        []string // directories with a page that is no recipe
 	ChangedSince string   // a ref of Git's, or "" for all recipes
 	Collector    report.Collector
+	Flags        []string // that a command which the report offers needs, to run the recipes in the same way
 
 	Latest, AllPages, Build, Replay, Drift, WriteSnapshots bool
 }

@@ -127,8 +127,8 @@ func TestRowTellsOfEveryRun(t *testing.T) {
 		"!":   "failure 3; tried 3 times",
 		"!!r": "on try 3, after no verdict: failure 1",
 		"ur":  "warning: the recipe is flaky: the bug showed in 1 of 2 runs",
-		"u": "unreproduced, but reproduced was expected; find the release that fixed it: verdict versions a-2; " +
-			"confirmed by 5 runs in a row",
+		"u": "unreproduced, but reproduced was expected; pin a release that has the bug, " +
+			`or set "expected_verdict" to "unreproduced" in recipe.json; ` + "confirmed by 5 runs in a row",
 	} {
 		with := fakes{Engine: enginetest.InTurn(runs), Config: runner.Config{Retries: 2}}
 		testkit.Equal(t, want, runTree(t, sample.Tree(t, sample.Recipes("2_x/a-2")), Options{}, with).Rows[0].Message)

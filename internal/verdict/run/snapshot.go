@@ -43,10 +43,10 @@ func (r *recipeRun) readSnapshot() error {
 	return nil
 }
 
-// checkDrift compares a layer 2 verdict with the one that the site shows, under --drift.
+// checkDrift compares the layer 2 verdict of the pinned release with the one that the site shows, under --drift.
 func (r *recipeRun) checkDrift(ctx context.Context) error {
 	now, ok := r.containerVerdict()
-	if !ok || !r.opts.Drift || r.recipe.Layer != 2 {
+	if !ok || !r.opts.Drift || r.isOfLatest || r.recipe.Layer != 2 {
 		return nil
 	}
 	ctx, cancel := r.runner.Config.WithTimeout(ctx)

@@ -22,6 +22,8 @@ type Answer struct {
 
 	Command string `json:"-"` // that finds it again
 	Err     error  `json:"-"` // why it is not known whether the newest release has the bug
+	// NotRecorded is why an answer that was to be recorded could not be written.
+	NotRecorded error `json:"-"`
 
 	history                history
 	packageName, recipeURL string

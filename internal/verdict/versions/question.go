@@ -25,6 +25,7 @@ type Question struct {
 	Name      string // a slug or a directory
 	Source    Source
 	All       bool
+	Record    bool // a whole answer in the recipe's affected.json
 	Collector report.Collector
 	Say       func(string) // is told what happens; calls may overlap
 }
@@ -68,7 +69,11 @@ func (q Question) Run(ctx context.Context, w *settings.Workspace, with *runner.R
 	if i.tried[pinned].verdict == contract.Reproduced {
 		i.tryOthers(ctx, pinned)
 	}
-	return i.answer(context.Cause(ctx), declaresReleased(asPinned)), nil
+	answer := i.answer(context.Cause(ctx), declaresReleased(asPinned))
+	if q.Record && answer.Err == nil {
+		answer.NotRecorded = i.record(answer)
+	}
+	return answer, nil
 }
 
 // findRecipe returns the recipe with its target, unless it cannot be run on other releases.
@@ -136,6 +141,7 @@ func (i *inquiry) try(ctx context.Context, release int, isEnough func(outcome.Co
 	trial, row := Trial{i.listing.Releases[release], i.subject}, report.RowOf(i.plan, i.recipe)
 	row.Release = trial.Release.Version
 	row.Expected = contract.Reproduced
+	row.Cures = report.Cures{} // either verdict is only an answer
 	var result tried
 	result.row = i.Collector.Finish(ctx, report.Task{Row: row, Do: func(ctx context.Context, row *report.Row) {
 		t, err := target.OfRecipe(i.plan, i.recipe)

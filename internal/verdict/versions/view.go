@@ -170,7 +170,7 @@ func (a Answer) sideLineFacts() []fact {
 
 func (a Answer) rangeFacts() []fact {
 	h := a.history
-	facts := []fact{{Before: "Affected: " + joinRanges(a.Ranges) + "."}}
+	facts := []fact{{Before: "Affected: " + contract.JoinRanges(a.Ranges) + "."}}
 	if a.IsFixed() {
 		facts = append(facts, fact{Before: capitalize(a.newest()) + " does not have the bug."})
 	}
@@ -185,14 +185,6 @@ func (a Answer) rangeFacts() []fact {
 
 func capitalize(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
-func joinRanges(ranges []contract.Range) string {
-	var all []string
-	for _, r := range ranges {
-		all = append(all, r.String())
-	}
-	return strings.Join(all, ", ")
-}
-
 func (a Answer) method() []string {
 	h := a.history
 	sentences := []string{fmt.Sprintf("It was tried on %d of %s.", len(a.tried),
@@ -205,7 +197,7 @@ func (a Answer) method() []string {
 		return isTried && t.verdict == "" || h.verdicts[release] == ""
 	}
 	if ranges := h.listing.ranges(hasNone); len(ranges) > 0 {
-		sentences = append(sentences, "No verdict: "+joinRanges(ranges)+".")
+		sentences = append(sentences, "No verdict: "+contract.JoinRanges(ranges)+".")
 	}
 	if h.listing.Shape == Undated {
 		sentences = append(sentences, "The source gives no dates, so backports were not looked for.")

@@ -38,7 +38,7 @@ var Pending = Page{Loaded: true, Meta: "v1", HasElement: true, Shown: "pending",
 // Settled returns a page that keeps the contract, for an issue of a project. Its envelope has result, which is JSON.
 func Settled(v contract.Verdict, project string, issue int, result string) Page {
 	envelope := fmt.Sprintf(`{"contract": "v1", "result": %s,
-		"bug": {"project": %q, "issue": %d, "upstream_url": "https://example.com/issue"},
+		"bug": {"project": %q, "issue": %d, "upstream_url": "https://example.com/abacus/issues/42"},
 		"runtime": {"name": "browser", "version": "x", "extras": {}},
 		"timing": {"started_at": "2026-01-31T12:00:00Z", "finished_at": "2026-01-31T12:00:00Z", "duration_ms": 7}}`,
 		result, project, issue)
