@@ -16,7 +16,7 @@ import (
 // This file drops from a heading's source what a reader does not see as its
 // text: images, comments, and the links and tags that hold nothing else.
 
-// maxMarkup bounds the brackets and backticks of a heading, since goldmark may
+// maxMarkup bounds the brackets and backticks of a heading or another block, since goldmark may
 // read the rest of it for each.
 const maxMarkup = 1000
 

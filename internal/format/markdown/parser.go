@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -15,7 +16,9 @@ import (
 // would take seconds. BenchmarkRead has them all.
 
 // blockParser has no inline parsers: a title is the heading's source.
-var blockParser = sync.OnceValue(func() parser.Parser {
+var blockParser = sync.OnceValue(func() parser.Parser { return newBlockParser() })
+
+func newBlockParser() parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, b := range blocks {
 		if b.Value == parser.NewListParser() || b.Value == parser.NewBlockquoteParser() {
@@ -26,14 +29,30 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		parser.WithBlockParsers(blocks...),
 		parser.WithParagraphTransformers(util.Prioritized(definitionGuard{}, 0)),
 	)
+}
+
+// wholeParser also reads what is within a block, and GitHub's tables, bare links and struck text.
+var wholeParser = sync.OnceValue(func() parser.Parser {
+	inline := append(parser.DefaultInlineParsers(),
+		util.Prioritized(extension.NewStrikethroughParser(), 500), util.Prioritized(extension.NewLinkifyParser(), 999))
+	for i := range inline {
+		inline[i].Value = markupGuard{inline[i].Value.(parser.InlineParser)}
+	}
+	p := newBlockParser()
+	p.AddOptions(
+		parser.WithInlineParsers(inline...),
+		parser.WithParagraphTransformers(util.Prioritized(tableGuard{extension.NewTableParagraphTransformer()}, 200)),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+	)
+	return p
 })
 
 // parse returns the blocks of source from start on, and the offset of the
 // first that is nested too deep, or -1. Blocks after that one mean nothing.
-func parse(source []byte, start int, context parser.Context) (doc ast.Node, tooDeep int) {
+func parse(p parser.Parser, source []byte, start int, context parser.Context) (doc ast.Node, tooDeep int) {
 	reader := blankGuard{text.NewReader(source)}
 	reader.Advance(start)
-	doc = blockParser().Parse(reader, parser.WithContext(context))
+	doc = p.Parse(reader, parser.WithContext(context))
 	if offset, ok := context.Get(tooDeepKey).(int); ok {
 		return doc, offset
 	}
@@ -123,4 +142,55 @@ func (definitionGuard) Transform(p *ast.Paragraph, reader text.Reader, pc parser
 		lines.SetSliced(next, lines.Len())
 	}
 	parser.LinkReferenceParagraphTransformer.Transform(p, reader, pc)
+}
+
+// A markupGuard leaves as text the markup of a block after the first maxMarkup characters of it.
+type markupGuard struct{ parser.InlineParser }
+
+type markupCount struct {
+	block ast.Node
+	seen  int
+}
+
+var markupKey = parser.NewContextKey()
+
+func (g markupGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	count := pc.ComputeIfAbsent(markupKey, func() any { return new(markupCount) }).(*markupCount)
+	if count.block != parent {
+		*count = markupCount{block: parent}
+	}
+	if util.IsPunct(block.Peek()) {
+		count.seen++
+	}
+	if count.seen > maxMarkup {
+		return nil
+	}
+	return g.InlineParser.Parse(parent, block, pc)
+}
+
+func (g markupGuard) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+	if closer, ok := g.InlineParser.(parser.CloseBlocker); ok {
+		closer.CloseBlock(parent, block, pc)
+	}
+}
+
+// A tableGuard leaves as text the tables of a document after the first maxCells cells. goldmark fills
+// each short row up with cells, so that a few lines could make millions.
+type tableGuard struct{ parser.ParagraphTransformer }
+
+const maxCells = 10_000
+
+var cellsKey = parser.NewContextKey()
+
+func (g tableGuard) Transform(p *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	mostBars := 0
+	for i := range p.Lines().Len() {
+		line := p.Lines().At(i)
+		mostBars = max(mostBars, bytes.Count(line.Value(reader.Source()), []byte("|")))
+	}
+	cells := pc.ComputeIfAbsent(cellsKey, func() any { return new(int) }).(*int)
+	*cells += mostBars * p.Lines().Len()
+	if mostBars > 0 && *cells <= maxCells {
+		g.ParagraphTransformer.Transform(p, reader, pc)
+	}
 }

@@ -45,7 +45,7 @@ func findTitle(path string, data []byte) (Title, error) {
 	isCut := len(data) > int(document.MaxReadme)
 	start, isOpen := frontMatter(s.text)
 	if !isCut || !isOpen { // what follows the start of front matter may or may not be a heading
-		s.blocks(parse(s.text, start, s.definitions))
+		s.blocks(parse(blockParser(), s.text, start, s.definitions))
 	}
 	if isCut && !s.fault.isSet() && (s.title == "" || s.end == len(s.text)) {
 		return Title{}, finding.At(path).Errorf(finding.TooLarge,

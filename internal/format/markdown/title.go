@@ -1,4 +1,4 @@
-// Package markdown takes a recipe's title from its README, and writes text as Markdown.
+// Package markdown takes a recipe's title from its README, renders the rest as HTML, and writes text as Markdown.
 //
 // goldmark decides what is a heading.
 package markdown
