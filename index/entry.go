@@ -1,9 +1,6 @@
 package index
 
 import (
-	"cmp"
-	"strconv"
-
 	"github.com/vivarium-tools/genindex/internal/format/address"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/layout"
@@ -34,12 +31,12 @@ func entry(r *recipe.Recipe, site address.Site) document.Value {
 	if p := r.Preview; p != nil {
 		if p.Pull > 0 {
 			m.add(document.Int("pull", p.Pull))
-			m.text("pull_url", "https://github.com/"+p.Repository+"/pull/"+strconv.FormatInt(p.Pull, 10))
+			m.text("pull_url", p.PullURL())
 		}
 		m.text("commit", p.Commit)
-		m.text("commit_url", "https://github.com/"+cmp.Or(p.Source, p.Repository)+"/commit/"+p.Commit)
+		m.text("commit_url", p.CommitURL())
 		m.text("title", r.Title)
-		m.text("preview_url", "https://sign-in."+p.Domain+"/"+r.Slug+"/")
+		m.text("preview_url", p.URL(r.Slug))
 	} else {
 		m.text("title", r.Title)
 		m.text("page_url", site.Pages+r.PageDir())

@@ -24,6 +24,16 @@ type Row struct {
 	Details     []Detail // in the order of projects.json
 }
 
+// Text returns the detail with the given key, or "".
+func (r Row) Text(key string) string {
+	for _, detail := range r.Details {
+		if detail.Key == key {
+			return detail.Text
+		}
+	}
+	return ""
+}
+
 // A Detail is a text of a row that is not empty.
 type Detail struct{ Key, Text string }
 

@@ -6,7 +6,9 @@
 package recipe
 
 import (
+	"cmp"
 	"encoding/json"
+	"strconv"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -85,6 +87,22 @@ type Preview struct {
 	Commit     string
 	Pull       int64  // 0 if there is none
 	Domain     string // where the layer's previews are served
+}
+
+// URL returns where the preview of the recipe with the given slug runs.
+func (p *Preview) URL(slug string) string { return "https://sign-in." + p.Domain + "/" + slug + "/" }
+
+// CommitURL returns where GitHub shows the commit.
+func (p *Preview) CommitURL() string {
+	return "https://github.com/" + cmp.Or(p.Source, p.Repository) + "/commit/" + p.Commit
+}
+
+// PullURL returns where GitHub shows the pull request, or "" if there is none.
+func (p *Preview) PullURL() string {
+	if p.Pull == 0 {
+		return ""
+	}
+	return "https://github.com/" + p.Repository + "/pull/" + strconv.FormatInt(p.Pull, 10)
 }
 
 // A Finding is one problem with one input. Its fields are:

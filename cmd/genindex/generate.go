@@ -41,7 +41,7 @@ Exit codes: 0 done, 1 invalid input or stale index, 2 could not do the job.`,
 	f.declareBuild(cmd)
 	cmd.Flags().BoolVar(&stdout, "stdout", false, "print recipes.json and write nothing")
 	cmd.AddCommand(newNewCommand(), newCheckCommand(), newValidateCommand(), newLintCommand(), newStageCommand(),
-		newDiffCommand())
+		newSiteCommand(), newDiffCommand())
 	return cmd
 }
 

@@ -11,6 +11,7 @@
 //	genindex check [flags]
 //	genindex validate [flags] [PATH...]
 //	genindex lint [flags] [SLUG...]
+//	genindex site [flags] DIR
 //	genindex stage [flags] DIR
 //	genindex diff [flags] BASE
 //

@@ -10,27 +10,39 @@ import (
 )
 
 func newStageCommand() *cobra.Command {
-	var f flags
-	var staging stage.Request
-	cmd := &cobra.Command{
+	return staging(stage.Request{}, &cobra.Command{
 		Use:   "stage DIR",
-		Short: "Lay the recipes out in a built site, where the index says they are",
+		Short: "Lay the recipes out in a site that something else has built",
 		Long: `Copy each listed recipe to DIR/repro/<project>/<path>/, with its layer's shared
 directories beside it, and write a page for each redirect. What Git ignores is left
 out, unless it is a build's product. What an earlier run has written, and has since
 left the tree, is removed. Nothing is copied if generating would fail.`,
-		Args: cli.OneArg("the directory of the built site"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
-				status := cli.NewStatus(cmd, !f.quiet)
-				defer status.Close()
-				staging.Dir = args[0]
-				staging.Progress = status.Set
-				return staging.Run(w)
-			})
-		},
-	}
+	})
+}
+
+func newSiteCommand() *cobra.Command {
+	return staging(stage.Request{IsWholeSite: true}, &cobra.Command{
+		Use:   "site DIR",
+		Short: "Build the catalogue's whole site",
+		Long: `Do what "genindex stage" does, and add a home page, a page for each project, and
+both index files under api/. A page that something else has put at such a path stays.`,
+	})
+}
+
+// staging makes a command do the request in the directory that is its argument.
+func staging(q stage.Request, cmd *cobra.Command) *cobra.Command {
+	var f flags
 	f.declareBuild(cmd)
-	cmd.Flags().BoolVar(&staging.ListLeftOut, "list-left-out", false, "name each private file, and say why it is one")
+	cmd.Flags().BoolVar(&q.ListLeftOut, "list-left-out", false, "name each private file, and say why it is one")
+	cmd.Args = cli.OneArg("the directory of the site")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		return f.run(cmd, func(w *settings.Workspace) (finding.Result, error) {
+			status := cli.NewStatus(cmd, !f.quiet)
+			defer status.Close()
+			q.Dir = args[0]
+			q.Progress = status.Set
+			return q.Run(w)
+		})
+	}
 	return cmd
 }

@@ -15,8 +15,8 @@ func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve a tree's pages on loopback, as they will be deployed",
-		Long: `Serve what "genindex stage" would publish, and the index under api/, until an
-interrupt. The first line of standard output is the URL, which lists the recipes.
+		Long: `Serve what "genindex site" would publish, with the findings on its pages, until an
+interrupt. The first line of standard output is the URL of the home page.
 Every change to the tree shows on the next reload.`,
 		Args: cli.NoArgs,
 	}

@@ -48,6 +48,7 @@ var suites = map[string]suite{
 	"pages":    {"40,400", (*bench).pages},
 	"pyodide":  {"8", (*bench).pyodide},
 	"serve":    {"10000", (*bench).serve},
+	"site":     {"1000,10000", (*bench).site},
 	"stage":    {"10000", (*bench).stage},
 }
 

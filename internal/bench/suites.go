@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/vivarium-tools/genindex/internal/disk"
 	"github.com/vivarium-tools/genindex/internal/format/schema"
@@ -57,20 +58,26 @@ func (b *bench) stage(root string, size int) error {
 	if err := b.makeCheckout(root, size); err != nil {
 		return err
 	}
-	// The last copy is set aside, since removing it would slow the file system for the next.
-	copies := 0
-	fresh := func(c command) command {
-		c.before = func(root string) error {
-			copies++
-			// There is none at first.
-			_ = os.Rename(filepath.Join(root, "site"), filepath.Join(root, fmt.Sprint("site", copies)))
-			syscall.Sync()
-			return nil
-		}
-		return c
-	}
 	again := b.own("genindex stage site")
 	again.name += ", all current"
 	copyAll := command{name: "cp -R src site", args: []string{"cp", "-R", "src", "site"}}
-	return measure(root, 5, b.withBase(fresh(copyAll), fresh(b.own("genindex stage site")), again)...)
+	return measure(root, 5, b.withBase(copyAll.onEmptySite(), b.own("genindex stage site").onEmptySite(), again)...)
+}
+
+func (b *bench) site(root string, size int) error {
+	if err := b.makeCheckout(root, size); err != nil {
+		return err
+	}
+	return measure(root, 5, b.own("genindex stage site").onEmptySite(), b.own("genindex site site").onEmptySite())
+}
+
+// onEmptySite sets the last site aside before each run. Removing it would slow the file system for the next.
+func (c command) onEmptySite() command {
+	c.before = func(root string) error {
+		aside := filepath.Join(root, fmt.Sprint("site", time.Now().UnixNano()))
+		_ = os.Rename(filepath.Join(root, "site"), aside) // there is none at first
+		syscall.Sync()
+		return nil
+	}
+	return c
 }

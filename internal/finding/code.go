@@ -88,6 +88,7 @@ const (
 	DeadReference  Code = "dead-reference"
 	BadRedirect    Code = "bad-redirect"
 	SharedConflict Code = "shared-conflict"
+	NotRendered    Code = "not-rendered"
 	NoTranslation  Code = "no-translation"
 	LFSPointer     Code = "lfs-pointer"
 	LeftOut        Code = "left-out"
@@ -109,7 +110,7 @@ var (
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle,
 		NoMetadata, NoOverlay, Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue,
 		DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand, RoundtripMismatch, NoProjectRow,
-		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
+		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation, NotRendered,
 		LFSPointer, LeftOut, UnusedPin, IgnoredRecipe, CRLFScript,
 	}
 )

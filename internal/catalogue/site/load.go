@@ -80,7 +80,7 @@ func (p *Plan) addRecipes() error {
 	}
 	var gitErr atomic.Pointer[error]
 	p.Inspect(func(r *recipe.Recipe, log *finding.Log) {
-		if r.HasPage() && gitErr.Load() == nil {
+		if r.IsListed() && gitErr.Load() == nil {
 			if err := p.listRecipe(r, log); err != nil {
 				gitErr.Store(&err)
 			}
@@ -110,7 +110,15 @@ func (p *Plan) listRecipe(r *recipe.Recipe, log *finding.Log) error {
 			WithCure("add it to Git, or exclude it"))
 		return nil
 	}
-	*p.listings[r], err = p.list(r.Files.Dir, log)
+	if r.HasPage() {
+		*p.listings[r], err = p.list(r.Files.Dir, log)
+		return err
+	}
+	// A preview has no directory on the site, but its project's page shows its README.
+	listed, err := p.list(r.Files.Dir, new(finding.Log))
+	if readme, isPublic := Find(listed.files, r.Files.Readme); isPublic {
+		p.listings[r].files = []File{readme}
+	}
 	return err
 }
 
@@ -119,7 +127,7 @@ func (p *Plan) ignoresWhole(r *recipe.Recipe) (rule string, err error) {
 	if rule, err := p.privacy.git.Ignores(r.Files.Real, true); rule != "" || err != nil {
 		return rule, err
 	}
-	for _, name := range []string{layout.Metadata, r.Files.Readme} {
+	for _, name := range []string{layout.Metadata, layout.Preview, r.Files.Readme} {
 		if !r.Files.Has(name) {
 			continue
 		}

@@ -96,11 +96,7 @@ func reposOf(c *catalogue.Catalogue) map[string][]string {
 		add(r.Project, address.IssueInTitle(r.Title).Repo)
 	}
 	for project, row := range c.Overlay.Rows {
-		for _, detail := range row.Details {
-			if detail.Key == "github" {
-				add(project, strings.TrimSuffix(strings.TrimPrefix(detail.Text, "https://github.com/"), "/"))
-			}
-		}
+		add(project, strings.TrimSuffix(strings.TrimPrefix(row.Text("github"), "https://github.com/"), "/"))
 	}
 	return repos
 }

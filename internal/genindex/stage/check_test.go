@@ -28,7 +28,7 @@ func TestStageTranslation(t *testing.T) {
 	translated := testkit.Names(t, out+"/ja/repro/abacus/42")
 	testkit.Equal(t, []string{"_formicarium", "coi-serviceworker.js", "index.html"}, translated)
 	testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/42/index.html"), "<base")
-	const want = "README.md _formicarium coi-serviceworker.js i18n.ja.json index.html recipe.json repro.js " +
+	const want = "README.md _formicarium affected.json coi-serviceworker.js i18n.ja.json index.html recipe.json repro.js " +
 		"roundtrip.json"
 	testkit.Equal(t, want, strings.Join(testkit.Names(t, out+"/repro/abacus/42"), " "))
 	testkit.Contains(t, testkit.Read(t, out, "ja/repro/old/1/index.html"), `url=../../../../ja/repro/abacus/42/"`)
@@ -70,7 +70,7 @@ func TestStageFindsWhatIsDead(t *testing.T) {
 			files{abacus + "/index.html": sample.Gone, abacus + "/page.en.html": ""},
 			abacus + " warning dead-url", "needs building",
 		},
-		"no snapshot": {files{comma + "/verdict.json": sample.Gone}, comma + " warning dead-url", "verdict publish"},
+		"no snapshot": {files{comma + "/verdict.json": sample.Gone}, comma + " warning dead-url", "--write-snapshots"},
 		"no trace's":  {files{torn + "/verdict.json": sample.Gone}, torn + " warning dead-url", "--replay"},
 		"a style sheet": {
 			page(`<link rel="Alternate Stylesheet" href="../_shared/a.css?v=1">`),

@@ -49,7 +49,7 @@ func (j *job) owns(name string) bool {
 func (j *job) mayHaveWritten(name string) bool {
 	full := filepath.Join(j.top, name)
 	dir, err := disk.Real(filepath.Dir(full))
-	return err == nil && dir == filepath.Dir(full) && disk.RelSlash(j.top, full) == name && layout.IsOfRecipes(name)
+	return err == nil && dir == filepath.Dir(full) && disk.RelSlash(j.top, full) == name && layout.IsStaged(name)
 }
 
 // sumInSite returns "" unless name is a regular file that staging may have written.
@@ -72,7 +72,8 @@ func (j *job) findLeftovers() {
 	}
 	j.leftovers = map[string]bool{}
 	for name := range j.unplanned {
-		if j.owns(name) {
+		isCommittedIndex := filepath.Dir(filepath.Join(j.top, name)) == j.OutDir()
+		if j.owns(name) && !isCommittedIndex {
 			j.leftovers[name] = true
 		}
 	}

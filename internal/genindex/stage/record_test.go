@@ -61,7 +61,7 @@ func TestStagingAgainGivesWhatStagingOnceWould(t *testing.T) {
 func TestStageRemovesNothingOfAnothers(t *testing.T) {
 	outside := files{"a": ""}.Dir(t)
 	out := files{
-		"index.html":                   "",
+		"about.html":                   "",
 		"own/a":                        "",
 		"repro/abacus/42/verdict.json": "",
 		"repro/out":                    "-> " + outside,
@@ -72,7 +72,7 @@ func TestStageRemovesNothingOfAnothers(t *testing.T) {
 	const empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 	forged := `"files": {`
 	for _, name := range []string{
-		"index.html", "repro/../index.html", "repro/out/a", "repro/in/a",
+		"about.html", "repro/../about.html", "repro/out/a", "repro/in/a",
 		outside + "/a", "repro/../" + disk.Rel(out, outside) + "/a",
 	} {
 		forged += fmt.Sprintf("%q: %q,", name, empty)
@@ -82,7 +82,7 @@ func TestStageRemovesNothingOfAnothers(t *testing.T) {
 
 	testkit.Contains(t, stageInto(t, sample.Open(t, nil), out).Summary, ", 1 removed")
 	for name, want := range map[string]bool{
-		"index.html":                   true,
+		"about.html":                   true,
 		"own/a":                        true,
 		"repro/out/a":                  true,
 		"repro/abacus/42/verdict.json": true,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/pages"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/disk"
@@ -24,6 +25,7 @@ import (
 type Request struct {
 	Dir         string // the built site
 	ListLeftOut bool
+	IsWholeSite bool         // it also gets the index, a home page and a page for each project
 	Progress    func(string) // may be nil
 }
 
@@ -49,7 +51,12 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 	if err := j.open(disk.Abs(w.WorkDir, q.Dir)); err != nil {
 		return finding.Result{}, err
 	}
-	j.chooseDirs()
+	j.takeRecipes()
+	if q.IsWholeSite {
+		if err := j.takeRestOfSite(); err != nil {
+			return finding.Result{}, err
+		}
+	}
 	j.findLeftovers()
 	j.check()
 	if q.ListLeftOut {
@@ -91,22 +98,38 @@ func (j *job) summary(c counts) string {
 	return summary
 }
 
-// chooseDirs takes the plan's directories, but for stand-ins where the site has a page of its own.
-func (j *job) chooseDirs() {
+// takeRecipes takes the plan's directories. Those that stand in for a translation are worth a note.
+func (j *job) takeRecipes() {
 	for _, dir := range j.Dirs {
-		if r := j.RecipeAt(strings.TrimPrefix(dir.Path, layout.Translations)); dir.StandsIn {
-			page := dir.Path + layout.Page
-			sum, _ := dir.Files[0].Sum(nil) // it is in memory
-			if disk.Exists(j.top, page) && !j.owns(page) && j.sumInSite(page) != sum {
-				continue
-			}
+		if j.givesWay(dir) {
+			continue
+		}
+		j.dirs = append(j.dirs, dir)
+		if dir.StandsIn {
+			r := j.RecipeAt(strings.TrimPrefix(dir.Path, layout.Translations))
 			j.Add(finding.At(r.Dir+"/"+layout.Japanese).Notef(finding.NoTranslation,
 				"there is no %s, and the site has no %s, so that URL forwards to the English page",
 				layout.JapanesePage, dir.Path).
 				WithCure("have the build make one"))
 		}
-		j.dirs = append(j.dirs, dir)
 	}
+}
+
+// takeRestOfSite takes the index, the home page and the projects' pages.
+func (j *job) takeRestOfSite() error {
+	api, err := j.API()
+	j.dirs = slices.Concat(j.dirs, []site.Dir{api}, slices.DeleteFunc(pages.ForSite(j.Plan), j.givesWay))
+	return err
+}
+
+// givesWay reports whether a directory is a page that only stands in, and something else has put its own there.
+func (j *job) givesWay(dir site.Dir) bool {
+	page := dir.Path + layout.Page
+	if !dir.StandsIn || !disk.Exists(j.top, page) || j.owns(page) {
+		return false
+	}
+	sum, _ := dir.Files[0].Sum(nil) // it is in memory
+	return j.sumInSite(page) != sum
 }
 
 // check finds the URLs of the index, and those in its pages, that the site will not serve.

@@ -52,7 +52,7 @@ func TestStage(t *testing.T) {
 		"abacus":        "42 _assets _layer2 _shared index.html locale-comma",
 		"quill-core":    "7 _assets _shared",
 		"tickd":         "_assets _shared torn-counter",
-		"abacus/42":     "README.md i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json",
+		"abacus/42":     "README.md affected.json i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json",
 		"abacus/42/pkg": "out",
 		"old/comma":     "index.html verdict.json",
 	} {

@@ -1,11 +1,14 @@
 package serve
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
+	"github.com/vivarium-tools/genindex/internal/catalogue/pages"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -64,21 +67,24 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, top.EscapedPath(), http.StatusFound)
 		return nil
 	}
-	isList, isIndex := isOnSite && name == "", isOnSite && strings.HasPrefix(name, layout.SiteAPI)
+	ownDir, isOwnPage := ownPageAt(name)
+	isIndex := strings.HasPrefix(name, layout.SiteAPI)
 	page := pageOf(name)
 	only := concerns(page, tree)
-	if isList || isIndex {
+	if isOwnPage || isIndex {
 		only = nil
 	}
 	c, err := site.Load(tree, only)
 	if err != nil {
 		return err
 	}
-
+	served := Site{Plan: c}
 	switch {
-	case isList:
-		showList(w, c)
-		return nil
+	case isOwnPage:
+		c.Inspect((&site.Checker{Plan: c}).CheckPages)
+		if draft := pages.Draft(c, ownDir); draft != nil {
+			served.Added = map[string][]byte{ownDir + layout.Page: draft}
+		}
 	case isIndex:
 		log := finding.Log{Findings: c.Index.Findings, Err: c.FirstErr(c.Recipes)}
 		if err := log.Refuse("the index cannot be built"); err != nil {
@@ -96,12 +102,32 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 			return &finding.Refusal{Reason: r.Slug + " cannot be served", Findings: c.FindingsOf(r)}
 		}
 	}
-	Site{Plan: c}.serve(w, r, func(a answer) {
+	served.serve(w, r, func(a answer) {
 		if a.warning != "" {
 			l.Warn(a.warning)
 		}
 	})
 	return nil
+}
+
+var projectPage = regexp.MustCompile(`^(` + layout.Repro + `[^/]+)(?:/|/index\.html)?$`)
+
+// ownPageAt returns the directory of the home page or of a project's page, if a path asks for that.
+func ownPageAt(name string) (dir string, ok bool) {
+	if m := projectPage.FindStringSubmatch(name); m != nil {
+		return m[1] + "/", true
+	}
+	return "", name == "" || name == layout.Page
+}
+
+func showError(w http.ResponseWriter, err error) {
+	var findings []finding.Finding
+	if refusal, ok := errors.AsType[*finding.Refusal](err); ok {
+		findings = refusal.Findings
+	}
+	w.Header().Set("Content-Type", types[".html"])
+	w.WriteHeader(http.StatusInternalServerError)
+	_, _ = w.Write(pages.Problem(err.Error(), findings)) // the browser may have gone
 }
 
 // pageOf returns the English page's directory that a path from the top of the site is in, or a shared directory.

@@ -116,7 +116,7 @@ func TestLiveFollowsTheTree(t *testing.T) {
 	testkit.Must(t, err)
 	defer server.Close()
 	origin := strings.TrimSuffix(top, "/site/")
-	testkit.Contains(t, get(t, top), "200 text/html", "no-store", `<a href="./repro/a/1/">a-1</a>`)
+	testkit.Contains(t, get(t, top), "200 text/html", "no-store", `<a href="repro/a/1/">T</a>`)
 	testkit.Contains(t, get(t, origin), "302 /site/")
 	testkit.Contains(t, ask(t, http.MethodGet, top, "example.com"), "421")
 	for path, want := range map[string]string{
@@ -126,6 +126,9 @@ func TestLiveFollowsTheTree(t *testing.T) {
 		"repro/b/_shared/v.js": "404",
 		"genindex.toml":        "404",
 		"repro/":               "404",
+		"repro/a/":             `<article id="a-1">`,
+		"repro/a":              "301 /site/repro/a/",
+		"repro/b/":             "404",
 	} {
 		testkit.Contains(t, get(t, top+path), want)
 	}
@@ -172,10 +175,11 @@ func TestListHasNoDeadLink(t *testing.T) {
 	testkit.Must(t, err)
 	defer server.Close()
 	list := get(t, top)
-	testkit.Contains(t, list, "Unbuilt", "layer 1, no page until the tree is built", "layer 2, no page<",
+	testkit.Contains(t, list, "Unbuilt", "Layer 1, no page until the tree is built", "Layer 2, no page<",
 		"[dead-reference]", "[no-metadata]", "[invalid-json]")
-	links := regexp.MustCompile(`href="\./(.*?)"`).FindAllStringSubmatch(list, -1)
-	testkit.Equal(t, 2, len(links))
+	testkit.Contains(t, get(t, top+"repro/a/"), "[dead-reference]", "[invalid-json]")
+	links := regexp.MustCompile(`href="(repro/.*?)["#]`).FindAllStringSubmatch(list, -1)
+	testkit.Equal(t, 10, len(links))
 	for _, link := range links {
 		testkit.Contains(t, get(t, top+link[1]), "200 text/html")
 	}

@@ -49,11 +49,9 @@ func (s Site) lookup(name string) (site.File, bool) {
 	if content, isAdded := s.Added[name]; isAdded {
 		return site.File{Content: content}, true
 	}
-	switch name {
-	case layout.SiteAPI + layout.Recipes:
-		return site.File{Content: s.Plan.Index.Recipes}, true
-	case layout.SiteAPI + layout.Projects:
-		return site.File{Content: s.Plan.Index.Projects}, true
+	if below, isIndex := strings.CutPrefix(name, layout.SiteAPI); isIndex {
+		api, _ := s.Plan.API() // one that cannot be built has no files
+		return site.Find(api.Files, below)
 	}
 	return s.Plan.Lookup(name)
 }
