@@ -46,6 +46,9 @@ func (doc *instance) find(path []string) *document.Value { return doc.finder.Fin
 
 func (s *Schema) violations(doc *instance, err *jsonschema.ValidationError) (all []Violation) {
 	for _, leaf := range leaves(err) {
+		if len(all) > maxFaults {
+			break
+		}
 		all = append(all, s.explain(doc, leaf)...)
 	}
 	return all
@@ -64,7 +67,7 @@ func leaves(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
 			found = append(found, e)
 			return
 		}
-		for _, cause := range e.Causes {
+		for _, cause := range realCauses(e) {
 			visit(cause)
 		}
 	}
@@ -78,6 +81,23 @@ func leaves(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
 		return strings.Compare(a.KeywordLocation, b.KeywordLocation)
 	})
 	return found
+}
+
+// realCauses returns those of an error, but for "unevaluated" ones beside a rule that has failed on the same value.
+// Such a rule evaluates nothing, so each of its members would be reported as not allowed.
+func realCauses(e *jsonschema.ValidationError) []*jsonschema.ValidationError {
+	isFrom := func(keywords ...string) func(*jsonschema.ValidationError) bool {
+		return func(cause *jsonschema.ValidationError) bool {
+			first, _, _ := strings.Cut(strings.TrimPrefix(cause.KeywordLocation, e.KeywordLocation+"/"), "/")
+			return slices.Contains(keywords, first)
+		}
+	}
+	isOnSameValue := isFrom("$ref", "$dynamicRef", "$recursiveRef", "allOf", "anyOf", "oneOf", "then", "else",
+		"dependentSchemas")
+	if !slices.ContainsFunc(e.Causes, isOnSameValue) {
+		return e.Causes
+	}
+	return slices.DeleteFunc(slices.Clone(e.Causes), isFrom("unevaluatedProperties", "unevaluatedItems"))
 }
 
 func keyword(e *jsonschema.ValidationError) string {
