@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/index"
-	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/recipe"
@@ -18,7 +17,7 @@ import (
 // Each field of recipe.json's schema reaches recipe.Recipe, the index and index.Entry.
 func TestEveryFieldIsEverywhere(t *testing.T) {
 	const schema = "internal/format/schema/builtin/recipe.schema.json"
-	f, err := tree.ReadJSON(os.DirFS(testkit.Repo(".")), schema, document.MaxFile)
+	f, err := tree.ReadJSON(os.DirFS(testkit.Repo(".")), schema)
 	testkit.Must(t, err)
 	forOthers := []string{"schema_version", "$schema", "upstream", "upstream_pr", "fix_candidate", "guests"}
 	for rule := range f.Root.Get("properties").All() {

@@ -60,7 +60,7 @@ func checkRoles(o document.Fields, guests *document.Value) {
 }
 
 func (r *reader) checkRepositories(o document.Fields, guests *document.Value) {
-	f, err := tree.ReadJSON(r.tree.fsys, layout.Allowlist, document.MaxFile)
+	f, err := tree.ReadJSON(r.tree.fsys, layout.Allowlist)
 	if errors.Is(err, fs.ErrNotExist) || !o.Log.OK(err) {
 		return
 	}

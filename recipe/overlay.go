@@ -42,13 +42,18 @@ var rowKeys = []string{"display_name", "tagline", "tagline_ja", "description", "
 func readOverlay(fsys fs.FS) Overlay {
 	var log finding.Log
 	var rows map[string]Row
-	f, err := tree.ReadJSON(fsys, layout.Overlay, document.MaxOverlay)
+	data, err := tree.ReadFile(fsys, layout.Overlay, document.MaxOverlay)
+	var f *Document
+	if err == nil {
+		f, err = document.Large.Parse(layout.Overlay, data)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		log.Add(finding.At(layout.Overlay).Warnf(finding.NoOverlay, "missing, so projects get default names").
 			WithCure(`add it, holding at least {"projects": {}}`))
 	} else if log.OK(err) {
 		rows = readRows(f, &log)
 	}
+	log.Abridge()
 	return Overlay{rows, log.Findings, log.Err}
 }
 

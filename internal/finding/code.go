@@ -88,6 +88,7 @@ const (
 	DeadReference  Code = "dead-reference"
 	BadRedirect    Code = "bad-redirect"
 	SharedConflict Code = "shared-conflict"
+	NotChecked     Code = "not-checked"
 	NotRendered    Code = "not-rendered"
 	NoTranslation  Code = "no-translation"
 	LFSPointer     Code = "lfs-pointer"
@@ -110,7 +111,7 @@ var (
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle,
 		NoMetadata, NoOverlay, Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue,
 		DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand, RoundtripMismatch, NoProjectRow,
-		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation, NotRendered,
+		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation, NotChecked, NotRendered,
 		LFSPointer, LeftOut, UnusedPin, IgnoredRecipe, CRLFScript,
 	}
 )

@@ -1,8 +1,7 @@
 package site
 
 import (
-	"bytes"
-	"errors"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -65,18 +64,37 @@ func (c *Checker) CheckPages(r *recipe.Recipe, log *finding.Log) {
 	for name, dir := range pages {
 		if f, ok := Find(c.FilesOf(r), name); ok {
 			page := c.read(f, log)
-			c.follow(r, webpage.References(page, c.URLs.Top().JoinPath(dir)), map[string]bool{}, log)
+			references := withinLimit(webpage.References(page, c.URLs.Top().JoinPath(dir)), f, log)
+			c.follow(r, references, map[string]bool{}, log)
 		}
 	}
 }
 
 // read takes a file that is too large to be checked for an empty one, so that it is published as it is.
 func (c *Checker) read(f File, log *finding.Log) *document.File {
-	data, err := tree.ReadResolved(c.FS, f.Source, document.MaxSource)
-	if _, isTooLarge := errors.AsType[finding.Finding](err); isTooLarge || !log.OK(err) {
-		data = nil
+	data, err := tree.ReadResolved(c.FS, f.Source, document.MaxChecked)
+	if document.IsTooLarge(err) {
+		log.Add(NotChecked(f.Source))
+	} else {
+		log.OK(err)
 	}
 	return document.TextFile(f.Source, data)
+}
+
+// NotChecked returns the note for a page, a script or a README that is past its limit.
+func NotChecked(path string) finding.Finding {
+	return finding.At(path).Notef(finding.NotChecked,
+		"it is not checked, since it is larger than the limit of %v", document.MaxChecked)
+}
+
+// withinLimit returns as many of a file's references as are checked.
+func withinLimit(references []webpage.Reference, f File, log *finding.Log) []webpage.Reference {
+	if len(references) <= webpage.MaxReferences {
+		return references
+	}
+	log.Add(finding.At(f.Source).Notef(finding.NotChecked,
+		"only its first %d references are checked", webpage.MaxReferences))
+	return references[:webpage.MaxReferences]
 }
 
 func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen map[string]bool, log *finding.Log) {
@@ -106,7 +124,7 @@ func (c *Checker) follow(r *recipe.Recipe, references []webpage.Reference, seen 
 func (c *Checker) importsOf(f File, log *finding.Log) []webpage.Reference {
 	imports, ok := c.imports.Load(f.Source)
 	if !ok && f.Source != "" {
-		imports = webpage.Imports(c.read(f, log))
+		imports = withinLimit(webpage.Imports(c.read(f, log)), f, log)
 		c.imports.Store(f.Source, imports)
 	}
 	references, _ := imports.([]webpage.Reference) // a file that the tree does not have imports nothing
@@ -141,6 +159,12 @@ func (p *Plan) CheckPointers() {
 
 func (p *Plan) isPointer(source *string) bool {
 	const start = "version https://git-lfs.github.com/spec/v1"
-	data, _ := tree.ReadResolved(p.FS, *source, document.Limit(len(start))) // most files are longer than that
-	return bytes.HasPrefix(data, []byte(start))
+	f, err := p.FS.Open(*source)
+	if err != nil {
+		return false // copying it says why
+	}
+	defer f.Close()
+	found := make([]byte, len(start))
+	_, _ = io.ReadFull(f, found) // a shorter file is none
+	return string(found) == start
 }

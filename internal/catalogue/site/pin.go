@@ -64,7 +64,10 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 		if !isSource {
 			continue
 		}
-		mentions := findMentions(pattern, file.Text())
+		mentions, err := findMentions(pattern, file.Text())
+		if err != nil {
+			return nil, finding.Prefixed("in "+f.Source+", ", err)
+		}
 		for _, m := range mentions {
 			pin.Version = string(file.Text()[m.versionStart:m.versionEnd])
 			versions[pin.Version] = true
@@ -88,9 +91,17 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 // So lark is not found in skylark, pytest-lark or @scope/lark.
 var endsLongerName = document.LazyRegexp(`(?:\w[-.]?|@[\w.-]+/)\w$`)
 
-func findMentions(pattern *regexp.Regexp, text []byte) (mentions []mention) {
+// maxMentions bounds the places in one file that have the pin.
+const maxMentions = 1000
+
+func findMentions(pattern *regexp.Regexp, text []byte) (mentions []mention, err error) {
 	const longestName = 214 // that npm takes
-	for _, m := range pattern.FindAllSubmatchIndex(text, -1) {
+	matches := pattern.FindAllSubmatchIndex(text, maxMentions+1)
+	if len(matches) > maxMentions {
+		cause := fmt.Sprintf("the pin matches more than the limit of %d times", maxMentions)
+		return nil, finding.Failure{Cause: cause, Cure: "make the pin longer"}
+	}
+	for _, m := range matches {
 		found := mention{start: m[0], versionStart: m[2], versionEnd: m[3], digestStart: m[1], end: m[1]}
 		if m[4] >= 0 {
 			found.digestStart = m[4]
@@ -99,7 +110,7 @@ func findMentions(pattern *regexp.Regexp, text []byte) (mentions []mention) {
 			mentions = append(mentions, found)
 		}
 	}
-	return mentions
+	return mentions, nil
 }
 
 // filesThatRun returns those of a recipe's page, or else those of its image.
@@ -123,9 +134,11 @@ func (p *Plan) filesThatRun(r *recipe.Recipe) (files []File, err error) {
 
 // lineAround returns as much of the line at an offset as is worth reading.
 func lineAround(text []byte, offset int) string {
-	start := max(bytes.LastIndexByte(text[:offset], '\n')+1, offset-60)
-	line, _, _ := bytes.Cut(text[start:], []byte("\n"))
-	return finding.Cut(string(bytes.TrimSpace(line)), 160)
+	const before, after = 100, 100
+	near := text[max(offset-before, 0):min(offset+after, len(text))]
+	offset = min(offset, before)
+	line, _, _ := bytes.Cut(near[bytes.LastIndexByte(near[:offset], '\n')+1:], []byte("\n"))
+	return strings.ToValidUTF8(string(bytes.TrimSpace(line)), "")
 }
 
 // Edits returns the files that have the pin as they are with another version, by their sources.

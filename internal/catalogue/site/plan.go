@@ -101,7 +101,10 @@ func (p *Plan) addRecipe(r *recipe.Recipe) {
 
 // Lookup returns the file that has the given path from the top of the site.
 func (p *Plan) Lookup(name string) (File, bool) {
-	for end := range len(name) {
+	const deepest = 4 // of the plan's directories, as in ja/repro/lark/1585/
+	end := 0
+	for range deepest {
+		end += strings.IndexByte(name[end:], '/') + 1
 		if f, ok := Find(p.byPath[name[:end]], name[end:]); ok {
 			return f, true
 		}

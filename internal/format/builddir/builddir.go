@@ -51,7 +51,7 @@ func (d Dir) ReadDockerfile() []byte {
 	if edited := d.Edits[filepath.Base(d.Dockerfile)]; edited != nil {
 		return edited
 	}
-	text, _ := tree.ReadPath(d.Dockerfile, document.MaxSource)
+	text, _ := tree.ReadPath(d.Dockerfile, document.MaxDockerfile)
 	return text
 }
 

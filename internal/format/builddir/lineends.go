@@ -18,7 +18,13 @@ import (
 
 // AsCleanCheckout returns the directory with LF in each file that only this checkout has given CRLF.
 // It also returns the scripts that would still reach the build with CRLF, which no shell takes.
+// It refuses a Dockerfile that is too large to tell which files it takes.
 func (d Dir) AsCleanCheckout() (clean Dir, crlfScripts []string, err error) {
+	if info, err := os.Stat(d.Dockerfile); err == nil { // the build says why it cannot be read
+		if err := document.MaxDockerfile.Check(d.Shown, info.Size()); err != nil {
+			return d, nil, err
+		}
+	}
 	root := cmp.Or(d.Root, d.Path())
 	tree, err := git.Open(root)
 	if err != nil {

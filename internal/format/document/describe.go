@@ -27,7 +27,7 @@ func (v *Value) Spell() string {
 	if v.Kind != Array && v.Kind != Object {
 		return v.Describe()
 	}
-	text := jsontext.Value(v.Append(nil, 0))
+	text := jsontext.Value(v.Append(nil, OneLine))
 	_ = text.Format(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true)) // it is valid
 	if short := fmt.Sprintf("%.200s", text); len(short) < len(text) {
 		return short + "…"

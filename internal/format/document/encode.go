@@ -1,6 +1,8 @@
 package document
 
 import (
+	"math"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -11,6 +13,9 @@ func (v Value) Encode() []byte {
 	v.Walk(func(v *Value) { size += len(v.Key) + len(v.Text) + usualPunctuation })
 	return append(v.Append(make([]byte, 0, size), 0), '\n')
 }
+
+// OneLine is the depth for JSON that only a program will read. Indenting deep values can multiply their size.
+const OneLine = math.MinInt
 
 // Append appends v as JSON, indented as if it stood depth levels into a file.
 func (v *Value) Append(b []byte, depth int) []byte {
@@ -47,6 +52,9 @@ func (v *Value) appendItems(b []byte, depth int) []byte {
 
 // appendLine starts a new line, indented by depth levels.
 func appendLine(b []byte, depth int) []byte {
+	if depth < 0 {
+		return b
+	}
 	b = append(b, '\n')
 	for range depth {
 		b = append(b, "  "...)

@@ -10,24 +10,19 @@ import (
 	"github.com/vivarium-tools/genindex/internal/finding"
 )
 
-// ParseJSON reads data, the content of path, as strict JSON. Its error is a [finding.Finding].
-func ParseJSON(path string, data []byte) (*File, error) {
-	return parseJSON(path, data, MaxDepth, MaxValues)
-}
-
-// ParseIndex is [ParseJSON] with the wider limits of an index.
-func ParseIndex(path string, data []byte) (*File, error) {
-	return parseJSON(path, data, MaxIndexDepth, MaxIndexValues)
-}
+// ParseJSON is [Shape.Parse] for a file that is [Small].
+func ParseJSON(path string, data []byte) (*File, error) { return Small.Parse(path, data) }
 
 const jsonSpace = " \t\r\n"
 
 var errTrailing = errors.New("more text follows the end of the document")
 
-func parseJSON(path string, data []byte, maxDepth, maxValues int) (f *File, err error) {
+// Parse reads data, the content of path, as strict JSON. Its error is a [finding.Finding].
+func (s Shape) Parse(path string, data []byte) (f *File, err error) {
 	f = TextFile(path, data)
+	const usualItems = 16
 	p := jsonParser{
-		Decoder: jsontext.NewDecoder(bytes.NewBuffer(f.text)), file: f, maxDepth: maxDepth, maxValues: maxValues,
+		Decoder: jsontext.NewDecoder(bytes.NewBuffer(f.text)), file: f, most: s, items: make([]Value, 0, usualItems),
 	}
 	f.Root, err = p.value()
 	if rest := bytes.TrimLeft(f.text[p.offset():], jsonSpace); err == nil && len(rest) > 0 {
@@ -41,18 +36,20 @@ func parseJSON(path string, data []byte, maxDepth, maxValues int) (f *File, err 
 
 type jsonParser struct {
 	*jsontext.Decoder
-	file                        *File
-	values, maxValues, maxDepth int
+	file   *File
+	most   Shape
+	values int     // so far
+	items  []Value // of all the lists and objects that are still open
 }
 
 func (p *jsonParser) offset() int32 { return int32(p.InputOffset()) }
 
 func (p *jsonParser) value() (Value, error) {
 	p.values++
-	if p.values > p.maxValues {
-		return Value{}, p.file.AtOffset(int(p.offset())).Errorf(finding.TooLarge,
-			"here it passes the limit of %d values", p.maxValues).
-			WithCure("make it smaller")
+	if p.values > p.most.Values {
+		return Value{}, p.tooMany(p.most.Values, "values")
+	} else if len(p.items) >= p.most.Items {
+		return Value{}, p.tooMany(p.most.Items, "items in a list")
 	}
 	switch p.PeekKind() {
 	case '{':
@@ -63,14 +60,18 @@ func (p *jsonParser) value() (Value, error) {
 	return p.scalar()
 }
 
+func (p *jsonParser) tooMany(limit int, what string) error {
+	return p.file.AtOffset(int(p.offset())).Errorf(finding.TooLarge, "here it passes the limit of %d %s", limit, what).
+		WithCure("make it smaller")
+}
+
 func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 	_, err := p.ReadToken()
 	v := Value{Kind: kind, offset: p.offset() - 1}
-	if p.StackDepth() > p.maxDepth {
-		return v, p.file.tooDeep(int(v.offset), p.maxDepth)
+	if p.StackDepth() > p.most.Depth {
+		return v, p.file.tooDeep(int(v.offset), p.most.Depth)
 	}
-	const usualLength = 8
-	items := make([]Value, 0, usualLength)
+	first := len(p.items)
 	for err == nil && p.PeekKind() != end {
 		var key, item Value
 		if kind == Object {
@@ -81,9 +82,10 @@ func (p *jsonParser) container(kind Kind, end jsontext.Kind) (Value, error) {
 		}
 		item.Key = key.Text
 		item.keyOffset = key.offset
-		items = append(items, item)
+		p.items = append(p.items, item)
 	}
-	v.Items = append(v.Items, items...) // so that a large tree holds no spare room
+	v.Items = append(v.Items, p.items[first:]...) // so that a large tree holds no spare room
+	p.items = p.items[:first]
 	if err == nil {
 		_, err = p.ReadToken()
 	}
@@ -115,6 +117,6 @@ func unquote(raw []byte) string {
 	if !bytes.Contains(raw, []byte(`\`)) {
 		return string(raw[1 : len(raw)-1])
 	}
-	text, _ := jsontext.AppendUnquote(nil, raw) // the decoder has checked it
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw) // the decoder has checked it
 	return string(text)
 }

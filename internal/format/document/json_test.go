@@ -102,12 +102,15 @@ func TestRounded(t *testing.T) {
 	}
 }
 
-func TestTooManyValues(t *testing.T) {
-	zeros := func(n int) string { return "[" + strings.Repeat("0,", n-2) + "0]" }
-	_, err := parse(zeros(document.MaxValues + 1))
-	testkit.Contains(t, fmt.Sprint(err), "limit of 600000 values")
-	_, err = document.ParseIndex("f", []byte(zeros(document.MaxValues+1)))
-	testkit.Must(t, err)
+func TestShapeBoundsATree(t *testing.T) {
+	shape := document.Shape{Depth: 2, Values: 6, Items: 3}
+	for text, want := range map[string]string{
+		"[[0,0],[0]]": "", "[0,0,0]": "",
+		"[[0,0],[0,0]]": "limit of 6 values", "[0,0,0,0]": "limit of 3 items", "[[[]]]": "limit of 2 levels",
+	} {
+		_, err := shape.Parse("f", []byte(text))
+		testkit.Fails(t, err, want)
+	}
 }
 
 // FuzzJSON holds the reader to encoding/json, which accepts more but never reads differently.

@@ -19,5 +19,5 @@ func Marshal(v any) ([]byte, error) {
 
 // Decode stores v in the Go value that into points at, and ignores unknown keys.
 func (v *Value) Decode(into any) error {
-	return json.Unmarshal(v.Append(nil, 0), into)
+	return json.Unmarshal(v.Append(nil, OneLine), into)
 }

@@ -74,7 +74,7 @@ func checkTOML(t *testing.T, text string) {
 		t.Fatalf("%q: we say %v, and the decoder %v", text, err, theirs)
 	}
 	if err == nil {
-		_, err := document.ParseIndex("f", file.Root.Append(nil, 0))
+		_, err := document.OfIndex.Parse("f", file.Root.Append(nil, 0))
 		testkit.Must(t, err)
 	}
 }

@@ -109,6 +109,12 @@ func (v *Value) Walk(visit func(*Value)) {
 	}
 }
 
+// Count returns the number of values in v, with v itself.
+func (v *Value) Count() (n int) {
+	v.Walk(func(*Value) { n++ })
+	return n
+}
+
 // All yields the elements of an array, or the members of an object. A nil v has none.
 func (v *Value) All() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {

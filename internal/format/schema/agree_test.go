@@ -25,7 +25,7 @@ const replacements = `[null, true, 0, 1, 2, 3, 4, -1, 1.5, "", "x", "v1", "v2", 
 
 func parse(t *testing.T, path, text string) *document.Value {
 	t.Helper()
-	f, err := document.ParseIndex(path, []byte(text))
+	f, err := document.OfIndex.Parse(path, []byte(text))
 	if filepath.Ext(path) == ".toml" {
 		f, err = document.ParseTOML(path, []byte(text))
 	}

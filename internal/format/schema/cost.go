@@ -9,14 +9,13 @@ import (
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
 
-// maxValuesAtOnce bounds what the library is given, since it needs a copy that is many times as large.
-const maxValuesAtOnce = 3_000_000
+// maxValuesAtOnce bounds what the library is given. It needs a copy, and a kilobyte for each fault that it finds.
+const maxValuesAtOnce = 600_000
 
 // checkCost returns an error unless validating doc takes a number of steps in proportion to
 // its size. The library cannot be stopped, so this walks the same ways before it does.
 func (s *Schema) checkCost(rule *jsonschema.Schema, doc *document.Value) error {
-	values := 0
-	doc.Walk(func(*document.Value) { values++ })
+	values := doc.Count()
 	if values > maxValuesAtOnce {
 		return finding.At(s.Path).Errorf(finding.TooLarge,
 			"rules about the whole list can be applied to no more than the limit of %d values", maxValuesAtOnce).

@@ -17,7 +17,7 @@ func check(t *testing.T, files testkit.Files, docs ...string) (said string) {
 		return err.Error()
 	}
 	for _, doc := range docs {
-		f, err := document.ParseJSON("", []byte(doc))
+		f, err := document.Large.Parse("", []byte(doc))
 		testkit.Must(t, err)
 		violations, err := s.Check(&f.Root)
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 // OpenIndex parses an index, and returns what keeps it from being one of version 1
 // at all, the version first. It applies no schema.
 func OpenIndex(path string, data []byte) (*document.File, error) {
-	f, err := document.ParseIndex(path, data)
+	f, err := document.OfIndex.Parse(path, data)
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func compile(fsys fs.FS, path string) (s *Schema, err error) {
 // read parses a schema's file that was asked for as u, and returns the URL that
 // it calls itself with its content as the library takes it.
 func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, err error) {
-	f, err := tree.ReadJSON(fsys, path, document.MaxFile)
+	f, err := tree.ReadJSON(fsys, path)
 	if err != nil {
 		return "", nil, err
 	}
@@ -92,7 +92,7 @@ func (s *Schema) read(fsys fs.FS, u, path string) (id string, source io.Reader, 
 			WithCure("make it smaller")
 	}
 	// Written again, its numbers are within range: 1e-9999999 makes the library panic.
-	return id, bytes.NewReader(f.Root.Append(nil, 0)), nil
+	return id, bytes.NewReader(f.Root.Append(nil, document.OneLine)), nil
 }
 
 // resolve returns ref as an absolute URL without a fragment, or base if it is no URL.

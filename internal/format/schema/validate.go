@@ -75,7 +75,9 @@ func (k *Kind) Parse(path string, data []byte) (*document.File, error) {
 	case Manifest:
 		return document.ParseTOML10(path, data)
 	case Index:
-		return document.ParseIndex(path, data)
+		return document.OfIndex.Parse(path, data)
+	case Envelope:
+		return document.Large.Parse(path, data)
 	}
 	return document.ParseJSON(path, data)
 }

@@ -44,9 +44,9 @@ func ReadPath(path string, most document.Limit) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// ReadJSON reads and parses the regular file at name.
-func ReadJSON(fsys fs.FS, name string, most document.Limit) (*document.File, error) {
-	data, err := ReadFile(fsys, name, most)
+// ReadJSON reads and parses the regular file at name, which must be small.
+func ReadJSON(fsys fs.FS, name string) (*document.File, error) {
+	data, err := ReadFile(fsys, name, document.MaxFile)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/layout"
 )
 
 // This file reads sources, such as pages and scripts.
@@ -18,7 +19,11 @@ func (d Dir) Remembering() *Dir {
 func (d *Dir) Text(name string) (*document.File, error) {
 	f := d.texts[name]
 	if f == nil {
-		data, err := d.ReadFile(name, document.MaxSource)
+		most := document.MaxChecked
+		if name == layout.Dockerfile {
+			most = document.MaxDockerfile
+		}
+		data, err := d.ReadFile(name, most)
 		if err != nil {
 			return nil, err
 		}

@@ -21,7 +21,13 @@ type Reference struct {
 	IsModule bool
 }
 
-// References returns those of the page that is served at base.
+// The limits of what is checked of one file.
+const (
+	MaxReferences = 10_000
+	longestURL    = 2000 // a longer one holds its own data, and names no file
+)
+
+// References returns those of the page that is served at base. It stops after more than [MaxReferences].
 func References(page *document.File, base *url.URL) []Reference {
 	var found []Reference
 	tokens := html.NewTokenizer(bytes.NewReader(page.Text()))
@@ -30,7 +36,7 @@ func References(page *document.File, base *url.URL) []Reference {
 	for {
 		kind, offset := tokens.Next(), next
 		next += len(tokens.Raw())
-		if kind == html.ErrorToken {
+		if kind == html.ErrorToken || len(found) > MaxReferences {
 			return found
 		}
 		if len(tokens.Raw()) < len("<template>") { // no tag that matters is shorter, and most others are
@@ -99,11 +105,13 @@ func loadedBy(tag html.Token) []string {
 
 // sourceSet returns the URLs of "a.png 1x, b.png 2x". A URL may hold commas, but cannot end in one.
 func sourceSet(set string) (urls []string) {
-	for {
+	for len(urls) <= MaxReferences {
 		set = strings.TrimLeft(set, space+",")
-		end := strings.IndexAny(set+" ", space)
-		if end == 0 {
-			return urls
+		end := strings.IndexAny(set, space)
+		if set == "" {
+			break
+		} else if end < 0 {
+			end = len(set)
 		}
 		link := set[:end]
 		urls = append(urls, strings.TrimRight(link, ","))
@@ -112,15 +120,16 @@ func sourceSet(set string) (urls []string) {
 			_, set, _ = strings.Cut(set, ",")
 		}
 	}
+	return urls
 }
 
 // asBrowsersDo mends what a browser takes and [url.Parse] does not.
 var asBrowsersDo = strings.NewReplacer("\t", "", "\n", "", "\r", "", `\`, "/")
 
-// resolve returns nil for a reference that is empty or no URL.
+// resolve returns nil for a reference that is empty, too long or no URL.
 func resolve(base *url.URL, written string) *url.URL {
 	written = asBrowsersDo.Replace(strings.Trim(written, space))
-	if written == "" {
+	if written == "" || len(written) > longestURL {
 		return nil
 	}
 	u, err := base.Parse(written)

@@ -49,6 +49,10 @@ func (r *subject) text(name string) *document.File {
 		return nil
 	}
 	f, err := r.dir.Text(name)
+	if document.IsTooLarge(err) && name != layout.Dockerfile { // any other file is of use as it is
+		r.log.Add(site.NotChecked(r.dir.Join(name)))
+		return nil
+	}
 	if !r.log.OK(err) || !r.log.OK(document.CheckNUL(f.Path, f.Text())) {
 		return nil
 	}

@@ -58,11 +58,11 @@ func (f file) describe() string {
 	} else if f.unread != nil {
 		return fmt.Sprintf("is larger than the limit of %v", document.MaxIndex)
 	}
-	old, err := document.ParseIndex(f.path, f.old)
+	old, err := document.OfIndex.Parse(f.path, f.old)
 	if fault, ok := errors.AsType[finding.Finding](err); ok {
 		return fmt.Sprintf("is not JSON that can be read (%s at line %d)", fault.Code, max(fault.Line, 1))
 	}
-	want, err := document.ParseIndex(f.path, f.want)
+	want, err := document.OfIndex.Parse(f.path, f.want)
 	if err != nil {
 		return "is stale" // the new file is past what can be read back, which is no reason not to say so
 	}
@@ -118,5 +118,6 @@ var urlOfRepo = document.LazyRegexp(`"page_url": "https://(?P<owner>[\w-]+)\.git
 
 // repoNamedIn returns the owner/name that the first such URL of an index has.
 func repoNamedIn(index []byte) string {
+	index = index[:min(len(index), int(document.MaxFile))] // that is in the first entry
 	return string(urlOfRepo().Expand(nil, []byte("$owner/$name"), index, urlOfRepo().FindSubmatchIndex(index)))
 }

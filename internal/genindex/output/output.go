@@ -33,8 +33,8 @@ type file struct {
 
 // isCurrent reports whether f holds what it should, CRLF line ends aside.
 func (f file) isCurrent() bool {
-	return bytes.Equal(f.old, f.want) ||
-		bytes.Contains(f.old, crlf) && bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want)
+	mayHaveCRLF := len(f.old) <= 2*len(f.want) && bytes.Contains(f.old, crlf)
+	return bytes.Equal(f.old, f.want) || mayHaveCRLF && bytes.Equal(bytes.ReplaceAll(f.old, crlf, lf), f.want)
 }
 
 func (f file) isMissing() bool { return errors.Is(f.unread, fs.ErrNotExist) }
@@ -49,8 +49,7 @@ func read(w *settings.Workspace, built *index.Result) ([]file, error) {
 		f := &pair[i]
 		f.want = want
 		f.old, f.unread = tree.ReadPath(f.target, document.MaxIndex)
-		_, isTooLarge := errors.AsType[finding.Finding](f.unread)
-		if f.unread != nil && !isTooLarge && !f.isMissing() {
+		if f.unread != nil && !document.IsTooLarge(f.unread) && !f.isMissing() {
 			return nil, f.unread
 		}
 	}

@@ -75,7 +75,7 @@ func (d draft) addRow(text []byte) ([]byte, error) {
 	if text == nil {
 		text = []byte("{\n  \"projects\": {}\n}\n")
 	}
-	f, err := document.ParseJSON(layout.Overlay, text)
+	f, err := document.Large.Parse(layout.Overlay, text)
 	if err != nil {
 		return nil, err
 	}

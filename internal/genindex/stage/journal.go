@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
 
@@ -58,10 +59,10 @@ func (j *journal) close() string {
 }
 
 // readJournals returns the claims of all runs that have not finished, and the paths of their journals.
-func readJournals(top string) (claims []claim, paths []string, err error) {
+func readJournals(top string, most document.Limit) (claims []claim, paths []string, err error) {
 	names, _ := fs.Glob(tree.Disk(top), journalPattern) // the pattern is valid
 	for _, name := range names {
-		data, err := tree.ReadFile(tree.Disk(top), name, maxRecord)
+		data, err := tree.ReadFile(tree.Disk(top), name, most)
 		if errors.Is(err, fs.ErrNotExist) { // its run has just finished
 			continue
 		} else if err != nil {

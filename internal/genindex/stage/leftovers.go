@@ -19,12 +19,13 @@ import (
 // readClaims reads what earlier runs say that they have written. A run removes its journal only after
 // it has written the record, so in this order nothing is missed.
 func (j *job) readClaims() error {
-	unfinished, journals, err := readJournals(j.top)
+	most := recordLimit(j.Dirs)
+	unfinished, journals, err := readJournals(j.top, most)
 	if err != nil {
 		return err
 	}
 	j.journals = journals
-	record, err := readRecord(j.top)
+	record, err := readRecord(j.top, most)
 	j.claims = make(map[string][]string, len(record.Files))
 	for name, sum := range record.Files {
 		j.claims[name] = []string{sum}
@@ -44,18 +45,31 @@ func (j *job) owns(name string) bool {
 	return sum != "" && slices.Contains(j.claims[name], sum)
 }
 
-// mayHaveWritten reports whether staging ever writes at a path, and no link is on the way to its directory.
-// Anyone may have edited the record, so it is believed only about such places.
-func (j *job) mayHaveWritten(name string) bool {
-	full := filepath.Join(j.top, name)
-	dir, err := disk.Real(filepath.Dir(full))
-	return err == nil && dir == filepath.Dir(full) && disk.RelSlash(j.top, full) == name && layout.IsStaged(name)
+// dirsAbove returns those directories of a path that the site has, from the top down, and whether that is all of
+// them. Anyone may have edited the record, so it follows no link, and only a path at which staging ever writes.
+func (j *job) dirsAbove(name string) (dirs []string, isWhole bool) {
+	if !layout.IsStaged(name) || disk.RelSlash(j.top, filepath.Join(j.top, name)) != name {
+		return nil, false
+	}
+	for end := range len(name) {
+		if name[end] != '/' {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(j.top, name[:end])); err != nil || !info.IsDir() {
+			return dirs, false
+		}
+		dirs = append(dirs, name[:end])
+	}
+	return dirs, true
 }
 
 // sumInSite returns "" unless name is a regular file that staging may have written.
 func (j *job) sumInSite(name string) string {
 	info, err := os.Lstat(filepath.Join(j.top, name))
-	if err != nil || !info.Mode().IsRegular() || !j.mayHaveWritten(name) {
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	if _, isWhole := j.dirsAbove(name); !isWhole {
 		return ""
 	}
 	sum, _ := site.File{Source: name}.Sum(tree.Disk(j.top)) // what cannot be read is not ours
@@ -109,10 +123,12 @@ func (j *job) removeEmptyDirs() {
 	}
 	toClear := map[string]bool{}
 	for name := range j.unplanned {
-		if !toClear[path.Dir(name)] && j.mayHaveWritten(name) {
-			for above := path.Dir(name); above != "."; above = path.Dir(above) {
-				toClear[above] = true
-			}
+		if toClear[path.Dir(name)] {
+			continue
+		}
+		dirs, _ := j.dirsAbove(name)
+		for _, dir := range dirs {
+			toClear[dir] = true
 		}
 	}
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(toClear))) { // each before the one that it is in

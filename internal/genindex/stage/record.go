@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
+	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 )
@@ -24,21 +25,37 @@ type record struct {
 	Files   map[string]string `json:"files"`
 }
 
-const (
-	recordVersion = 1
-	maxRecord     = document.MaxIndex
-)
+const recordVersion = 1
+
+// recordLimit returns the most that is read of a record or a journal. Those have a line for each file,
+// so the limit grows with the plan, and leaves room for a site that was far larger.
+func recordLimit(dirs []site.Dir) document.Limit {
+	const base, perFile = 8 << 20, 1 << 10
+	most := document.Limit(base)
+	for _, dir := range dirs {
+		most += perFile * document.Limit(len(dir.Files))
+	}
+	return most
+}
 
 // readRecord returns that of the site at top, which is empty if nothing was staged there.
-func readRecord(top string) (r record, err error) {
-	data, err := tree.ReadFile(tree.Disk(top), recordName, maxRecord)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
-	} else if err == nil && (json.Unmarshal(document.Text(data), &r, anyBytes) != nil || r.Version != recordVersion) {
-		err = fmt.Errorf(
-			"%s is no record that this release can read; build the site afresh", filepath.Join(top, recordName))
+func readRecord(top string, most document.Limit) (r record, err error) {
+	data, err := tree.ReadFile(tree.Disk(top), recordName, most)
+	refusal := finding.Failure{
+		Cause: filepath.Join(top, recordName) + " is no record that this release can read", Cure: "build the site afresh",
 	}
-	return r, err
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return r, nil
+	case document.IsTooLarge(err):
+		refusal.Cause += fmt.Sprintf(": for this tree, it is larger than the limit of %v", most)
+		return r, refusal
+	case err != nil:
+		return r, err
+	case json.Unmarshal(document.Text(data), &r, anyBytes) != nil || r.Version != recordVersion:
+		return r, refusal
+	}
+	return r, nil
 }
 
 // anyBytes lets pass a file's name that is not UTF-8.
