@@ -95,7 +95,7 @@ func TestTreeSchema(t *testing.T) {
 			`{"patternProperties": {"(a)\\1": {}}}`,
 			schemaPath + ":1:34 error bad-schema", "back-references are not supported",
 		},
-		"vast":        {`{"enum": [` + strings.Repeat("0,", 50_000) + `0]}`, schemaPath + " error too-large", "values"},
+		"vast":        {`{"enum": [` + strings.Repeat("0,", 15_000) + `0]}`, schemaPath + " error too-large", "values"},
 		"tiny number": {field("issue", `"minimum": 1e-9999999`), "", ""},
 
 		"not JSON":  {`{,}`, schemaPath + ":1:2 error invalid-json", ""},
