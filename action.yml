@@ -78,7 +78,11 @@ runs:
         if ! commit=$(git -C "$ROOT" rev-parse --quiet --verify --end-of-options "$BASE^{commit}"); then
           depth=
           [[ $(git -C "$ROOT" rev-parse --is-shallow-repository) == false ]] || depth=--depth=1
-          git -C "$ROOT" fetch --quiet --no-tags $depth -- origin "${BASE#origin/}"
+          # Nobody is there to type a password.
+          if ! GIT_TERMINAL_PROMPT=0 GCM_INTERACTIVE=never git -C "$ROOT" fetch --quiet --no-tags $depth -- origin "${BASE#origin/}"; then
+            echo '::error::The checkout lacks the base, which cannot be fetched. Check its name, or give actions/checkout "fetch-depth: 0".'
+            exit 2
+          fi
           commit=FETCH_HEAD
         fi
         # These commands take the settings that diff does, and no arguments.

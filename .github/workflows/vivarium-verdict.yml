@@ -59,6 +59,18 @@ jobs:
       run:
         shell: bash
     steps:
+      # Without these two, the second checkout would take the caller's repository, and build that.
+      - name: Check that the runner says where this workflow is from
+        id: origin
+        env:
+          REPOSITORY: ${{ job.workflow_repository }}
+          COMMIT: ${{ job.workflow_sha }}
+        run: |
+          if [[ -z $REPOSITORY || -z $COMMIT ]]; then
+            echo '::error::This runner has no job.workflow_repository or job.workflow_sha, so verdict cannot be built. Use the action vivarium-tools/genindex, and run "verdict capture" yourself.'
+            exit 2
+          fi
+
       - uses: actions/checkout@v5
         with:
           path: caller

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -98,13 +100,24 @@ func TestActionComparesWithABase(t *testing.T) {
 		git clone -q --depth=1 "file://$PWD" `+temp+"/clone")
 	testkit.Must(t, os.Mkdir(temp+"/genindex-bin", 0o777))
 	testkit.Wrap(t, temp+"/genindex-bin", "genindex", `exec "$real" "$@"`)
-	for base, code := range map[string]int{"origin/main": 1, "main": 1, "HEAD": 0, "--upload-pack=false": 128} {
+	for base, code := range map[string]int{"origin/main": 1, "main": 1, "HEAD": 0, "--upload-pack=false": 2} {
 		diff := testkit.Step(t, "action.yml", "diff", testkit.Inputs{"root": "clone", "base": base},
 			"RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary")
 		out := testkit.Run(t, temp, code, diff)
 		testkit.Equal(t, code == 1, strings.Contains(out.Stdout, "[lost-url]"))
 	}
 	testkit.Contains(t, testkit.Read(t, temp, "summary"), "| `quill-core-7` | removed |")
+
+	private := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer private.Close()
+	testkit.Git(t, temp+"/clone", "remote", "set-url", "origin", private.URL)
+	diff := testkit.Step(t, "action.yml", "diff", testkit.Inputs{"root": "clone", "base": "other"},
+		"no_proxy=127.0.0.1", "GIT_CONFIG_GLOBAL=/dev/null", "GIT_ASKPASS=")
+	out := testkit.Run(t, temp, 2, diff)
+	testkit.Contains(t, out.Stdout+out.Stderr, "terminal prompts disabled", "fetch-depth: 0")
 }
 
 func TestActionOnARunnerWithNoPatchedGo(t *testing.T) {

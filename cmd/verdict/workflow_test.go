@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -70,6 +71,15 @@ func TestConsumerWorkflow(t *testing.T) {
 
 	inputs["slug"] = shellSyntax
 	testkit.Contains(t, r.run(t, 2, consumer, "verdict", inputs).Stderr, fmt.Sprintf("no recipe %q", shellSyntax))
+}
+
+func TestConsumerWorkflowNeedsToKnowItsOwnRepository(t *testing.T) {
+	t.Parallel()
+	step := func(env ...string) *exec.Cmd {
+		return testkit.Step(t, ".github/workflows/"+consumer, "origin", nil, env...)
+	}
+	testkit.Run(t, "", 0, step("REPOSITORY=o/r", "COMMIT=1"))
+	testkit.Contains(t, testkit.Run(t, "", 2, step("REPOSITORY=", "COMMIT=")).Stdout, "no job.workflow_repository")
 }
 
 func TestConsumerWorkflowOnAPage(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ type Inputs map[string]string
 
 // Step returns the shell step with the given id in a workflow or an action of
 // this repository, ready to run as GitHub would run it. An input that is not
-// given has the action's default, or is empty.
+// given has the action's default, or is empty. Any other variable of the step must be in env.
 func Step(t testing.TB, file, id string, inputs Inputs, env ...string) *exec.Cmd {
 	t.Helper()
 	var doc struct {
@@ -59,6 +60,9 @@ func Step(t testing.TB, file, id string, inputs Inputs, env ...string) *exec.Cmd
 		cmd = exec.Command(Need(t, "bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run)
 		cmd.Env = append(os.Environ(), env...)
 		for name, expression := range s.Env {
+			if slices.ContainsFunc(env, func(given string) bool { return strings.HasPrefix(given, name+"=") }) {
+				continue
+			}
 			m := regexp.MustCompile(`^\$\{\{ inputs\.(\w+) \}\}$`).FindStringSubmatch(expression)
 			if m == nil {
 				t.Fatalf("%s: %s is not just an input", file, name)
