@@ -173,6 +173,16 @@ func TestReleaseLeavesTheTagLatestToNpm(t *testing.T) {
 	testkit.Contains(t, out.Stdout, "genindex-2.0.0.tgz --provenance --access public\n")
 }
 
+func TestReleaseThatNpmRefusesPutsNoArchiveOut(t *testing.T) {
+	const workflow = ".github/workflows/release.yml"
+	temp, bin := t.TempDir(), t.TempDir()
+	testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex-linux-x64-2.0.0.tgz"), "")
+	testkit.Script(t, bin+"/npm", "exit 1")
+	publish := testkit.Step(t, workflow, "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0")
+	testkit.Contains(t, testkit.Run(t, "", 1, publish).Stdout, "--allow-publish")
+	testkit.Contains(t, testkit.Read(t, testkit.Repo(workflow)), "  archives:\n    needs: packages\n")
+}
+
 func TestReleaseChecksThatEveryPackageTrustsIt(t *testing.T) {
 	testkit.Need(t, "curl")
 	testkit.Need(t, "jq")
@@ -191,7 +201,7 @@ func TestReleaseChecksThatEveryPackageTrustsIt(t *testing.T) {
 			"npm_config_registry="+server.URL, "ACTIONS_ID_TOKEN_REQUEST_URL="+server.URL+"/token?version=2")).Stdout
 	}
 	check(0, "")
-	testkit.Contains(t, check(1, mainName), mainName+" does not trust")
+	testkit.Contains(t, check(1, mainName), mainName+" does not trust", "expired")
 	for _, p := range platforms {
 		testkit.Contains(t, check(1, p.name()), p.name()+" does not trust")
 	}

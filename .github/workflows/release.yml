@@ -1,4 +1,4 @@
-# Publishes a version tag: archives on GitHub, then the packages on npm.
+# Publishes a version tag: the packages on npm, then the archives on GitHub.
 name: Release
 
 on:
@@ -30,36 +30,14 @@ jobs:
           for name in genindex{,-{darwin,linux,win32}-{arm64,x64}}; do
             if ! curl --fail --silent --show-error --output /dev/null --request POST --header "Authorization: Bearer $identity" \
               "${registry%/}/-/npm/v1/oidc/token/exchange/package/@vivarium-tools%2f$name"; then
-              echo "::error::@vivarium-tools/$name does not trust this workflow; see Releases in docs/development.md"
+              echo "::error::@vivarium-tools/$name does not trust this workflow, or its trust has expired unused; see Releases in docs/development.md"
               exit 1
             fi
           done
 
-  archives:
-    needs: [test, credentials]
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
-    permissions:
-      contents: write
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
-          persist-credentials: false
-      - uses: actions/setup-go@v6
-        with:
-          go-version: stable
-          cache: false
-      - uses: goreleaser/goreleaser-action@v7
-        with:
-          version: "~> v2"
-          args: release --clean
-        env:
-          GITHUB_TOKEN: ${{ github.token }}
-
   # The tarballs are built here and published as they are: an artefact would lose their run bits.
   packages:
-    needs: archives
+    needs: [test, credentials]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -93,6 +71,32 @@ jobs:
             name=${file#vivarium-tools-}
             # A second try of this job goes on where the first has stopped.
             if [[ -z $(npm view "@vivarium-tools/${name%-"$version".tgz}@$version" version 2>/dev/null) ]]; then
-              npm publish "./$file" --provenance --access public ${tag:+--tag "$tag"}
+              if ! npm publish "./$file" --provenance --access public ${tag:+--tag "$tag"}; then
+                echo "::error::npm did not take $file. After a 403, check that its trusted publisher has --allow-publish; see Releases in docs/development.md"
+                exit 1
+              fi
             fi
           done
+
+  # Only publishing shows whether npm lets this workflow publish, so the archives wait for that.
+  archives:
+    needs: packages
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: goreleaser/goreleaser-action@v7
+        with:
+          version: "~> v2"
+          args: release --clean
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
