@@ -71,7 +71,8 @@ func dockerd(t *testing.T) way {
 		return exec.Command(testkit.Need(t, "dockerd"),
 			"--host=unix://"+dir+"/sock", "--config-file="+dir+"/daemon.json", "--pidfile="+dir+"/pid",
 			"--data-root="+dir+"/data", "--exec-root="+dir+"/run",
-			"--bridge=none", "--iptables=false", "--ip-forward=false", "--default-ulimit=nofile=1024:1024")
+			"--bridge=none", "--iptables=false", "--ip6tables=false", "--ip-forward=false",
+			"--default-ulimit=nofile=1024:1024")
 	})
 }
 

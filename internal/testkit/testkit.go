@@ -68,7 +68,9 @@ func NodeModule(t testing.TB, name string) string {
 // Repo returns the absolute path of a file in this repository.
 func Repo(name string) string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", name)
+	// A test that was compiled on another system has a path with no drive letter.
+	path, _ := filepath.Abs(filepath.Join(filepath.Dir(file), "..", "..", name))
+	return path
 }
 
 // Vivarium returns the directory of the real catalogue of August, or skips the test.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/address"
@@ -86,7 +87,7 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 	o.Unknown(finding.Error, []string{"out", "repo", "pages_url", "source_url", "exclude", "strict", "overrides",
 		"severity", "ignore", "redirects", "retired", "allow_failed", "image_prefix", "include", "versions"})
 	s := Settings{
-		Out:       o.String("out"),
+		Out:       o.StringThat("out", hasNoBackslash, `a path with "/" between its parts, on every system`),
 		Repo:      o.StringThat("repo", address.IsRepo, "OWNER/NAME"),
 		PagesURL:  o.StringThat("pages_url", address.IsBase, address.BaseForm),
 		SourceURL: o.StringThat("source_url", address.IsBase, address.BaseForm),
@@ -121,6 +122,9 @@ func read(fsys fs.FS, log *finding.Log) Settings {
 	}
 	return s
 }
+
+// hasNoBackslash reports whether a path means the same on Windows as elsewhere.
+func hasNoBackslash(path string) bool { return !strings.Contains(path, `\`) }
 
 func (s *Settings) readOverrides(o document.Fields) {
 	s.Overrides = map[string]string{}

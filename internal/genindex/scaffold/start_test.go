@@ -1,3 +1,5 @@
+//go:build unix
+
 package scaffold_test
 
 import (
