@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -82,6 +83,9 @@ func TestHostileInputs(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("on macOS, a file's name must be UTF-8")
+	}
 	root := example(t)
 	testkit.Write(t, filepath.Join(root, "src/layer1_wasm/a\n::error::%\x1b[2J\xff/recipe.json"),
 		`{"schema_version": 1, "language": "c", "title": "T", "\n::error::\u001b[2J": 1}`)

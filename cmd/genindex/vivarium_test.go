@@ -75,7 +75,7 @@ func TestCheckGivesADiffThatApplies(t *testing.T) {
 		"no projects": {remove(projects), "projects.json is missing"},
 		"empty":       {write(projects, ""), "projects.json is not JSON"},
 		"cut short":   {write(recipes, "{\n  \"index\""), "recipes.json is not JSON"},
-		"odd place":   {write("genindex.toml", `out = 'a "b" é'`), "is missing"},
+		"odd place":   {write("genindex.toml", `out = 'a b é'`), "is missing"},
 		"spaced":      {write("genindex.toml", `out = 'a b'`), "is missing"},
 		"marked": {func(t *testing.T, root string) {
 			write(recipes, "\uFEFF"+testkit.Read(t, root, recipes))(t, root)

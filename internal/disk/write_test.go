@@ -40,7 +40,7 @@ func TestFailureLeavesTheOldSet(t *testing.T) {
 func TestResolveEndsOnALoop(t *testing.T) {
 	for _, target := range []string{"link", "missing/../link"} {
 		link := filepath.Join(t.TempDir(), "link")
-		testkit.Must(t, os.Symlink(target, link))
+		testkit.Symlink(t, target, link)
 		if got, err := Resolve(link); err == nil {
 			t.Errorf("a link to %s resolves to %s", target, got)
 		}

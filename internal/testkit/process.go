@@ -61,6 +61,7 @@ func Wrap(t testing.TB, bin, program, script string) {
 // Script writes a bash script that can be run.
 func Script(t testing.TB, path, script string) {
 	t.Helper()
+	NeedUnix(t, "no script can stand in for a program")
 	// A process that is forked while this one writes would keep the script busy.
 	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, path)
 	write.Stdin = strings.NewReader("#!" + Need(t, "bash") + "\n" + script + "\n")

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -82,8 +81,7 @@ func (files Files) Dir(t testing.TB) string {
 	for name, content := range files {
 		path := filepath.Join(root, name)
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-			Must(t, os.Symlink(target, path))
+			Symlink(t, target, path)
 		} else {
 			Write(t, path, content)
 		}

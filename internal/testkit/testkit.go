@@ -40,6 +40,14 @@ func Long(t testing.TB) {
 	}
 }
 
+// NeedUnix skips a test on Windows.
+func NeedUnix(t testing.TB, why string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("on Windows, " + why)
+	}
+}
+
 // Need returns the path of a program, or skips the test. Under -short, there are only git and the shells.
 func Need(t testing.TB, program string) string {
 	t.Helper()
@@ -128,6 +136,14 @@ func Write(t testing.TB, path, content string) {
 	t.Helper()
 	Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	Must(t, os.WriteFile(path, []byte(content), 0o666))
+}
+
+// Symlink makes a link, and the directories above it.
+func Symlink(t testing.TB, target, path string) {
+	t.Helper()
+	NeedUnix(t, "making a symlink takes a privilege")
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	Must(t, os.Symlink(target, path))
 }
 
 // Copy returns a writable copy of dir.

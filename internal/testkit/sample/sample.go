@@ -33,8 +33,7 @@ func Open(t *testing.T, changes testkit.Files) *settings.Workspace {
 		}
 		testkit.Must(t, os.RemoveAll(path))
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-			testkit.Must(t, os.Symlink(target, path))
+			testkit.Symlink(t, target, path)
 		} else if content != Gone {
 			testkit.Write(t, path, content)
 		}

@@ -92,7 +92,7 @@ func TestChangesAreSinceTheMergeBase(t *testing.T) {
 	testkit.Equal(t, "b-4", verdicts)
 
 	shallow := t.TempDir()
-	testkit.Git(t, root, "clone", "--depth=1", "--no-single-branch", "file://"+filepath.Dir(root), shallow)
+	testkit.Git(t, root, "clone", "--depth=1", "--no-single-branch", "--no-local", filepath.Dir(root), shallow)
 	for ref, root := range map[string]string{
 		"origin/base": shallow + "/tree", "nothing": root, "--all": root, strings.Repeat("0", 40): root,
 	} {

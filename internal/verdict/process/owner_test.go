@@ -10,6 +10,7 @@ import (
 )
 
 func TestOnlyAnEndedRunOfThisMachineIsDead(t *testing.T) {
+	testkit.NeedUnix(t, "a process that has ended may be found for a while")
 	ended := exec.Command(os.Args[0], "-test.run=none")
 	testkit.Must(t, ended.Run())
 	pid := strconv.Itoa(ended.Process.Pid)
