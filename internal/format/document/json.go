@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,10 +21,10 @@ var errTrailing = errors.New("more text follows the end of the document")
 // Parse reads data, the content of path, as strict JSON. Its error is a [finding.Finding].
 func (s Shape) Parse(path string, data []byte) (f *File, err error) {
 	f = TextFile(path, data)
-	const usualItems = 16
-	p := jsonParser{
-		Decoder: jsontext.NewDecoder(bytes.NewBuffer(f.text)), file: f, most: s, items: make([]Value, 0, usualItems),
-	}
+	p := idleParsers.Get().(*jsonParser)
+	defer p.release()
+	p.Reset(bytes.NewBuffer(f.text))
+	*p = jsonParser{Decoder: p.Decoder, file: f, most: s, items: p.items}
 	f.Root, err = p.value()
 	if rest := bytes.TrimLeft(f.text[p.offset():], jsonSpace); err == nil && len(rest) > 0 {
 		err = &jsontext.SyntacticError{ByteOffset: int64(len(f.text) - len(rest)), Err: errTrailing}
@@ -40,6 +41,18 @@ type jsonParser struct {
 	most   Shape
 	values int     // so far
 	items  []Value // of all the lists and objects that are still open
+}
+
+// idleParsers keep their buffers, which are several times the size of the usual file.
+var idleParsers = sync.Pool{New: func() any { return &jsonParser{Decoder: new(jsontext.Decoder)} }}
+
+// release keeps only a parser that has read a small file, since it still holds that.
+func (p *jsonParser) release() {
+	const small = 64 << 10
+	if len(p.file.text) <= small {
+		p.items = p.items[:0]
+		idleParsers.Put(p)
+	}
 }
 
 func (p *jsonParser) offset() int32 { return int32(p.InputOffset()) }
