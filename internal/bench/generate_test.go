@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/index"
+	"github.com/vivarium-tools/genindex/internal/catalogue/pages"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/format/tree"
 	"github.com/vivarium-tools/genindex/internal/genindex/lint"
 	"github.com/vivarium-tools/genindex/internal/testkit"
@@ -35,5 +37,18 @@ func BenchmarkLint(b *testing.B) {
 		result, err := lint.Run(w, nil)
 		testkit.Must(b, err)
 		testkit.Equal(b, 0, len(result.Findings))
+	}
+}
+
+func BenchmarkPages(b *testing.B) {
+	root := b.TempDir()
+	testkit.Must(b, makeTree(root, 2000, shape{whole: true}))
+	w, err := settings.Open(settings.Flags{Root: root}, os.Getenv)
+	testkit.Must(b, err)
+	plan, err := site.Load(w, nil)
+	testkit.Must(b, err)
+	b.ReportAllocs()
+	for b.Loop() {
+		pages.ForSite(plan)
 	}
 }

@@ -37,8 +37,8 @@ type link struct{ Text, URL string }
 
 func projectDir(project string) string { return layout.Repro + project + "/" }
 
-// describe returns the view of the recipes that are shown. Those that are opened also get what only a project's page has.
-func describe(plan *site.Plan, isShown, isOpened func(*recipe.Recipe) bool) *catalogueView {
+// describe returns the view of the recipes that are shown, as far as the home page needs it.
+func describe(plan *site.Plan, isShown func(*recipe.Recipe) bool) *catalogueView {
 	c := &catalogueView{Name: path.Base(plan.URLs.Repo), Source: plan.URLs.Source}
 	byProject := map[string]*projectView{}
 	views := map[*recipe.Recipe]*recipeView{}
@@ -50,7 +50,7 @@ func describe(plan *site.Plan, isShown, isOpened func(*recipe.Recipe) bool) *cat
 			byProject[r.Project] = c.describeProject(r.Project, plan.Overlay.Rows[r.Project])
 		}
 		p := byProject[r.Project]
-		views[r] = &recipeView{Project: p, Slug: r.Slug, Layer: r.Layer}
+		views[r] = &recipeView{Project: p, Slug: r.Slug, Layer: r.Layer, recipe: r}
 		p.Recipes = append(p.Recipes, views[r])
 	}
 	for _, project := range slices.Sorted(maps.Keys(byProject)) {
@@ -59,10 +59,7 @@ func describe(plan *site.Plan, isShown, isOpened func(*recipe.Recipe) bool) *cat
 	c.Count = len(views)
 	plan.Inspect(func(r *recipe.Recipe, log *finding.Log) {
 		if v := views[r]; v != nil {
-			v.describe(plan, r, log)
-			if isOpened(r) && plan.IsPublic(r) {
-				v.open(plan, r, log)
-			}
+			v.describe(plan, log)
 		}
 	})
 	return c
@@ -87,6 +84,17 @@ func (c *catalogueView) describeProject(project string, row recipe.Row) *project
 		}
 	}
 	return p
+}
+
+// open returns a copy of the project with all that its own page shows. A copy, so that the READMEs are not kept.
+func (p projectView) open(plan *site.Plan, log *finding.Log) *projectView {
+	p.Recipes = slices.Clone(p.Recipes)
+	for i, r := range p.Recipes {
+		if plan.IsPublic(r.recipe) {
+			p.Recipes[i] = r.open(plan, log)
+		}
+	}
+	return &p
 }
 
 // addFindings gives each to the recipe that it concerns, or else to the catalogue.

@@ -24,8 +24,15 @@ import (
 // ForSite returns the directories of the home page and of each project's page. They show only what is public.
 // What it finds wrong on the way is added to the plan.
 func ForSite(plan *site.Plan) []site.Dir {
-	c := describe(plan, plan.IsPublic, func(*recipe.Recipe) bool { return true })
-	dirs := iter.Map(c.Projects, func(p **projectView) site.Dir { return dirOf((*p).Dir, (*p).page()) })
+	c := describe(plan, plan.IsPublic)
+	dirs := make([]site.Dir, len(c.Projects))
+	logs := make([]finding.Log, len(c.Projects))
+	iter.ForEachIdx(c.Projects, func(i int, p **projectView) {
+		dirs[i] = dirOf((*p).Dir, (*p).open(plan, &logs[i]).page())
+	})
+	for _, log := range logs {
+		plan.Record(nil, log)
+	}
 	return append(dirs, dirOf("", c.page()))
 }
 
@@ -36,29 +43,38 @@ func dirOf(path string, page []byte) site.Dir {
 // Draft returns the page that has a directory of the site, or nil if there is none. It is for the tree's author,
 // so it has the findings, and also names the recipes that the site would leave out.
 func Draft(plan *site.Plan, dir string) []byte {
-	isInDir := func(r *recipe.Recipe) bool { return projectDir(r.Project) == dir }
-	c := describe(plan, func(r *recipe.Recipe) bool { return dir == "" || isInDir(r) }, isInDir)
-	c.addFindings(plan)
-	switch {
-	case dir == "":
+	c := describe(plan, func(r *recipe.Recipe) bool { return dir == "" || projectDir(r.Project) == dir })
+	if dir == "" {
+		c.addFindings(plan)
 		return c.page()
-	case len(c.Projects) == 0:
+	} else if len(c.Projects) == 0 {
 		return nil
 	}
+	var log finding.Log
+	c.Projects[0] = c.Projects[0].open(plan, &log)
+	plan.Record(nil, log)
+	c.addFindings(plan)
 	return c.Projects[0].page()
 }
 
 // Problem returns a page that says why another cannot be shown.
 func Problem(heading string, findings []finding.Finding) []byte {
-	return execute("problem", struct {
+	return execute("problem", 0, struct {
 		Heading  string
 		Findings []finding.Finding
 	}{heading, findings})
 }
 
-func (c *catalogueView) page() []byte { return execute("home", c) }
+func (c *catalogueView) page() []byte { return execute("home", 0, c) }
 
-func (p *projectView) page() []byte { return execute("project", p) }
+func (p *projectView) page() []byte {
+	const aroundReadme = 1 << 10
+	size := len(style) + aroundReadme
+	for _, r := range p.Recipes {
+		size += len(r.Readme) + aroundReadme
+	}
+	return execute("project", size, p)
+}
 
 var (
 	//go:embed pages.html
@@ -86,9 +102,10 @@ func hashOf(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func execute(name string, view any) []byte {
-	var page bytes.Buffer
-	if err := templates().ExecuteTemplate(&page, name, view); err != nil {
+// execute fills in a template. A good guess at the size saves memory, since all pages of a site are kept.
+func execute(name string, size int, view any) []byte {
+	page := bytes.NewBuffer(make([]byte, 0, size))
+	if err := templates().ExecuteTemplate(page, name, view); err != nil {
 		panic(err) // the templates and the views are our own, and the tests fill in every part
 	}
 	return page.Bytes()

@@ -17,6 +17,8 @@ import (
 
 // A recipeView is what the pages show of a recipe.
 type recipeView struct {
+	recipe *recipe.Recipe
+
 	Project  *projectView
 	Slug     string
 	Layer    int
@@ -38,7 +40,8 @@ func (v *recipeView) Runs() string {
 }
 
 // describe fills in what the home page shows.
-func (v *recipeView) describe(plan *site.Plan, r *recipe.Recipe, log *finding.Log) {
+func (v *recipeView) describe(plan *site.Plan, log *finding.Log) {
+	r := v.recipe
 	v.Title = titleOf(r)
 	v.Tags = slices.Clone(r.Tags)
 	if r.Language != "unknown" && !slices.Contains(r.Tags, r.Language) {
@@ -70,22 +73,9 @@ func titleOf(r *recipe.Recipe) template.HTML {
 // toTop leads from a project's page to the top of the site.
 const toTop = "../../"
 
-// open fills in what only the project's page shows.
-func (v *recipeView) open(plan *site.Plan, r *recipe.Recipe, log *finding.Log) {
-	if p := r.Preview; p != nil {
-		v.Links = []link{{"Preview", p.URL(r.Slug)}, {"Pull request", p.PullURL()}, {"Commit", p.CommitURL()}}
-	}
-	onSite := func(text, name string) {
-		if _, ok := plan.Lookup(site.Candidates(name)[0]); ok && r.HasPage() {
-			v.Links = append(v.Links, link{text, toTop + name})
-		}
-	}
-	onSite("Reproduction", r.PageDir())
-	onSite("In Japanese", layout.Translations+r.PageDir())
-	onSite("Last run", r.PageDir()+layout.Snapshot)
-	v.Links = append(v.Links, link{"Source", plan.URLs.SourceOf(r.Dir)}, link{"Issue", plan.IssueURL(r)})
-	v.Links = slices.DeleteFunc(v.Links, func(l link) bool { return l.URL == "" })
-
+// open returns a copy of the view with what only the project's page shows.
+func (v recipeView) open(plan *site.Plan, log *finding.Log) *recipeView {
+	r := v.recipe
 	readme, err := plan.Readme(r)
 	var rendered string
 	if err == nil {
@@ -97,6 +87,25 @@ func (v *recipeView) open(plan *site.Plan, r *recipe.Recipe, log *finding.Log) {
 			"its project's page leaves it out: %s", why.Cause).WithCure("%s", why.Cure))
 	}
 	v.Readme = template.HTML(rendered)
+	v.Links = linksOf(plan, r, site.IssueOf(r, readme))
+	return &v
+}
+
+// linksOf returns only links that lead somewhere.
+func linksOf(plan *site.Plan, r *recipe.Recipe, issue string) (links []link) {
+	if p := r.Preview; p != nil {
+		links = []link{{"Preview", p.URL(r.Slug)}, {"Pull request", p.PullURL()}, {"Commit", p.CommitURL()}}
+	}
+	addIfPublished := func(text, name string) {
+		if _, ok := plan.Lookup(site.Candidates(name)[0]); ok && r.HasPage() {
+			links = append(links, link{text, toTop + name})
+		}
+	}
+	addIfPublished("Reproduction", r.PageDir())
+	addIfPublished("In Japanese", layout.Translations+r.PageDir())
+	addIfPublished("Last run", r.PageDir()+layout.Snapshot)
+	links = append(links, link{"Source", plan.URLs.SourceOf(r.Dir)}, link{"Issue", issue})
+	return slices.DeleteFunc(links, func(l link) bool { return l.URL == "" })
 }
 
 // resolverFor returns the function that leads a README's relative link to the published file, or else to the source.

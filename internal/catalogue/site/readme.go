@@ -21,15 +21,21 @@ func (p *Plan) Readme(r *recipe.Recipe) ([]byte, error) {
 	return document.WithLF(document.Text(data)), err
 }
 
-// IssueURL returns where a recipe's bug is reported, or "". That is what its roundtrip.json says, or else
-// the first link of its README to an issue of its number, or else the issue on GitHub that its title names.
+// IssueURL is [IssueOf] for a caller that has not read the README.
 func (p *Plan) IssueURL(r *recipe.Recipe) string {
+	readme, _ := p.Readme(r) // one that cannot be read has no links
+	return IssueOf(r, readme)
+}
+
+// IssueOf returns where a recipe's bug is reported, or "". That is what its roundtrip.json says, or else
+// the first link of its README to an issue of its number, or else the issue on GitHub that its title names.
+func IssueOf(r *recipe.Recipe, readme []byte) string {
 	if stated := r.Files.Roundtrip.Lookup(document.String, "upstream_issue").Text; address.IsWeb(stated) {
 		return stated
 	}
-	readme, _ := p.Readme(r) // one that cannot be read has no links
+	number := strconv.FormatInt(r.Issue, 10)
 	for link := range address.URLsIn(readme) {
-		if address.IssueInURL(link) == strconv.FormatInt(r.Issue, 10) && address.IsURI(link) {
+		if strings.Contains(link, number) && address.IssueInURL(link) == number && address.IsURI(link) {
 			return link
 		}
 	}

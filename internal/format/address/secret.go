@@ -2,7 +2,6 @@ package address
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -25,21 +24,5 @@ var urlInText = document.LazyRegexp(`https?://[^\s"'<>()]+`)
 // HideSecrets applies [Public] to each URL in text.
 func HideSecrets(text string) string { return urlInText().ReplaceAllStringFunc(text, Public) }
 
-// URLsIn yields the web URLs in a text, without the punctuation that follows them.
-func URLsIn(text []byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, link := range urlInText().FindAll(text, -1) {
-			if !yield(strings.TrimRight(string(link), ".,;:*`]")) {
-				return
-			}
-		}
-	}
-}
-
 // FirstURL returns the first web URL in a sentence, or "".
-func FirstURL(text string) string {
-	for link := range URLsIn([]byte(text)) {
-		return link
-	}
-	return ""
-}
+func FirstURL(text string) string { return strings.TrimRight(urlInText().FindString(text), ".,;:") }

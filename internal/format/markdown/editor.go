@@ -24,6 +24,15 @@ type editor struct {
 	linked      int            // the bytes of the links so far
 }
 
+// isEdited reports whether a node is of a kind that [editor.edit] changes.
+func isEdited(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.Heading, *ast.HTMLBlock, *ast.RawHTML, *ast.AutoLink, *ast.Link, *ast.Image:
+		return true
+	}
+	return false
+}
+
 func (e *editor) edit(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Heading:
@@ -129,12 +138,13 @@ func (e *editor) editImage(image *ast.Image) {
 // resolve returns where a link leads, or "" unless that is the web, a mailbox, or something near the README.
 func (e *editor) resolve(written, title []byte) (target string, isOwn bool) {
 	e.linked += len(written) + len(title)
-	u, err := url.Parse(string(util.URLEscape(written, true)))
+	target = string(util.URLEscape(written, true))
+	u, err := url.Parse(target)
 	switch {
 	case err != nil || e.hasNoLinks:
 		return "", false
-	case u.Scheme == "mailto" || address.IsWeb(u.String()):
-		return u.String(), false
+	case u.Scheme == "mailto" || u.Scheme == "http" || u.Scheme == "https":
+		return target, false
 	case u.Scheme != "":
 		return "", false
 	case u.Host == "" && u.Path == "":

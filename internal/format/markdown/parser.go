@@ -34,7 +34,7 @@ func newBlockParser() parser.Parser {
 // wholeParser also reads what is within a block, and GitHub's tables, bare links and struck text.
 var wholeParser = sync.OnceValue(func() parser.Parser {
 	inline := append(parser.DefaultInlineParsers(),
-		util.Prioritized(extension.NewStrikethroughParser(), 500), util.Prioritized(extension.NewLinkifyParser(), 999))
+		util.Prioritized(extension.NewStrikethroughParser(), 500), util.Prioritized(bareLinkParser{}, 999))
 	for i := range inline {
 		inline[i].Value = markupGuard{inline[i].Value.(parser.InlineParser)}
 	}
@@ -159,9 +159,7 @@ func (g markupGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context
 	if count.block != parent {
 		*count = markupCount{block: parent}
 	}
-	if util.IsPunct(block.Peek()) {
-		count.seen++
-	}
+	count.seen++
 	if count.seen > maxMarkup {
 		return nil
 	}

@@ -79,14 +79,15 @@ func RenderTitle(title string) string {
 
 func toHTML(source []byte, doc ast.Node) string {
 	var b strings.Builder
+	b.Grow(2 * len(source))
 	_ = htmlRenderer().Render(&b, source, doc) // a builder takes anything
 	return b.String()
 }
 
-// nodesOf returns all below a node, each before those in it, so that they can be changed in turn.
+// nodesOf returns those below a node that an editor may change, each before those in it.
 func nodesOf(top ast.Node) (nodes []ast.Node) {
 	_ = ast.Walk(top, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering && node != top {
+		if entering && isEdited(node) && node != top {
 			nodes = append(nodes, node)
 		}
 		return ast.WalkContinue, nil
