@@ -60,23 +60,16 @@ func TestServeShowsAnEditOnReload(t *testing.T) {
 	testkit.Contains(t, top, "http://127.0.0.1:", "/catalogue/\n")
 
 	tab := newTab(t)
-	shows := func(text string) {
-		t.Helper()
-		eventually(t, func() bool {
-			shown, _ := tab.Evaluate(t.Context(), "document.body.textContent")
-			return strings.Contains(shown, text)
-		})
-	}
 	do := func(script string) {
 		_, err := tab.Evaluate(t.Context(), `setTimeout(() => `+script+`), ""`)
 		testkit.Must(t, err)
 	}
 	testkit.Must(t, tab.Navigate(t.Context(), strings.TrimSpace(top)))
-	shows("torn-counter")
+	waitForText(t, tab, "counter tears")
 	do(`document.querySelector("a").click()`)
-	shows("round(2.5) is 3")
+	waitForText(t, tab, "round(2.5) is 3")
 	script := root + "/src/layer1_wasm/abacus-42/repro.js"
 	testkit.Write(t, script, strings.Replace(testkit.Read(t, script), "`round(2.5) is", "`it is now", 1))
 	do("location.reload()")
-	shows("it is now 3")
+	waitForText(t, tab, "it is now 3")
 }
