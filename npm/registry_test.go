@@ -87,7 +87,7 @@ func newProject(t *testing.T, tree, registry string, programs ...string) project
 	for _, name := range append(programs, "sh", "sed", "dirname", "uname", "readlink") {
 		testkit.Must(t, os.Symlink(testkit.Need(t, name), filepath.Join(p.bin, name)))
 	}
-	testkit.Write(t, filepath.Join(p.docs, "package.json"), testkit.Example(t, "README.md", "json", `"scripts"`))
+	testkit.Write(t, filepath.Join(p.docs, "package.json"), testkit.Example(t, "docs/setup.md", "json", `"scripts"`))
 	npmrc := "registry=" + registry + "\nupdate-notifier=false\naudit=false\nfund=false\n"
 	testkit.Write(t, filepath.Join(p.docs, ".npmrc"), npmrc)
 	p.env = []string{"PATH=" + p.bin, "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "CI=true", "DO_NOT_TRACK=1"}

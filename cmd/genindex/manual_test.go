@@ -27,12 +27,13 @@ func matches(pattern, text string) []string {
 
 func TestManualListsEveryCode(t *testing.T) {
 	declared := matches(`Code = "(.+)"`, testkit.Read(t, testkit.Repo("internal/finding/code.go")))
-	// An item of a list starts with its codes, and the fatal ones are in bold.
-	heads := matches("(?m)^- ([^:]+):", testkit.Read(t, testkit.Repo("docs/findings.md")))
-	listed := strings.Join(heads, " ")
+	codesThatAre := func(severity string) []string {
+		cells := matches(`(?m)^\| ([^|]+) \| (?:`+severity+`) \|`, testkit.Read(t, testkit.Repo("docs/findings.md")))
+		return matches("`([a-z-]+)`", strings.Join(cells, " "))
+	}
 	testkit.Contains(t, strings.Join(declared, " "), "wrong-type")
-	testkit.Equal(t, declared, matches("`([a-z-]+)`", listed))
-	testkit.Equal(t, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal)), matches("\\*\\*`([a-z-]+)`", listed))
+	testkit.Equal(t, declared, codesThatAre("fatal|error|warning|note"))
+	testkit.Equal(t, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal)), codesThatAre("fatal"))
 	testkit.Equal(t, declared, matches(`([a-z-]+)`, fmt.Sprint(finding.Fatal, finding.Adjustable)))
 }
 
@@ -47,6 +48,7 @@ func TestManualExamplesAreValid(t *testing.T) {
 	for _, c := range []struct{ page, language, file string }{
 		{"index", "json", "recipes.json"},
 		{"recipe", "json", "recipe.json"},
+		{"affected", "json", "affected.json"},
 		{"roundtrip", "json", "roundtrip.json"},
 		{"preview", "json", "preview.json"},
 		{"snapshot", "json", "verdict.json"},
@@ -71,9 +73,20 @@ func TestManualExamplesAreValid(t *testing.T) {
 	testkit.Contains(t, testkit.Read(t, root, projects), `"tagline_ja"`, `"project": "tickd"`)
 }
 
+func TestSettingsOfTheGuideLetVivariumsReplayPass(t *testing.T) {
+	root := vivarium(t)
+	testkit.Contains(t, genindex(t, root, 1, "lint", "--strict", "lost-update").Stderr, "[dead-url]")
+	testkit.Write(t, filepath.Join(root, "genindex.toml"), testkit.Example(t, "docs/migrating.md", "toml", ""))
+	if said := genindex(t, root, 0, "stage", "site").Stderr; strings.Contains(said, "thirdway/lost-update: ") {
+		t.Error(said)
+	}
+}
+
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	files := snapshot(t, testkit.Repo("docs"))
 	files[testkit.Repo("README.md")] = testkit.Read(t, testkit.Repo("README.md"))
+	files[testkit.Repo("CHANGELOG.md")] = testkit.Read(t, testkit.Repo("CHANGELOG.md"))
+	delete(files, testkit.Repo("docs/site.png"))
 	for page, text := range files {
 		for _, link := range matches(`\]\(([^):]+)\)`, text) {
 			name, anchor, hasAnchor := strings.Cut(link, "#")

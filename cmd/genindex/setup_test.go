@@ -30,15 +30,13 @@ func offline(args ...string) *exec.Cmd {
 
 func TestNpmScript(t *testing.T) {
 	t.Parallel()
-	for _, page := range []string{"README.md", "docs/setup.md"} {
-		root := example(t)
-		want := readIndex(t, root)
-		removeIndex(t, root)
-		testkit.Write(t, filepath.Join(root, "docs/package.json"), testkit.Example(t, page, "json", `"scripts"`))
-		script := exec.Command(testkit.Need(t, "npm"), "run", "--no-update-notifier", "generate-index")
-		testkit.Run(t, filepath.Join(root, "docs"), 0, script)
-		testkit.Equal(t, want, readIndex(t, root))
-	}
+	root := example(t)
+	want := readIndex(t, root)
+	removeIndex(t, root)
+	testkit.Write(t, filepath.Join(root, "docs/package.json"), testkit.Example(t, "docs/setup.md", "json", `"scripts"`))
+	script := exec.Command(testkit.Need(t, "npm"), "run", "--no-update-notifier", "generate-index")
+	testkit.Run(t, filepath.Join(root, "docs"), 0, script)
+	testkit.Equal(t, want, readIndex(t, root))
 }
 
 func TestGoGenerateFromAnotherModule(t *testing.T) {

@@ -70,7 +70,7 @@ func TestRunTheExample(t *testing.T) {
 	t.Cleanup(func() { podman(t, "rmi", "localhost/verdict/abacus-locale-comma", "localhost/verdict/torn-counter") })
 	times := regexp.MustCompile(`[\d.]+m?s | +`)
 	out := testkit.Run(t, root, 0, browsing(t, "run"))
-	example := testkit.Example(t, "README.md", "text", "STATUS")
+	example := testkit.Example(t, "docs/run.md", "text", "STATUS")
 	testkit.Equal(t, times.ReplaceAllString(example, ""), times.ReplaceAllString(out.Stdout, ""))
 	testkit.Equal(t, 4, strings.Count(out.Stderr, "\n"))
 
