@@ -178,7 +178,8 @@ func TestReleaseThatNpmRefusesPutsNoArchiveOut(t *testing.T) {
 	temp, bin := t.TempDir(), t.TempDir()
 	testkit.Write(t, filepath.Join(temp, "npm", "vivarium-tools-genindex-linux-x64-2.0.0.tgz"), "")
 	testkit.Script(t, bin+"/npm", "exit 1")
-	publish := testkit.Step(t, workflow, "publish", nil, testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0")
+	publish := testkit.Step(t, workflow, "publish", nil,
+		testkit.PathWith(bin), "RUNNER_TEMP="+temp, "GITHUB_REF_NAME=v2.0.0")
 	testkit.Contains(t, testkit.Run(t, "", 1, publish).Stdout, "--allow-publish")
 	testkit.Contains(t, testkit.Read(t, testkit.Repo(workflow)), "  archives:\n    needs: packages\n")
 }

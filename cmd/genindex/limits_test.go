@@ -80,17 +80,29 @@ func TestEachInputAtItsLimitAndPastIt(t *testing.T) {
 		{recipes, flood{index + entry, "[" + strings.Repeat("0,", 999) + "0],", "0]}]}", 7 << 20}, readsIndex, ""},
 		{recipes, flood{index, entry + strings.Repeat("0,", 190_000) + "0]},", "0]}", 7 << 20}, "validate", ""},
 		{recipes, flood{index, "\n", "]}", document.MaxIndex}, "check; --quiet", ""},
-		{sample.Comma + "/verdict.json", flood{snapshot, `\u0001`, `"}`, document.MaxSnapshot}, "lint", "limit of 100 MiB"},
+		{
+			sample.Comma + "/verdict.json", flood{snapshot, `\u0001`, `"}`, document.MaxSnapshot},
+			"lint", "limit of 100 MiB",
+		},
 		{sample.Comma + "/verdict.json", flood{snapshot + `\n`, "aaaaaaaa", `"}`, document.MaxSnapshot}, "lint", ""},
-		{overlay, flood{`{"projects": {`, `"project-without-any-#": {},`, `"": {}}}`, document.MaxOverlay}, "lint; site s", "limit of 16 MiB"},
+		{
+			overlay, flood{`{"projects": {`, `"project-without-any-#": {},`, `"": {}}}`, document.MaxOverlay},
+			"lint; site s", "limit of 16 MiB",
+		},
 		{overlay, flood{`{"projects": {"abacus": {"tagline": "`, "<", `"}}}`, document.MaxOverlay}, "site s", ""},
 		{sample.Abacus + "/roundtrip.json", flood{roundtrip, "0,", "0]}", document.MaxFile}, "lint", "limit of 1 MiB"},
-		{"genindex.toml", flood{"[redirects]\n", `"a/#" = "abacus-42"` + "\n", "", document.MaxFile}, "lint", "limit of 1 MiB"},
+		{
+			"genindex.toml", flood{"[redirects]\n", `"a/#" = "abacus-42"` + "\n", "", document.MaxFile},
+			"lint", "limit of 1 MiB",
+		},
 		{"genindex.toml", flood{"exclude = [", "0,", "]", document.MaxFile}, "check", ""},
 		{page, flood{"", "<img src=#>", "", document.MaxChecked}, "lint; stage s", unchecked},
 		{page, flood{`<img srcset="`, "# 1x,", `">`, document.MaxChecked}, "lint", ""},
 		{page, flood{"<img ", "# ", ">", document.MaxChecked}, "lint", ""},
-		{page, flood{`<base href="` + strings.Repeat("a/", 990) + `">`, "<img src=#>", "", document.MaxChecked}, "lint", ""},
+		{
+			page, flood{`<base href="` + strings.Repeat("a/", 990) + `">`, "<img src=#>", "", document.MaxChecked},
+			"lint", "",
+		},
 		{module, flood{"[", "0,", "]", document.MaxChecked}, "lint; stage s", unchecked},
 		{module, flood{"", `import"./#.js";`, "", document.MaxChecked}, "lint", ""},
 		{module, flood{"", "=/[", "", document.MaxChecked}, "lint", ""},
@@ -105,8 +117,14 @@ func TestEachInputAtItsLimitAndPastIt(t *testing.T) {
 		{readme, flood{"# A\n", "[#]: b\n", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n", "## a\n", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n\na|b\n-|-\n", "`\\|`|\n", "", document.MaxReadme}, "site s", ""},
-		{"s/.genindex-staged.json", flood{`{"version": 1, "files": {`, `"repro/#/a":"",`, `"":""}}`, 8 << 20}, "stage s", "limit of 8 MiB"},
-		{"s/.genindex-staged.json", flood{`{"version": 1, "files": {"repro/`, "a/", `a": ""}}`, 8 << 20}, "stage s", ""},
+		{
+			"s/.genindex-staged.json", flood{`{"version": 1, "files": {`, `"repro/#/a":"",`, `"":""}}`, 8 << 20},
+			"stage s", "limit of 8 MiB",
+		},
+		{
+			"s/.genindex-staged.json", flood{`{"version": 1, "files": {"repro/`, "a/", `a": ""}}`, 8 << 20},
+			"stage s", "",
+		},
 	} {
 		t.Run(fmt.Sprintf("%s of %.20q", path.Base(c.path), c.flood.unit), func(t *testing.T) {
 			root := example(t)
@@ -135,7 +153,8 @@ func TestFortyRoundtripsAtTheirLimits(t *testing.T) {
 		dir := fmt.Sprint(root, "/src/layer1_wasm/a-", i)
 		testkit.Write(t, dir+"/README.md", "# A")
 		testkit.Write(t, dir+"/roundtrip.json", fmt.Sprintf(
-			`{"schema_version": 1, "slug": "a-%d", "upstream_issue": "a", "status": "a", "updated_at": "a", "a": %s%s0%s}`,
+			`{"schema_version": 1, "slug": "a-%d", "upstream_issue": "a", "status": "a", `+
+				`"updated_at": "a", "a": %s%s0%s}`,
 			i, strings.Repeat("[", nested), strings.Repeat(`"`+strings.Repeat("a", 48)+`",`, document.Small.Values-100),
 			strings.Repeat("]", nested)))
 	}

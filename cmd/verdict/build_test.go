@@ -147,7 +147,8 @@ func TestEnginesOwnIgnoreFileAppliesToARewrittenDockerfile(t *testing.T) {
 				"hidden.txt": "",
 				ignoreFile:   "hidden.txt",
 			})
-			testkit.Run(t, root, 0, w.command("verdict", "versions", slug, "--engine", w.client, "--pin=lib={}", "--list=1",
+			testkit.Run(t, root, 0, w.command("verdict", "versions", slug, "--engine", w.client,
+				"--pin=lib={}", "--list=1",
 				"--confirm=1"))
 		})
 	}

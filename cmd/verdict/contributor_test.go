@@ -40,7 +40,8 @@ func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 
 		neither := strings.NewReplacer("result: 0.1 + 0.2", "result: 1", "result=1", "result=3").Replace(filled)
 		testkit.Write(t, root+"/"+todo[1], neither)
-		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout, "no-verdict", "neither the wrong result")
+		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout,
+			"no-verdict", "neither the wrong result")
 	}
 }
 

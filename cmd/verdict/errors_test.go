@@ -30,12 +30,14 @@ func mishaps(other string) map[string]mishap {
 		},
 		"a module that is plain text": {script: `await import("./w.txt")`, cause: "Failed to load module script"},
 		"a script of the wrong type in a worker": {
-			script: inClassic, file: `try { importScripts("w.txt") } catch {} postMessage(1)`, cause: "Refused to execute script",
+			script: inClassic, file: `try { importScripts("w.txt") } catch {} postMessage(1)`,
+			cause: "Refused to execute script",
 		},
 		"a library that does not parse": {head: `<script src="w.js"></script>`, file: "a b", cause: "SyntaxError"},
 		"a frame that throws": {
-			head: `<iframe srcdoc="<script>throw new Error('in a frame')</script>"></iframe>`, script: "await pause(300)",
-			cause: "in a frame",
+			head:   `<iframe srcdoc="<script>throw new Error('in a frame')</script>"></iframe>`,
+			script: "await pause(300)",
+			cause:  "in a frame",
 		},
 		"a worker that throws": {script: inWorker, file: `throw new Error("in a worker")`, cause: "in a worker"},
 		"a worker that is ended in onerror": {
@@ -51,9 +53,13 @@ func mishaps(other string) map[string]mishap {
 			head: `<script>onerror = () => true; throw new Error("hidden")</script>`, cause: "hidden",
 		},
 
-		"a caught exception":       {script: `throw new Error("caught")`},
-		"what the page logs":       {script: `console.error("its own"); ` + inWorker, file: `console.error(1); postMessage(1)`},
-		"a rejection handled late": {script: `const p = Promise.reject(1); await pause(100); p.catch(() => {}); await pause(100)`},
+		"a caught exception": {script: `throw new Error("caught")`},
+		"what the page logs": {
+			script: `console.error("its own"); ` + inWorker, file: `console.error(1); postMessage(1)`,
+		},
+		"a rejection handled late": {
+			script: `const p = Promise.reject(1); await pause(100); p.catch(() => {}); await pause(100)`,
+		},
 		"an error afterwards":      {script: `setTimeout(() => { throw new Error("afterwards") }, 300)`},
 		"an error that is allowed": {head: `<script>throw new Error("as expected")</script>`},
 		"another site's script":    {head: `<script src="` + other + `/a.js"></script>`},

@@ -19,7 +19,8 @@ import (
 // The template's real script is run in package scaffold.
 const (
 	npmOfTheImage  = `echo "$*" >/repro/installed`
-	nodeOfTheImage = `installed=$(tail /repro/installed); echo "qs ${installed##*@}"; grep -q interpretNumeric "$1" || exit 3
+	nodeOfTheImage = `installed=$(tail /repro/installed); echo "qs ${installed##*@}"
+		grep -q interpretNumeric "$1" || exit 3
 		case $installed in *@6.17.1) ` + showsFix + ` ;; esac; ` + showsBug
 	releasesOfQS = `{"versions": ["6.12.0", "6.13.0", "6.17.0", "6.17.1"], "dist-tags": {"latest": "6.17.1"}}`
 )

@@ -132,7 +132,9 @@ const wholeChromium = "--browser=google-chrome"
 
 // keepFew drops all cases but the named ones, unless the browser is Chromium. The others take seconds to start.
 func keepFew[Case any](browser string, cases map[string]Case, names ...string) map[string]Case {
-	maps.DeleteFunc(cases, func(name string, _ Case) bool { return browser != "chromium" && !slices.Contains(names, name) })
+	maps.DeleteFunc(cases, func(name string, _ Case) bool {
+		return browser != "chromium" && !slices.Contains(names, name)
+	})
 	return cases
 }
 

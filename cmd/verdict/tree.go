@@ -35,7 +35,8 @@ func declareChoice(cmd *cobra.Command, choice *choose.Options, changedSince *str
 	set := cmd.Flags()
 	set.IntSliceVar(&choice.Layers, "layer", nil, "run only layer `N`; repeatable")
 	set.Var(shard{&choice.Shard}, "shard", "run only part `I/N` of the recipes")
-	set.StringVar(changedSince, "changed-since", "", "build only the recipes that differ from the merge base with `REF`")
+	set.StringVar(changedSince, "changed-since", "",
+		"build only the recipes that differ from the merge base with `REF`")
 }
 
 // A session is a tree that is open, a runner for its recipes, and a line that shows their progress.

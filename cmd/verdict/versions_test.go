@@ -42,7 +42,8 @@ func TestVersionsOfAPageFromTheRealNPM(t *testing.T) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, `{"name": "abacus", "dist-tags": {"latest": "1.4.0"}, "versions": {
 				"1.1.0": {}, "1.2.0": {}, "1.2.1": {}, "1.3.0": {}, "1.4.0": {"name": "abacus", "version": "1.4.0"}},
-				"time": {"1.1.0": "2021-01-01T00:00:00Z", "1.2.0": "2022-01-01T00:00:00Z", "1.2.1": "2025-01-01T00:00:00Z",
+				"time": {"1.1.0": "2021-01-01T00:00:00Z", "1.2.0": "2022-01-01T00:00:00Z",
+				"1.2.1": "2025-01-01T00:00:00Z",
 				"1.3.0": "2023-01-01T00:00:00Z", "1.4.0": "2024-01-01T00:00:00Z"}}`)
 		case "1.3.0":
 			http.NotFound(w, r)
@@ -52,8 +53,10 @@ func TestVersionsOfAPageFromTheRealNPM(t *testing.T) {
 	}))
 	defer server.Close()
 	root := recipeTree(t)
-	testkit.Write(t, root+"/package.json", `{"devEngines": {"runtime": {"name": "bun"}, "packageManager": {"name": "bun"}}}`)
-	page := afterScript(t, 1, "reproduced", `globalThis.loaded = await (await fetch("`+server.URL+`/lib/1.2.0")).text()`,
+	testkit.Write(t, root+"/package.json",
+		`{"devEngines": {"runtime": {"name": "bun"}, "packageManager": {"name": "bun"}}}`)
+	page := afterScript(t, 1, "reproduced",
+		`globalThis.loaded = await (await fetch("`+server.URL+`/lib/1.2.0")).text()`,
 		`= "reproduced"`, `= loaded === "1.2.0" ? "reproduced" : "unreproduced"`, "{ sum }", "{ loaded }")
 	writeRecipe(t, root, 1, "abacus-1", "", testkit.Files{"index.html": page, "repro.py": "abacus==1.2.0"})
 	verdict := func(code int, args ...string) string {

@@ -143,7 +143,8 @@ func (b *bench) makeCheckout(root string, size int) error {
 		return err
 	}
 	for _, line := range []string{
-		"init", "add src", "-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit --no-gpg-sign -m tree",
+		"init", "add src",
+		"-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit --no-gpg-sign -m tree",
 	} {
 		if _, err := git.Run(root, strings.Fields(line)...); err != nil {
 			return err

@@ -111,7 +111,8 @@ var (
 		RoundedNumber, UnknownKey, Placeholder, NotARecipe, MisnamedFile, NoRecipes, NoTitle, DoubtfulTitle,
 		NoMetadata, NoOverlay, Pending, VerdictURL, LayerTable, MissingFile, DeadURL, MetaTag, WrongIssue,
 		DuplicateTitle, SnapshotMismatch, UnpinnedBase, NoCommand, RoundtripMismatch, NoProjectRow,
-		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation, NotChecked, NotRendered,
+		UnusedProjectRow, UnusedOverride, FacetSpelling, LostURL, DeadReference, SharedConflict, NoTranslation,
+		NotChecked, NotRendered,
 		LFSPointer, LeftOut, UnusedPin, IgnoredRecipe, CRLFScript,
 	}
 )

@@ -21,7 +21,10 @@ func TestFailureOf(t *testing.T) {
 			Failure{Cause: `a/b:2: found "yes; mostly"`, Cure: "mend it"},
 		},
 		{At("a/b").Errorf(BadValue, `found "yes; mostly"`), Failure{Cause: `a/b: found "yes; mostly"`}},
-		{Prefixed("no index: ", Fail("it is down", "wait", "503")), Failure{"no index: it is down", "wait", []string{"503"}}},
+		{
+			Prefixed("no index: ", Fail("it is down", "wait", "503")),
+			Failure{"no index: it is down", "wait", []string{"503"}},
+		},
 		{fmt.Errorf("no index: %w", Fail("it is down", "wait", "")), Failure{Cause: "no index: it is down; wait"}},
 		{Fail("a\nb", "mend it", "c\r\n"), Failure{"a", "mend it", []string{"a", "b", "c"}}},
 		{errors.New(long), Failure{long[:2*119] + "…", "", []string{long}}},

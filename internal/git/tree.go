@@ -145,7 +145,8 @@ func (t *Tree) add(o *owner, name string) error {
 	t.listed[name] = true
 	for _, entry := range entries {
 		// A clone has a slash at its end.
-		for listed := pathOf(strings.TrimSuffix(entry, "/"), asked, name); !t.public[listed]; listed = path.Dir(listed) {
+		file := pathOf(strings.TrimSuffix(entry, "/"), asked, name)
+		for listed := file; !t.public[listed]; listed = path.Dir(listed) {
 			t.public[listed] = true
 		}
 	}

@@ -141,5 +141,7 @@ func TestCRLFFiles(t *testing.T) {
 	defer tree.Close()
 	files, err := tree.CRLFFiles("a")
 	testkit.Must(t, err)
-	testkit.Equal(t, []CRLFFile{{"new", false}, {"committed", false}, {"converted", true}, {"module/converted", true}}, files)
+	testkit.Equal(t, []CRLFFile{
+		{"new", false}, {"committed", false}, {"converted", true}, {"module/converted", true},
+	}, files)
 }

@@ -45,8 +45,10 @@ func TestUsersTextStaysText(t *testing.T) {
 		sample.Another("abacus-1", `"language": "`+attack+`", "title": "`+attack+`", "tags": ["`+attack+`"]`),
 		files{
 			sample.Abacus + "/README.md": "# A " + attack + "\n\n" + attack + "\n\n<script>\nalert(1)\n</script>",
-			"docs/site/_data/projects.json": strings.ReplaceAll(`{"projects": {"abacus": {"display_name": "X", "tagline": "X",
-				"description_ja": "X", "homepage": "javascript:alert(1)", "github": "https://example.com/\"><img>"}}}`, "X", attack),
+			"docs/site/_data/projects.json": strings.ReplaceAll(`{"projects": {"abacus": {"display_name": "X",
+				"tagline": "X",
+				"description_ja": "X", "homepage": "javascript:alert(1)",
+				"github": "https://example.com/\"><img>"}}}`, "X", attack),
 		})))
 	for dir, wantScripts := range map[string]int{"": 1, "repro/abacus/": 0} {
 		doc, err := html.Parse(strings.NewReader(built[dir]))

@@ -82,7 +82,9 @@ func (p *Plan) FindPin(r *recipe.Recipe, text string) (*Pin, error) {
 		return nil, finding.Failure{Cause: cause, Cure: "write it as the recipe has it"}
 	case len(versions) > 1:
 		cause := "the pin matches " + finding.Join(slices.Sorted(maps.Keys(versions)), "and")
-		return nil, finding.Failure{Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines}
+		return nil, finding.Failure{
+			Cause: cause, Cure: "make those one version, or the pin longer", Evidence: pin.Lines,
+		}
 	}
 	return pin, nil
 }

@@ -95,7 +95,8 @@ func TestWhatStaysPrivate(t *testing.T) {
 	}
 	testkit.Equal(t, want, got)
 	for name, want := range map[string]bool{
-		"_shared/a.key": false, "_shared/verdict.js": true, "_formicarium/a.bin": true, "_embargoed-9/index.html": false,
+		"_shared/a.key": false, "_shared/verdict.js": true, "_formicarium/a.bin": true,
+		"_embargoed-9/index.html": false,
 	} {
 		if onSite["src/layer1_wasm/"+name] != want {
 			t.Errorf("%s should be on the site: %t", name, want)

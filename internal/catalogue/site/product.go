@@ -47,7 +47,8 @@ func isWheel(name string) bool {
 }
 
 func hasProductName(name string) bool {
-	return slices.Contains([]string{layout.Page, layout.JapanesePage, layout.Snapshot, serviceWorker}, path.Base(name)) ||
+	names := []string{layout.Page, layout.JapanesePage, layout.Snapshot, serviceWorker}
+	return slices.Contains(names, path.Base(name)) ||
 		strings.HasSuffix(name, ".highlighted.html") || path.Ext(name) == ".wasm"
 }
 

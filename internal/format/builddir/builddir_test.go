@@ -77,7 +77,8 @@ func TestBuildIsAsFromACleanCheckout(t *testing.T) {
 	const lf, crlf = "#!/bin/sh\na\n", "#!/bin/sh\r\na\r\n"
 	d := dirOf(t, testkit.Files{
 		"Dockerfile": "FROM a\nCOPY app /", ".gitattributes": "wanted.sh eol=crlf",
-		"app/converted.sh": lf, "app/wanted.sh": lf, "app/committed": crlf, "app/fixture.txt": "a\r\n", "unused.sh": crlf,
+		"app/converted.sh": lf, "app/wanted.sh": lf, "app/committed": crlf, "app/fixture.txt": "a\r\n",
+		"unused.sh": crlf,
 	}, ".git")
 	testkit.Commit(t, d.Path())
 	testkit.Write(t, d.Path()+"/app/converted.sh", crlf+"edited\r\n")
@@ -89,7 +90,9 @@ func TestBuildIsAsFromACleanCheckout(t *testing.T) {
 	testkit.Equal(t, []string{"app/new.sh", "app/committed"}, scripts)
 	built := t.TempDir() + "/built"
 	testkit.Must(t, d.CopyTo(built))
-	for name, want := range map[string]string{"converted.sh": lf + "edited\n", "wanted.sh": crlf, "fixture.txt": "a\r\n"} {
+	for name, want := range map[string]string{
+		"converted.sh": lf + "edited\n", "wanted.sh": crlf, "fixture.txt": "a\r\n",
+	} {
 		testkit.Equal(t, want, testkit.Read(t, built, "app", name))
 	}
 }

@@ -68,7 +68,7 @@ func advance(p finding.Place, text []byte, from, to int) finding.Place {
 		c := text[i]
 		switch {
 		case c == '\n', c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")):
-			p.Line = p.Line + 1
+			p.Line++
 			p.Column = 1
 		case utf8.RuneStart(c):
 			p.Column++

@@ -122,8 +122,8 @@ func (s *filter) tag(start, end int) {
 func (s *filter) drop(start, end int) {
 	for start > 0 && end < len(s.source) && s.source[start-1] == s.source[end] &&
 		strings.IndexByte("*_", s.source[end]) >= 0 {
-		start = start - 1
-		end = end + 1
+		start--
+		end++
 	}
 	for i := start; i < end; i++ {
 		s.dropped[i] = true

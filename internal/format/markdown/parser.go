@@ -16,7 +16,7 @@ import (
 // would take seconds. BenchmarkRead has them all.
 
 // blockParser has no inline parsers: a title is the heading's source.
-var blockParser = sync.OnceValue(func() parser.Parser { return newBlockParser() })
+var blockParser = sync.OnceValue(newBlockParser)
 
 func newBlockParser() parser.Parser {
 	blocks := parser.DefaultBlockParsers()

@@ -16,28 +16,40 @@ var section = Section{ID: "a-1", Resolve: func(u *url.URL) (string, bool) {
 }}
 
 func TestRender(t *testing.T) {
-	for readme, want := range map[string]string{
-		"---\na: b\n---\n# Title\ntext":                      "<p>text</p>",
-		"<h1>Title</h1>\n\n# Next":                           `<h3 id="a-1/next">Next</h3>`,
-		"## A b!\n## A b\n[up](#a-b-1)":                      `<h3 id="a-1/a-b">A b!</h3><h3 id="a-1/a-b-1">A b</h3><p><a href="#a-1/a-b-1">up</a></p>`,
-		"<script>alert(1)</script>":                          "<pre><code>&lt;script&gt;alert(1)&lt;/script&gt;</code></pre>",
-		"a <img src=x onerror=f()> b":                        "<p>a &lt;img src=x onerror=f()&gt; b</p>",
-		"<!-- secret -->\na<!-- b -->":                       "<p>a</p>",
-		"[a](javascript:f()) <data:a,b>":                     "<p>a data:a,b</p>",
-		"[a](java&#115;cript:f())":                           "<p>a</p>",
-		"[a](<b c.py#L2>)":                                   `<p><a href="https://example.com/src/b%20c.py#L2">a</a></p>`,
-		"https://example.com/1":                              `<p><a href="https://example.com/1">https://example.com/1</a></p>`,
-		"(at https://a.example/b_c_d_). e":                   `<p>(at <a href="https://a.example/b_c_d_">https://a.example/b_c_d_</a>). e</p>`,
-		"[https://a.example](https://b.example) http: a://b": `<p><a href="https://b.example">https://a.example</a> http: a://b</p>`,
-		"![a](own.png)":                                      `<p><img src="1/own.png" alt="a" loading="lazy"></p>`,
-		"![](https://example.com/a.png)":                     `<p><a href="https://example.com/a.png">image</a></p>`,
-		"[![ci](//example.com/b)](https://example.com/)":     `<p><a href="https://example.com/">ci</a></p>`,
-		"a|b\n-|-:\n~~c~~|`d\\|`": `<table><thead><tr><th>a</th><th align="right">b</th></tr></thead>` +
-			`<tbody><tr><td><del>c</del></td><td align="right"><code>d|</code></td></tr></tbody></table>`,
+	for _, c := range []struct{ readme, want string }{
+		{"---\na: b\n---\n# Title\ntext", "<p>text</p>"},
+		{"<h1>Title</h1>\n\n# Next", `<h3 id="a-1/next">Next</h3>`},
+		{
+			"## A b!\n## A b\n[up](#a-b-1)",
+			`<h3 id="a-1/a-b">A b!</h3><h3 id="a-1/a-b-1">A b</h3><p><a href="#a-1/a-b-1">up</a></p>`,
+		},
+		{"<script>alert(1)</script>", "<pre><code>&lt;script&gt;alert(1)&lt;/script&gt;</code></pre>"},
+		{"a <img src=x onerror=f()> b", "<p>a &lt;img src=x onerror=f()&gt; b</p>"},
+		{"<!-- secret -->\na<!-- b -->", "<p>a</p>"},
+		{"[a](javascript:f()) <data:a,b>", "<p>a data:a,b</p>"},
+		{"[a](java&#115;cript:f())", "<p>a</p>"},
+		{"[a](<b c.py#L2>)", `<p><a href="https://example.com/src/b%20c.py#L2">a</a></p>`},
+		{"https://example.com/1", `<p><a href="https://example.com/1">https://example.com/1</a></p>`},
+		{
+			"(at https://a.example/b_c_d_). e",
+			`<p>(at <a href="https://a.example/b_c_d_">https://a.example/b_c_d_</a>). e</p>`,
+		},
+		{
+			"[https://a.example](https://b.example) http: a://b",
+			`<p><a href="https://b.example">https://a.example</a> http: a://b</p>`,
+		},
+		{"![a](own.png)", `<p><img src="1/own.png" alt="a" loading="lazy"></p>`},
+		{"![](https://example.com/a.png)", `<p><a href="https://example.com/a.png">image</a></p>`},
+		{"[![ci](//example.com/b)](https://example.com/)", `<p><a href="https://example.com/">ci</a></p>`},
+		{
+			"a|b\n-|-:\n~~c~~|`d\\|`",
+			`<table><thead><tr><th>a</th><th align="right">b</th></tr></thead>` +
+				`<tbody><tr><td><del>c</del></td><td align="right"><code>d|</code></td></tr></tbody></table>`,
+		},
 	} {
-		got, err := section.Render([]byte(readme))
+		got, err := section.Render([]byte(c.readme))
 		testkit.Must(t, err)
-		testkit.Equal(t, want, strings.ReplaceAll(got, "\n", ""))
+		testkit.Equal(t, c.want, strings.ReplaceAll(got, "\n", ""))
 	}
 }
 

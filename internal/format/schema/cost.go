@@ -25,8 +25,9 @@ func (s *Schema) checkCost(rule *jsonschema.Schema, doc *document.Value) error {
 	b.spend(rule, doc)
 	if b.steps < 0 {
 		return finding.Failure{
-			Cause: "its rules multiply, so that checking a document would take more than the limit of 200 steps a value",
-			Cure:  "let fewer alternatives refer to the same rules",
+			Cause: "its rules multiply, so that checking a document " +
+				"would take more than the limit of 200 steps a value",
+			Cure: "let fewer alternatives refer to the same rules",
 		}
 	}
 	return nil

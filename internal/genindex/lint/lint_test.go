@@ -132,10 +132,15 @@ func TestLint(t *testing.T) {
 			comma + "/verdict.json:3:14 error snapshot-mismatch", "expects",
 		},
 		"not as expected by default": {
-			files{comma + "/verdict.json": testkit.FixedSnapshot, comma + "/recipe.json": `{"schema_version": 1, ` + c + "}"},
+			files{
+				comma + "/verdict.json": testkit.FixedSnapshot,
+				comma + "/recipe.json":  `{"schema_version": 1, ` + c + "}",
+			},
 			comma + "/verdict.json:1:31 error snapshot-mismatch", `expects "reproduced"`,
 		},
-		"a script with CRLF":  {files{comma + "/repro.sh": "a\r\n"}, comma + "/repro.sh error crlf-script", "line ends"},
+		"a script with CRLF": {
+			files{comma + "/repro.sh": "a\r\n"}, comma + "/repro.sh error crlf-script", "line ends",
+		},
 		"one that needs them": {files{comma + "/repro.sh": "a\r\n", ".gitattributes": "*.sh eol=crlf"}, "", ""},
 		"an ignored recipe": {
 			files{".gitignore": "abacus-42"}, abacus + " warning ignored-recipe", `.gitignore:1 ignores "abacus-42"`,

@@ -95,7 +95,8 @@ func unusedPins(c *site.Plan) {
 				c.Add(given.At.WarningOf(finding.UnusedPin, finding.FailureOf(err)).About(name))
 			}
 			if c.VersionsOf(r).From == "" {
-				c.Add(given.At.Warnf(finding.UnusedPin, `neither "from" nor the recipe's "upstream" lists its releases`).
+				c.Add(given.At.Warnf(finding.UnusedPin,
+					`neither "from" nor the recipe's "upstream" lists its releases`).
 					WithCure(`add "from", which takes %s`, settings.SourceForm).About(name))
 			}
 		} else if !slices.Contains(allSlugs(c), name) {

@@ -53,7 +53,9 @@ func TestRulesReportExactlyTheirCodes(t *testing.T) {
 	for _, rule := range recipeRules {
 		var log finding.Log
 		for _, r := range plan.Recipes {
-			documents := map[string]*document.File{dir + "a-2/verdict.json": snapshot, dir + "a-2/affected.json": affected}
+			documents := map[string]*document.File{
+				dir + "a-2/verdict.json": snapshot, dir + "a-2/affected.json": affected,
+			}
 			rule.check(newSubject(&site.Checker{Plan: plan}, r, documents, &log))
 		}
 		check(rule.codes, log.Findings)

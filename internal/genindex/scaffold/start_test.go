@@ -118,11 +118,15 @@ func TestScriptOfEachTemplateHasThreeEnds(t *testing.T) {
 		{"", "sh", "repro.sh", nil, "result=%d wrong=1 right=%d", []string{"result=$(missing) wrong= right=2", "true"}},
 		{
 			"npm:a@1.2.3", "node", "repro.js",
-			testkit.Files{"node_modules/a/package.json": `{"name": "a", "version": "1.2.4"}`, "node_modules/a/index.js": ""},
+			testkit.Files{
+				"node_modules/a/package.json": `{"name": "a", "version": "1.2.4"}`,
+				"node_modules/a/index.js":     "",
+			},
 			"return { result: [%d], wrong: [1], right: [%d] };", []string{"library.missing();", "return true;"},
 		},
 		{
-			"pypi:a@1.2.3", "python3", "repro.py", testkit.Files{"a-1.2.4.dist-info/METADATA": "Name: a\nVersion: 1.2.4\n"},
+			"pypi:a@1.2.3", "python3", "repro.py",
+			testkit.Files{"a-1.2.4.dist-info/METADATA": "Name: a\nVersion: 1.2.4\n"},
 			"    return dict(result=[%d], wrong=[1], right=[%d])", []string{"    import missing", "    return True"},
 		},
 	} {

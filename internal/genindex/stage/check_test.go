@@ -28,7 +28,8 @@ func TestStageTranslation(t *testing.T) {
 	translated := testkit.Names(t, out+"/ja/repro/abacus/42")
 	testkit.Equal(t, []string{"_formicarium", "coi-serviceworker.js", "index.html"}, translated)
 	testkit.Contains(t, testkit.Read(t, out, "ja/repro/abacus/42/index.html"), "<base")
-	const want = "README.md _formicarium affected.json coi-serviceworker.js i18n.ja.json index.html recipe.json repro.js " +
+	const want = "README.md _formicarium affected.json coi-serviceworker.js i18n.ja.json index.html " +
+		"recipe.json repro.js " +
 		"roundtrip.json"
 	testkit.Equal(t, want, strings.Join(testkit.Names(t, out+"/repro/abacus/42"), " "))
 	testkit.Contains(t, testkit.Read(t, out, "ja/repro/old/1/index.html"), `url=../../../../ja/repro/abacus/42/"`)

@@ -42,7 +42,8 @@ func recordLimit(dirs []site.Dir) document.Limit {
 func readRecord(top string, most document.Limit) (r record, err error) {
 	data, err := tree.ReadFile(tree.Disk(top), recordName, most)
 	refusal := finding.Failure{
-		Cause: filepath.Join(top, recordName) + " is no record that this release can read", Cure: "build the site afresh",
+		Cause: filepath.Join(top, recordName) + " is no record that this release can read",
+		Cure:  "build the site afresh",
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -144,7 +144,8 @@ func TestRunThatIsKilledInTheMiddleOfAFileLeavesNothingForGood(t *testing.T) {
 }
 
 func TestRunsMayOverlapWithLeftoversToRemove(t *testing.T) {
-	before, after := files{abacus + "/file": "", abacus + "/dir/a": ""}, files{abacus + "/file/a": "", abacus + "/dir": ""}
+	before := files{abacus + "/file": "", abacus + "/dir/a": ""}
+	after := files{abacus + "/file/a": "", abacus + "/dir": ""}
 	for i := range 30 {
 		before[fmt.Sprintf("%s/%d/old", abacus, i)] = ""
 		after[fmt.Sprintf("%s/%d/new", abacus, i)] = ""

@@ -23,7 +23,8 @@ func (j *job) checkRoom() error {
 		if err == nil {
 			continue
 		}
-		at := slices.IndexFunc(j.Redirects, func(r site.Redirect) bool { return strings.HasSuffix(j.dirs[i].Path, r.From) })
+		isOfDir := func(r site.Redirect) bool { return strings.HasSuffix(j.dirs[i].Path, r.From) }
+		at := slices.IndexFunc(j.Redirects, isOfDir)
 		if at < 0 {
 			return err
 		}

@@ -120,6 +120,7 @@ func TestStagingNeverRemovesTheCommittedIndex(t *testing.T) {
 
 func TestSitesIndexListsNothingPrivate(t *testing.T) {
 	out := t.TempDir()
-	buildSite(t, sample.Open(t, sample.Join(sample.Another("secret-1", `"language": "c"`), files{".gitignore": "secret-1"})), out)
+	ignored := sample.Join(sample.Another("secret-1", `"language": "c"`), files{".gitignore": "secret-1"})
+	buildSite(t, sample.Open(t, ignored), out)
 	testkit.Equal(t, false, strings.Contains(fmt.Sprint(contents(t, out)), "secret"))
 }

@@ -49,10 +49,11 @@ func TestStage(t *testing.T) {
 	}, testkit.Brief(result.Findings))
 	testkit.Contains(t, result.Findings[1].Message, "src/layer1_wasm/_assets/chrome.js")
 	for dir, want := range map[string]string{
-		"abacus":        "42 _assets _layer2 _shared index.html locale-comma",
-		"quill-core":    "7 _assets _shared",
-		"tickd":         "_assets _shared torn-counter",
-		"abacus/42":     "README.md affected.json i18n.ja.json index.html linked.js pkg recipe.json repro.js roundtrip.json",
+		"abacus":     "42 _assets _layer2 _shared index.html locale-comma",
+		"quill-core": "7 _assets _shared",
+		"tickd":      "_assets _shared torn-counter",
+		"abacus/42": "README.md affected.json i18n.ja.json index.html linked.js pkg recipe.json " +
+			"repro.js roundtrip.json",
 		"abacus/42/pkg": "out",
 		"old/comma":     "index.html verdict.json",
 	} {

@@ -43,7 +43,7 @@ func (j *job) write(progress func(string)) (c counts, err error) {
 		}
 		return w
 	})
-	journals := append(j.journals, own.close())
+	j.journals = append(j.journals, own.close())
 
 	staged := record{Version: recordVersion, Files: map[string]string{}}
 	for _, w := range writers {
@@ -57,7 +57,7 @@ func (j *job) write(progress func(string)) (c counts, err error) {
 	if err := staged.write(root); err != nil {
 		return c, err
 	}
-	for _, name := range journals {
+	for _, name := range j.journals {
 		_ = os.Remove(name) // another run may have done so, and one that stays only repeats the record
 	}
 	return c, nil

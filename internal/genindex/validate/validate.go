@@ -47,7 +47,9 @@ func (q Request) Run(w *settings.Workspace) (finding.Result, error) {
 			own.Merge(s.report(w, f.log))
 		}
 		generated.Merge(s.report(w, s.refusals()))
-		strict = strict || s.workspace.IsStrict() && finding.Fails(slices.Concat(own.Findings, generated.Findings), true)
+		if s.workspace.IsStrict() && finding.Fails(slices.Concat(own.Findings, generated.Findings), true) {
+			strict = true
+		}
 	}
 	result := finding.Conclude(merge(own.Findings, generated.Findings), strict,
 		"checked "+cmp.Or(count(checked), "nothing"))

@@ -2,7 +2,7 @@ package browser
 
 import (
 	"context"
-	_ "embed"
+	_ "embed" // for signal.js
 	"fmt"
 	"slices"
 	"sync"

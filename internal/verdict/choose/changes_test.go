@@ -34,7 +34,8 @@ func changed(t *testing.T, root string) (verdicts, pages string) {
 	changes, err := ChangesSince(plan, "base")
 	testkit.Must(t, err)
 	those := func(mayHave func(*recipe.Recipe) bool) string {
-		return slugsOf(slices.DeleteFunc(slices.Clone(plan.Recipes), func(r *recipe.Recipe) bool { return !mayHave(r) }))
+		isUnchanged := func(r *recipe.Recipe) bool { return !mayHave(r) }
+		return slugsOf(slices.DeleteFunc(slices.Clone(plan.Recipes), isUnchanged))
 	}
 	return those(changes.MayChangeVerdict), those(changes.MayChangePages)
 }

@@ -195,8 +195,8 @@ func TestOneImageProvesNothing(t *testing.T) {
 func TestRecordCreatesARoundtripWhereTheIssueIsKnown(t *testing.T) {
 	for readme, issue := range map[string]string{
 		"# o/a#2": "https://github.com/o/a/issues/2",
-		"# o/a#2\nLike https://example.com/issues/9.\nSee <https://example.com/o/a/-/issues/2>": "https://example.com/o/a/-/issues/2",
-		"# A\nLike https://example.com/issues/9":                                                "",
+		"# o/a#2\nhttps://a.example/issues/9, <https://a.example/issues/2>": "https://a.example/issues/2",
+		"# A\nLike https://example.com/issues/9":                            "",
 	} {
 		q := request(t, "a-2")
 		dir := q.Finder.Place.Root + "/src/layer2_x/a-2/"

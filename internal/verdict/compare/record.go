@@ -79,10 +79,9 @@ func (c *comparison) recordProof(result *Result) error {
 	if !c.Record {
 		return nil
 	}
-	p, err := proofOf(*result)
-	if err != nil {
-		result.NotRecorded = err
-		return nil
+	var p proof
+	if p, result.NotRecorded = proofOf(*result); result.NotRecorded != nil {
+		return nil //nolint:nilerr // the comparison stands, and its result says why it is no proof
 	}
 	data, err := c.withProof(p.unfixed.Snapshot, p.fixed.Snapshot)
 	if err != nil {

@@ -174,7 +174,8 @@ func (c *comparison) checkDiffers(branch *site.Plan, r *recipe.Recipe) error {
 	}
 	ofBranch, err := sumOfSource(branch, r)
 	if err == nil && ofBranch == ofOriginal {
-		err = fmt.Errorf("--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
+		err = fmt.Errorf(
+			"--branch-source %s has the same source as %s, so it proves no fix; make it use the fixed code",
 			c.BranchSource, c.recipe.Dir)
 	}
 	return err

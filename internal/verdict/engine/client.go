@@ -63,7 +63,8 @@ func Open(ctx context.Context, name string) (Engine, error) {
 
 // ask returns the client called name, if its engine answers.
 func ask(ctx context.Context, name string) (Client, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, answerTime, fmt.Errorf("%s did not answer within %v", name, answerTime))
+	tooSlow := fmt.Errorf("%s did not answer within %v", name, answerTime)
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTime, tooSlow)
 	defer cancel()
 	c := Client{Name: name}
 	printed, err := c.output(ctx, "version") // Docker's asks the daemon too

@@ -257,7 +257,8 @@ func TestFaultOfTheMachineGetsNoCureThatBlamesTheRecipe(t *testing.T) {
 			run, map[string]answer{
 				"start": {stderr: "exec format error", code: 1}, "container": inState("exited", 1), "image": arm64,
 			},
-			finding.Fail("exit code 1 came with no verdict line, and the image is for arm64", emulate, "exec format error"),
+			finding.Fail("exit code 1 came with no verdict line, and the image is for arm64", emulate,
+				"exec format error"),
 		},
 		"an image for another processor does not start": {
 			run, map[string]answer{"start": {code: 1}, "container": inState("created", 0), "image": arm64},

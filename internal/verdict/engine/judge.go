@@ -34,13 +34,15 @@ func Judge(r Result, fixed ExitCodes) (contract.Verdict, error) {
 		const cure = "give it more, as with --engine-arg=--memory=4g"
 		return "", finding.Fail("a process of the container was killed for lack of memory", cure, r.StderrTail)
 	case isFix && r.MissingCommand != "":
-		return "", finding.Fail("the shell found no such command: "+r.MissingCommand, "install it in the Dockerfile", "")
+		return "", finding.Fail("the shell found no such command: "+r.MissingCommand,
+			"install it in the Dockerfile", "")
 	case isFix && !slices.Contains(fixed, r.ExitCode):
 		cause := fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)",
 			r.ExitCode, fixed)
 		return "", r.failedToRun(cause, "", r.StderrTail)
 	case r.Claim == "":
-		cure := fmt.Sprintf(`if the script ends here on purpose, add this before its exit: echo "verdict=%s" >&2`, verdict)
+		cure := fmt.Sprintf(
+			`if the script ends here on purpose, add this before its exit: echo "verdict=%s" >&2`, verdict)
 		return "", r.failedToRun(fmt.Sprintf("exit code %d came with no verdict line", r.ExitCode), cure, r.StderrTail)
 	case r.Claim != verdict:
 		cause := fmt.Sprintf("exit code %d means %s, but the script says verdict=%s", r.ExitCode, verdict, r.Claim)

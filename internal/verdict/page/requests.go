@@ -37,7 +37,8 @@ func (e evidence) failures(states ...browser.State) (failures []Failure) {
 			continue
 		}
 		history, url := byURL[r.URL], address.Public(r.URL)
-		isOpenPreload := r.State == browser.Open && slices.Contains(e.preloads, r.URL) && (r.Relayed || i == history.first)
+		isOpenPreload := r.State == browser.Open && slices.Contains(e.preloads, r.URL) &&
+			(r.Relayed || i == history.first)
 		isExempt := history.isDecoration(r) || isOpenPreload || history.isMadeUpFor(i, r) || IsAllowed(url, e.allowed)
 		if !isExempt && !isNamed[url] {
 			isNamed[url] = true

@@ -61,7 +61,8 @@ func TestDeployThatSucceedsGivesWhatAFreshOneWouldWhateverCameBefore(t *testing.
 	for seed := range uint64(6) {
 		rng := rand.New(rand.NewPCG(seed, 40))
 		root := sample.Join(sample.Recipes("2_x/a-1", "2_x/a-2", "2_x/a-3"), testkit.Files{
-			".gitignore": "verdict.json\ndata.bin\n*.log", "src/layer2_x/a-1/data.bin": "", "src/layer2_x/a-2/a.log": "",
+			".gitignore": "verdict.json\ndata.bin\n*.log", "src/layer2_x/a-1/data.bin": "",
+			"src/layer2_x/a-2/a.log": "",
 		}).Dir(t)
 		e, last := &enginetest.Engine{Behave: byItsFiles}, testkit.Commit(t, root)
 		for range 12 {

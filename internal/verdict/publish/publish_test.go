@@ -46,12 +46,14 @@ func TestEitherVerdictIsPublishedAndLatestMovesLast(t *testing.T) {
 	testkit.Equal(t, []string{"a-2:c1", "a-2:v1", "a-2:latest"}, pushes(e))
 	testkit.Contains(t, testkit.Read(t, root, snapshotPath),
 		`"unreproduced"`, `"image_tag": "r.example.com/a-2:c1"`, `"image_digest": "r.example.com/a-2@sha256:`)
-	testkit.Equal(t, []string{"src/layer2_x/a-2/recipe.json warning snapshot-mismatch"}, testkit.Brief(Surprises(result)))
+	testkit.Equal(t, []string{"src/layer2_x/a-2/recipe.json warning snapshot-mismatch"},
+		testkit.Brief(Surprises(result)))
 }
 
 func TestFixThatMayComeOfAPrivateFileIsNotPublished(t *testing.T) {
 	files := sample.Join(sample.Recipes("2_x/a-2"), testkit.Files{
-		".gitignore": "data.bin", "src/layer2_x/a-2/data.bin": "", "src/layer2_x/a-2/Dockerfile": "FROM a:1\nCOPY . /app",
+		".gitignore": "data.bin", "src/layer2_x/a-2/data.bin": "",
+		"src/layer2_x/a-2/Dockerfile": "FROM a:1\nCOPY . /app",
 	})
 	root, e := files.Dir(t), enginetest.Always(contract.Unreproduced)
 	result := publishTree(t, root, Options{}, e)

@@ -75,7 +75,8 @@ func NewFlip(before, after Side) *Flip {
 		{"Result", before.Result, after.Result},
 	} {
 		if fact.Before != "" || fact.After != "" {
-			f.Facts = append(f.Facts, Fact{fact.Name, finding.Cut(fact.Before, maxFact), finding.Cut(fact.After, maxFact)})
+			f.Facts = append(f.Facts,
+				Fact{fact.Name, finding.Cut(fact.Before, maxFact), finding.Cut(fact.After, maxFact)})
 		}
 	}
 	if f.HasBefore {

@@ -74,7 +74,9 @@ func (r Report) junit() ([]byte, error) {
 }
 
 func (s *testSuite) add(r *Row) {
-	c := testCase{Name: finding.Escape(r.Name()), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000}
+	c := testCase{
+		Name: finding.Escape(r.Name()), Class: fmt.Sprint("layer", r.Layer), Seconds: float64(r.DurationMS) / 1000,
+	}
 	why := newRemark(string(r.Status), r.Message, cmp.Or(r.evidence.logTail, strings.Join(r.Evidence, "\n")))
 	for _, setback := range r.evidence.setbacks {
 		c.Reruns = append(c.Reruns, newRemark("earlier-run", setback.what, setback.log))

@@ -25,9 +25,11 @@ var (
 	}
 	doubtRow  = Row{Slug: "doubt-1", Layer: 1, Status: Unexpected, Verdict: no, Expected: *yes, Unconfirmed: true}
 	backRow   = Row{Slug: "back-1", Layer: 1, Status: Unexpected, Verdict: yes, Expected: *no}
-	brokenRow = Row{Slug: "broken-1", Layer: 1, Status: Broken, Message: "<b>|", Failure: finding.Failure{Cause: "<b>|"}}
-	noneRow   = Row{Slug: "none-1", Layer: 3, Status: NoVerdict, Message: "timed out"}
-	skipRow   = Row{Slug: "skip-1", Layer: 3, Status: Skipped, Message: "pending"}
+	brokenRow = Row{
+		Slug: "broken-1", Layer: 1, Status: Broken, Message: "<b>|", Failure: finding.Failure{Cause: "<b>|"},
+	}
+	noneRow = Row{Slug: "none-1", Layer: 3, Status: NoVerdict, Message: "timed out"}
+	skipRow = Row{Slug: "skip-1", Layer: 3, Status: Skipped, Message: "pending"}
 )
 
 func written(t *testing.T, name string, report Report) string {
@@ -56,7 +58,8 @@ func TestPageLinksOnlyToTheWeb(t *testing.T) {
 	row := fineRow
 	row.SourceURL = "https://example.com/src"
 	for _, link := range []string{"https://example.com/1", "javascript:alert(1)"} {
-		row.TakeOther(outcome.Series{Run: outcome.Run{Outcome: outcome.Verdict{}, Page: &page.Report{UpstreamURL: link}}})
+		run := outcome.Run{Outcome: outcome.Verdict{}, Page: &page.Report{UpstreamURL: link}}
+		row.TakeOther(outcome.Series{Run: run})
 	}
 	testkit.Contains(t, written(t, "report.html", Report{Rows: []Row{brokenRow, row}}),
 		`"https://example.com/1">upstream`, `"https://example.com/src">source`, "&lt;b&gt;|")

@@ -168,7 +168,8 @@ func (r *Row) takeClaim(s outcome.Series, cure string) {
 	r.Verdict = &claim
 	r.Status = AsExpected
 	if claim != r.Expected {
-		r.Fail(Unexpected, finding.Failure{Cause: fmt.Sprintf("%s, but %s was expected", claim, r.Expected), Cure: cure})
+		cause := fmt.Sprintf("%s, but %s was expected", claim, r.Expected)
+		r.Fail(Unexpected, finding.Failure{Cause: cause, Cure: cure})
 		r.Flip = render.NewFlip(render.Side{}, render.SideOf(s.Run))
 	}
 	if claim != r.Expected || claim == contract.Unreproduced {

@@ -143,7 +143,8 @@ func groupsOf(rows []*Row) (groups []*group) {
 			byCause[key] = &group{r.kind(), r.Failure, []*Row{r}}
 			groups = append(groups, byCause[key])
 		case r.hasWarning && r.Verdict != nil:
-			groups = append(groups, &group{r.kind(), finding.Failure{Cause: string(*r.Verdict) + ", with a warning"}, []*Row{r}})
+			warned := finding.Failure{Cause: string(*r.Verdict) + ", with a warning"}
+			groups = append(groups, &group{r.kind(), warned, []*Row{r}})
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b *group) int {

@@ -148,7 +148,9 @@ func breachOf(problems []page.Problem) outcome.Breach {
 	for _, p := range problems {
 		lines = append(lines, p.Message+" ["+p.Code+"]")
 	}
-	failure := finding.Failure{Cause: lines[0], Cure: "mend the page, so that it keeps Contract v1", Evidence: lines[1:]}
+	failure := finding.Failure{
+		Cause: lines[0], Cure: "mend the page, so that it keeps Contract v1", Evidence: lines[1:],
+	}
 	return outcome.Breach{Failure: finding.FailureOf(failure)}
 }
 

@@ -57,7 +57,9 @@ func (r *Runner) confirm(ctx context.Context, t Target, runOnce func() outcome.R
 }
 
 // runWithRetries returns the last try, and the earlier ones, which have given no verdict.
-func (r *Runner) runWithRetries(ctx context.Context, runOnce func() outcome.Run) (last outcome.Run, failed []outcome.Run) {
+func (r *Runner) runWithRetries(
+	ctx context.Context, runOnce func() outcome.Run,
+) (last outcome.Run, failed []outcome.Run) {
 	var tries []outcome.Run
 	r.Retry(ctx, func() bool {
 		run := runOnce()

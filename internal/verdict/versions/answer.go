@@ -52,7 +52,8 @@ func newHistory(listing Listing, pinned int, results Results) history {
 	}
 	h.changes = changesAlong(h.path, h.verdicts)
 	for _, line := range listing.Lines[1:] {
-		fixes := slices.DeleteFunc(changesAlong(append([]int{line.Base}, line.Members...), h.verdicts), func(c change) bool {
+		changes := changesAlong(append([]int{line.Base}, line.Members...), h.verdicts)
+		fixes := slices.DeleteFunc(changes, func(c change) bool {
 			return c.hasBug || slices.Contains(h.path, c.to)
 		})
 		if len(fixes) > 0 {
@@ -79,7 +80,8 @@ func (h history) lastFix() (change, bool) {
 
 func (h history) affected(slug string) contract.Affected {
 	a := contract.Affected{
-		Slug: slug, Pinned: h.version(h.pinned), Latest: h.version(h.listing.Newest()), Ranges: h.listing.ranges(h.hasBug),
+		Slug: slug, Pinned: h.version(h.pinned), Latest: h.version(h.listing.Newest()),
+		Ranges: h.listing.ranges(h.hasBug),
 	}
 	if len(h.changes) > 0 && h.changes[0].hasBug && h.changes[0].isExact {
 		a.Introduced = new(h.version(h.changes[0].to))

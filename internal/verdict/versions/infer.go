@@ -65,7 +65,8 @@ func changesAlong(path []int, verdicts []contract.Verdict) (changes []change) {
 		}
 		if last >= 0 && verdicts[release] != verdicts[path[last]] {
 			changes = append(changes, change{
-				from: path[last], to: release, hasBug: verdicts[release] == contract.Reproduced, isExact: last == place-1,
+				from: path[last], to: release,
+				hasBug: verdicts[release] == contract.Reproduced, isExact: last == place-1,
 			})
 		}
 		last = place

@@ -60,7 +60,8 @@ func unwrap(v jsontext.Value, kind jsontext.Kind) jsontext.Value {
 func viewNPM(ctx context.Context, name string) ([]byte, error) {
 	// Without --force, npm refuses to work in a project whose devEngines ask for Bun. Asking for the name
 	// makes the answer an object, whichever other fields there are.
-	cmd := exec.CommandContext(ctx, "npm", "view", "--json", "--force", "--", name, "name", "versions", "time", "dist-tags")
+	cmd := exec.CommandContext(ctx, "npm", "view", "--json", "--force", "--", name,
+		"name", "versions", "time", "dist-tags")
 	var said bytes.Buffer
 	cmd.Stderr = &said
 	cmd.WaitDelay = time.Second
@@ -69,7 +70,9 @@ func viewNPM(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, finding.Failure{Cause: "npm cannot be started", Cure: "install it, or name the releases with --list"}
+		return nil, finding.Failure{
+			Cause: "npm cannot be started", Cure: "install it, or name the releases with --list",
+		}
 	}
 	printed, readErr := maxList.ReadAll(name, stdout)
 	stdout.Close()

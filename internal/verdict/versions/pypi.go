@@ -31,7 +31,8 @@ var nameSeparators = regexp.MustCompile(`[-_.]+`)
 func fromPyPI(ctx context.Context, name, pinned string) (registryList, error) {
 	index := strings.TrimSuffix(cmp.Or(os.Getenv("PIP_INDEX_URL"), "https://pypi.org/simple"), "/")
 	project := nameSeparators.ReplaceAllString(strings.ToLower(name), "-")
-	data, err := target.Download(ctx, index+"/"+url.PathEscape(project)+"/", maxList, "application/vnd.pypi.simple.v1+json")
+	const asJSON = "application/vnd.pypi.simple.v1+json"
+	data, err := target.Download(ctx, index+"/"+url.PathEscape(project)+"/", maxList, asJSON)
 	if err != nil {
 		return registryList{}, err
 	}

@@ -97,7 +97,10 @@ func TestWhatAnAnswerSays(t *testing.T) {
 		says    []string
 		cause   string // why there is no whole answer
 	}{
-		{"1.1x 1.2x 1.3x", []string{": the newest release, 1.3, has the bug", "since at least **1.1**, the oldest"}, ""},
+		{
+			"1.1x 1.2x 1.3x",
+			[]string{": the newest release, 1.3, has the bug", "since at least **1.1**, the oldest"}, "",
+		},
 		{"1.0? 1.1? 1.2x 1.3o", []string{"since at least **1.2**; older releases gave no verdict", "1.0 to 1.1"}, ""},
 		{"1.2x 1.3? 1.4o", []string{": fixed after 1.2, and at the latest in 1.4"}, ""},
 		{"1.2x 2.0o 3.0x 3.1o", []string{": fixed in 3.1", "Fixed in **2.0**", "Back in **3.0**"}, ""},
@@ -172,7 +175,9 @@ func TestInterruptedSearchSaysOnlyWhatIsKnown(t *testing.T) {
 	}}
 	answer, _ := project{history: "1.1x 1.2x 1.3x 1.4o 1.5o", pinned: "1.2", question: q}.ask(ctx, t)
 	testkit.Fails(t, answer.Err, "interrupted")
-	want := contract.Affected{Slug: "a-1", Pinned: "1.2", Latest: "1.5", Ranges: []contract.Range{{First: "1.1", Last: "1.2"}}}
+	want := contract.Affected{
+		Slug: "a-1", Pinned: "1.2", Latest: "1.5", Ranges: []contract.Range{{First: "1.1", Last: "1.2"}},
+	}
 	testkit.Equal(t, want, answer.Affected)
 }
 

@@ -136,7 +136,8 @@ func TestSearchFindsWhatTryingEveryReleaseWould(t *testing.T) {
 		want := newHistory(Listing{Tree: tree}, pinned, truth).affected("")
 		got := newHistory(Listing{Tree: tree}, pinned, results).affected("")
 		if diff := cmp.Diff(want, got); diff != "" {
-			t.Fatalf("seed %d (-all +search):\n%s\n%s\n%v\n%v", seed, diff, strings.Join(drawing(tree), "\n"), truth, results)
+			t.Fatalf("seed %d (-all +search):\n%s\n%s\n%v\n%v",
+				seed, diff, strings.Join(drawing(tree), "\n"), truth, results)
 		}
 		trials += len(results)
 		releases += len(tree.Releases)

@@ -95,9 +95,11 @@ func TestNPM(t *testing.T) {
 	testkit.Equal(t, listed{[]string{"1.2.0 1.9.0 1.10.0", "1.2.0: 1.2.1"}, ByDate, []LeftOut{
 		{"a pre-release", []string{"2.0.0-beta.1"}}, {"higher than the registry's latest", []string{"27.0.1"}},
 	}}, list(t, Source{From: "npm:many"}, "1.9.0"))
-	testkit.Equal(t, listed{Lines: []string{"1.2.0 1.3.0"}, Shape: Undated}, list(t, Source{From: "npm:wrapped"}, "1.2.0"))
+	testkit.Equal(t, listed{Lines: []string{"1.2.0 1.3.0"}, Shape: Undated},
+		list(t, Source{From: "npm:wrapped"}, "1.2.0"))
 	testkit.Equal(t, listed{Lines: []string{"1.2.0"}, Shape: Undated}, list(t, Source{From: "npm:one"}, "1.2.0"))
-	testkit.Equal(t, []string{"1.2.1 1.9.0"}, list(t, Source{From: "npm:many", Since: "1.2.1", Until: "1.9"}, "1.9.0").Lines)
+	testkit.Equal(t, []string{"1.2.1 1.9.0"},
+		list(t, Source{From: "npm:many", Since: "1.2.1", Until: "1.9"}, "1.9.0").Lines)
 	refuses(t, Source{From: "npm:many", Until: "1.2"}, "1.9.0", "is not between")
 	refuses(t, Source{From: "npm:many", Since: "last year"}, "1.9.0", "take a version")
 	refuses(t, Source{From: "npm:none"}, "1.2.0", "cannot list the releases of npm:none", "npm error 404")

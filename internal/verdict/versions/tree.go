@@ -70,8 +70,9 @@ func byNumbers(releases []Release, child int) int {
 
 // newTree starts a line at the highest release that has none yet, and follows its parents to one that has.
 func newTree(releases []Release, parentOf parentRule) Tree {
-	t, hasLine := Tree{Releases: releases}, make([]bool, len(releases))
-	for tip := len(releases) - 1; tip >= 0; tip-- {
+	t := Tree{Releases: releases}
+	hasLine := make([]bool, len(releases))
+	for tip := range slices.Backward(releases) {
 		line := Line{Base: tip}
 		for line.Base != noRelease && !hasLine[line.Base] {
 			member := line.Base

@@ -121,8 +121,8 @@ func (a Answer) mainFacts() (facts []fact) {
 	h := a.history
 	if h.isOfSideLine {
 		tip := h.version(h.path[len(h.path)-1])
-		facts = append(facts, fact{Before: "The main line was not seen to have the bug. This answer is about the line " +
-			"that leads to " + tip + "."})
+		facts = append(facts, fact{Before: "The main line was not seen to have the bug. This answer is about " +
+			"the line that leads to " + tip + "."})
 	}
 	first := h.firstWithVerdict()
 	if h.hasBug(first) && first == 0 {
@@ -140,7 +140,8 @@ func (a Answer) mainFacts() (facts []fact) {
 		if c.isExact {
 			facts = append(facts, fact{verb + " in ", h.version(c.to), "."})
 		} else {
-			facts = append(facts, fact{Before: verb + " " + h.when(c) + ". No release between them has given a verdict."})
+			const why = ". No release between them has given a verdict."
+			facts = append(facts, fact{Before: verb + " " + h.when(c) + why})
 		}
 	}
 	return facts
@@ -176,7 +177,8 @@ func (a Answer) rangeFacts() []fact {
 	}
 	for _, row := range append([]report.Row{a.tried[h.pinned].row}, a.Trials...) {
 		if row.Runs.IsFlaky() {
-			showed := fmt.Sprintf(": on %s it showed in %d of %d runs.", row.Release, row.Runs.Reproduced, row.Runs.Total())
+			showed := fmt.Sprintf(": on %s it showed in %d of %d runs.",
+				row.Release, row.Runs.Reproduced, row.Runs.Total())
 			return append(facts, fact{"The bug is ", "flaky", showed})
 		}
 	}
@@ -203,7 +205,8 @@ func (a Answer) method() []string {
 		sentences = append(sentences, "The source gives no dates, so backports were not looked for.")
 	}
 	if a.datesDependencies && h.listing.Shape == ByDate {
-		sentences = append(sentences, "Dependencies were dated: as of a day after each release, and today's for the newest.")
+		sentences = append(sentences,
+			"Dependencies were dated: as of a day after each release, and today's for the newest.")
 	} else {
 		sentences = append(sentences, "Dependencies were not dated.")
 	}
