@@ -4,6 +4,7 @@ package site_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/site"
@@ -15,6 +16,8 @@ func TestPin(t *testing.T) {
 	w := sample.Open(t, files{
 		abacus + "/a.js":                    "install('lark==1.3.1') // as lark==1.3.1.\nskylark==9",
 		abacus + "/README.md":               "# lark==0.1",
+		abacus + "/affected.json":           "lark==0.3",
+		abacus + "/many.js":                 strings.Repeat("often==1 ", 1001),
 		abacus + "/a.wasm":                  "\x00lark==0.2",
 		"src/layer1_wasm/_shared/loader.js": `VERSION = "0.29.3"; other==1; other==2`,
 		comma + "/.nvmrc":                   "node:26-slim",
@@ -33,6 +36,7 @@ func TestPin(t *testing.T) {
 		{"abacus-locale-comma", "node:{}-slim", "26 map[" + comma + "/.nvmrc:node:2.0-slim]"},
 		{"abacus-42", "other=={}", "the pin matches 1 and 2;"},
 		{"abacus-42", "node:{}-slim", "matches nothing in " + abacus},
+		{"abacus-42", "often=={}", "more than the limit of 1000 times"},
 		{"abacus-42", "lark", "needs one {}"},
 	} {
 		pin, err := plan.FindPin(plan.BySlug[c.slug], c.pin)

@@ -4,8 +4,10 @@ package builddir
 
 import (
 	"os"
+	"strings"
 	"testing"
 
+	"github.com/vivarium-tools/genindex/internal/format/document"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 )
 
@@ -95,4 +97,10 @@ func TestBuildIsAsFromACleanCheckout(t *testing.T) {
 	} {
 		testkit.Equal(t, want, testkit.Read(t, built, "app", name))
 	}
+}
+
+func TestDockerfilePastItsLimitIsRefused(t *testing.T) {
+	dir := testkit.Files{"Dockerfile": strings.Repeat("\n", int(document.MaxDockerfile)+1)}.Dir(t)
+	_, _, err := Dir{Dockerfile: dir + "/Dockerfile"}.AsCleanCheckout()
+	testkit.Fails(t, err, "limit of 256 KiB")
 }

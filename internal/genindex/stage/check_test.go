@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
+	"github.com/vivarium-tools/genindex/internal/format/document"
+	"github.com/vivarium-tools/genindex/internal/format/webpage"
 	"github.com/vivarium-tools/genindex/internal/genindex/stage"
 	"github.com/vivarium-tools/genindex/internal/testkit"
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
@@ -163,5 +165,17 @@ func TestStagingRunsMayOverlap(t *testing.T) {
 		}
 		runs.Wait()
 		testkit.Contains(t, stageInto(t, w, out).Summary, " 0 files written")
+	}
+}
+
+func TestFileThatIsTooLargeToCheckIsPublishedWithANote(t *testing.T) {
+	for _, module := range []string{
+		strings.Repeat(" ", int(document.MaxChecked)) + `import "./gone.js"`,
+		strings.Repeat(`import "./repro.js";`, webpage.MaxReferences) + `import "./gone.js"`,
+	} {
+		out := t.TempDir()
+		result := stageInto(t, sample.Open(t, files{abacus + "/repro.js": module}), out)
+		testkit.Equal(t, []string{abacus + "/repro.js note not-checked"}, testkit.Brief(result.Findings))
+		testkit.Equal(t, len(module), len(testkit.Read(t, out, "repro/abacus/42/repro.js")))
 	}
 }

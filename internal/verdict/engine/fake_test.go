@@ -297,3 +297,13 @@ func TestWhatIsSoughtIsFoundAboveTheTail(t *testing.T) {
 		testkit.Equal(t, want, got.HasSought)
 	}
 }
+
+func TestBuildUsesTheCacheUnlessToldNotTo(t *testing.T) {
+	c := builddir.Dir{Dockerfile: testkit.Files{"Dockerfile": "FROM a"}.Dir(t) + "/Dockerfile"}
+	for _, noCache := range []bool{true, false} {
+		client := fake(t, nil)
+		_, _, err := docker.Build(t.Context(), Build{Context: c, Name: "a", NoCache: noCache})
+		testkit.Must(t, err)
+		testkit.Equal(t, noCache, slices.Contains(client.last["build"].Args, "--no-cache"))
+	}
+}

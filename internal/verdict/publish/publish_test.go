@@ -138,3 +138,12 @@ func TestScriptWithCRLFIsNoVerdictUnlessOnlyTheCheckoutHasThem(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordingAnAnswerBuildsNothingAnew(t *testing.T) {
+	root, e := sample.Recipes("2_x/a-2").Dir(t), enginetest.Always(contract.Reproduced)
+	base := testkit.Commit(t, root)
+	testkit.Must(t, publishTree(t, root, Options{}, e).Err)
+	testkit.Write(t, root+"/src/layer2_x/a-2/affected.json", "{}")
+	testkit.Must(t, publishTree(t, root, Options{ChangedSince: base}, e).Err)
+	testkit.Equal(t, 1, e.Count("build"))
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/vivarium-tools/genindex/internal/testkit/sample"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine"
 	"github.com/vivarium-tools/genindex/internal/verdict/engine/enginetest"
+	"github.com/vivarium-tools/genindex/internal/verdict/outcome"
 	"github.com/vivarium-tools/genindex/internal/verdict/report"
 	"github.com/vivarium-tools/genindex/internal/verdict/versions"
 )
@@ -64,7 +65,9 @@ func TestRecordedFixIsWhatLatestExpects(t *testing.T) {
 	testkit.Equal(t, `{"schema_version":1,"package":"a","slug":"a-1","pinned":"1","introduced":null,"fixed":"2",`+
 		`"backports":[],"affected":[{"first":"1","last":"1"}],"latest":"3"}`,
 		strings.Join(strings.Fields(testkit.Read(t, w.Root, "src/layer2_x/a-1/affected.json")), ""))
-	testkit.Equal(t, statuses{"a-1@3": report.AsExpected}, statusesOf(runTree(t, w, latest, withBugIn("1"))))
+	result = runTree(t, w, latest, withBugIn("1"))
+	testkit.Equal(t, statuses{"a-1@3": report.AsExpected}, statusesOf(result))
+	testkit.Equal(t, outcome.Counts{Unreproduced: 1}, result.Rows[0].Runs) // an expected fix needs no confirming
 	testkit.Equal(t, statuses{"a-1": report.AsExpected}, statusesOf(runTree(t, w, Options{}, withBugIn("1"))))
 	testkit.Contains(t, runTree(t, w, latest, withBugIn("1", "3")).Rows[0].Cure, "tell upstream that the bug is back")
 
