@@ -40,6 +40,7 @@ func BenchmarkLint(b *testing.B) {
 	}
 }
 
+// BenchmarkPages is for profiles of what "genindex site" adds to staging.
 func BenchmarkPages(b *testing.B) {
 	root := b.TempDir()
 	testkit.Must(b, makeTree(root, 2000, shape{whole: true}))

@@ -90,7 +90,7 @@ func (c *catalogueView) describeProject(project string, row recipe.Row) *project
 func (p projectView) open(plan *site.Plan, log *finding.Log) *projectView {
 	p.Recipes = slices.Clone(p.Recipes)
 	for i, r := range p.Recipes {
-		if plan.IsPublic(r.recipe) {
+		if r.recipe.IsListed() {
 			p.Recipes[i] = r.open(plan, log)
 		}
 	}

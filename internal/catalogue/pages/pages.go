@@ -21,10 +21,10 @@ import (
 	"github.com/vivarium-tools/genindex/recipe"
 )
 
-// ForSite returns the directories of the home page and of each project's page. They show only what is public.
-// What it finds wrong on the way is added to the plan.
+// ForSite returns the directories of the home page and of each project's page. The plan
+// must be one that [site.Plan.Public] has returned. What is found wrong on the way is added to it.
 func ForSite(plan *site.Plan) []site.Dir {
-	c := describe(plan, plan.IsPublic)
+	c := describe(plan, (*recipe.Recipe).IsListed)
 	dirs := make([]site.Dir, len(c.Projects))
 	logs := make([]finding.Log, len(c.Projects))
 	iter.ForEachIdx(c.Projects, func(i int, p **projectView) {
@@ -41,7 +41,7 @@ func dirOf(path string, page []byte) site.Dir {
 }
 
 // Draft returns the page that has a directory of the site, or nil if there is none. It is for the tree's author,
-// so it has the findings, and also names the recipes that the site would leave out.
+// so it has the findings, and also names the recipes that are broken or pending.
 func Draft(plan *site.Plan, dir string) []byte {
 	c := describe(plan, func(r *recipe.Recipe) bool { return dir == "" || projectDir(r.Project) == dir })
 	if dir == "" {

@@ -23,6 +23,8 @@ func build(t *testing.T, w *settings.Workspace) (map[string]string, []finding.Fi
 	t.Helper()
 	plan, err := site.Load(w, nil)
 	testkit.Must(t, err)
+	plan, err = plan.Public()
+	testkit.Must(t, err)
 	plan.Findings = nil
 	built := map[string]string{}
 	for _, dir := range pages.ForSite(plan) {

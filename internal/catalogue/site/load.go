@@ -1,6 +1,7 @@
 package site
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -114,11 +115,9 @@ func (p *Plan) listRecipe(r *recipe.Recipe, log *finding.Log) error {
 		*p.listings[r], err = p.list(r.Files.Dir, log)
 		return err
 	}
-	// A preview has no directory on the site, but its project's page shows its README.
+	// A preview has no directory on the site, but its project's page shows what its README and JSON files say.
 	listed, err := p.list(r.Files.Dir, new(finding.Log))
-	if readme, isPublic := Find(listed.files, r.Files.Readme); isPublic {
-		p.listings[r].files = []File{readme}
-	}
+	p.listings[r].files = slices.DeleteFunc(listed.files, func(f File) bool { return !layout.IsRecord(f.Name) })
 	return err
 }
 

@@ -45,9 +45,6 @@ type Dir struct {
 // IsPublished reports whether a recipe has a directory on the site: it has a page, and Git does not ignore it.
 func (p *Plan) IsPublished(r *recipe.Recipe) bool { return r.HasPage() && p.IgnoredBy(r) == "" }
 
-// IsPublic reports whether the site may speak of a recipe: it is in the index, and Git does not ignore it.
-func (p *Plan) IsPublic(r *recipe.Recipe) bool { return r.IsListed() && p.IgnoredBy(r) == "" }
-
 // IgnoredBy returns the rule by which Git ignores a recipe as a whole, or "".
 func (p *Plan) IgnoredBy(r *recipe.Recipe) string { return p.listings[r].ignoredBy }
 

@@ -118,9 +118,29 @@ func TestStagingNeverRemovesTheCommittedIndex(t *testing.T) {
 	testkit.Equal(t, []string{"projects.json", "recipes.json"}, testkit.Names(t, w.OutDir()))
 }
 
-func TestSitesIndexListsNothingPrivate(t *testing.T) {
-	out := t.TempDir()
-	ignored := sample.Join(sample.Another("secret-1", `"language": "c"`), files{".gitignore": "secret-1"})
-	buildSite(t, sample.Open(t, ignored), out)
-	testkit.Equal(t, false, strings.Contains(fmt.Sprint(contents(t, out)), "secret"))
+func TestSiteShowsNothingOfAPrivateFile(t *testing.T) {
+	roundtrip := testkit.Read(t, testkit.Repo("testdata/catalogue"), abacus, "roundtrip.json")
+	for name, content := range map[string]string{
+		"src/layer1_wasm/secret-1/README.md": "# secret",
+		abacus + "/README.md":                "# secret",
+		abacus + "/recipe.json":              `{"schema_version": 1, "language": "secret", "title": "secret"}`,
+		abacus + "/roundtrip.json":           strings.Replace(roundtrip, "example.com", "secret.example", 1),
+		"docs/site/_data/projects.json":      `{"projects": {"abacus": {"tagline": "secret"}}}`,
+	} {
+		for ignored, isShown := range map[string]bool{"": true, "/" + name: false} {
+			w, out := sample.Open(t, files{name: content, ".gitignore": ignored}), t.TempDir()
+			buildSite(t, w, out)
+			site := contents(t, out)
+			testkit.Contains(t, site["index.html"], "repro/abacus/42/")
+			if strings.Contains(fmt.Sprint(site), "secret") != isShown {
+				t.Errorf("with %q ignored, whether the site shows %s should be %t", ignored, name, isShown)
+			}
+		}
+	}
+}
+
+func TestSitesIndexNeverReplacesAFullerOne(t *testing.T) {
+	w := sample.Open(t, files{".gitignore": "roundtrip.json"})
+	_, err := stage.Request{Dir: filepath.Dir(w.OutDir()), IsWholeSite: true}.Run(w)
+	testkit.Fails(t, err, "build the site in another directory")
 }

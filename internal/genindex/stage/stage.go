@@ -2,6 +2,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -113,9 +114,20 @@ func (j *job) takeRecipes() {
 
 // takeRestOfSite takes the index, the home page and the projects' pages.
 func (j *job) takeRestOfSite() error {
-	api, err := j.API()
-	j.dirs = slices.Concat(j.dirs, []site.Dir{api}, slices.DeleteFunc(pages.ForSite(j.Plan), j.givesWay))
-	return err
+	public, err := j.Public()
+	if err != nil {
+		return err
+	}
+	if public != j.Plan && filepath.Join(j.top, layout.SiteAPI) == j.OutDir() {
+		return finding.Failure{
+			Cause: "the site's index leaves out what is private, and would replace the one in " + j.Show(j.OutDir()),
+			Cure:  "build the site in another directory",
+		}
+	}
+	j.dirs = slices.Concat(j.dirs, []site.Dir{public.API()}, slices.DeleteFunc(pages.ForSite(public), j.givesWay))
+	j.Findings = public.Findings
+	j.Err = cmp.Or(j.Err, public.FirstErr(public.Recipes))
+	return nil
 }
 
 // givesWay reports whether a directory is a page that only stands in, and something else has put its own there.

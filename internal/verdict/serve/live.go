@@ -70,11 +70,12 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 	ownDir, isOwnPage := ownPageAt(name)
 	isIndex := strings.HasPrefix(name, layout.SiteAPI)
 	page := pageOf(name)
-	only := concerns(page, tree)
+	var c *site.Plan
 	if isOwnPage || isIndex {
-		only = nil
+		c, err = loadPublic(tree)
+	} else {
+		c, err = site.Load(tree, concerns(page, tree))
 	}
-	c, err := site.Load(tree, only)
 	if err != nil {
 		return err
 	}
@@ -108,6 +109,14 @@ func (l Live) serve(w http.ResponseWriter, r *http.Request) error {
 		}
 	})
 	return nil
+}
+
+func loadPublic(w *settings.Workspace) (*site.Plan, error) {
+	plan, err := site.Load(w, nil)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Public()
 }
 
 var projectPage = regexp.MustCompile(`^(` + layout.Repro + `[^/]+)(?:/|/index\.html)?$`)

@@ -50,8 +50,7 @@ func (s Site) lookup(name string) (site.File, bool) {
 		return site.File{Content: content}, true
 	}
 	if below, isIndex := strings.CutPrefix(name, layout.SiteAPI); isIndex {
-		api, _ := s.Plan.API() // one that cannot be built has no files
-		return site.Find(api.Files, below)
+		return site.Find(s.Plan.API().Files, below)
 	}
 	return s.Plan.Lookup(name)
 }
