@@ -115,6 +115,7 @@ func TestEachInputAtItsLimitAndPastIt(t *testing.T) {
 		{readme, flood{"# A\n", "<a ", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n", "a_", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n", "[#]: b\n", "", document.MaxReadme}, "site s", ""},
+		{readme, flood{"# A\n" + strings.Repeat("- ", 60) + "a", "\n", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n", "## a\n", "", document.MaxReadme}, "site s", ""},
 		{readme, flood{"# A\n\na|b\n-|-\n", "`\\|`|\n", "", document.MaxReadme}, "site s", ""},
 		{

@@ -15,7 +15,7 @@ func URLAtStart(text []byte) string {
 	if end := bytes.IndexAny(text, " \t\r\n\"'`<>()[]"); end >= 0 {
 		text = text[:end]
 	}
-	return string(bytes.TrimRight(text, ".,;:!?*"))
+	return string(bytes.TrimRight(text, ".,;:!?*_~"))
 }
 
 // URLsIn yields the web URLs in a text.

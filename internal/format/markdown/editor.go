@@ -58,19 +58,31 @@ func (e *editor) edit(node ast.Node) {
 }
 
 func (e *editor) editHeading(heading *ast.Heading) {
-	if heading.Level == 1 && !e.isPastTitle {
+	if heading.Level == 1 && !e.isPastTitle && heading.Parent().Kind() == ast.KindDocument {
 		e.isPastTitle = true
 		heading.Parent().RemoveChild(heading.Parent(), heading)
 		return
 	}
 	heading.Level = min(max(heading.Level+1, 3), 6)
-	anchor := anchorOf(string(heading.Lines().Value(e.source)))
+	anchor := anchorOf(e.textOf(heading))
 	id := e.ID + "/" + anchor
 	if n := e.ids[anchor]; n > 0 {
 		id += "-" + strconv.Itoa(n)
 	}
 	e.ids[anchor]++
 	heading.SetAttributeString("id", []byte(id))
+}
+
+// textOf returns what a reader sees of a node.
+func (e *editor) textOf(node ast.Node) string {
+	if leaf, ok := node.(*ast.Text); ok {
+		return string(leaf.Value(e.source))
+	}
+	var all strings.Builder
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		all.WriteString(e.textOf(child))
+	}
+	return all.String()
 }
 
 // anchorOf returns the name that GitHub gives to a heading, which is what a README's own links use.
@@ -94,7 +106,7 @@ func (e *editor) editHTMLBlock(block *ast.HTMLBlock) {
 		code.Lines().Append(block.ClosureLine)
 	}
 	whole := bytes.TrimSpace(code.Lines().Value(e.source))
-	isTitle := !e.isPastTitle && bytes.HasPrefix(whole, []byte("<h1")) && bytes.HasSuffix(whole, []byte("</h1>"))
+	isTitle := !e.isPastTitle && isOnly(whole, "<h1", "</h1>")
 	e.isPastTitle = e.isPastTitle || isTitle
 	if isTitle || isComment(whole) {
 		block.Parent().RemoveChild(block.Parent(), block)
@@ -103,8 +115,12 @@ func (e *editor) editHTMLBlock(block *ast.HTMLBlock) {
 	}
 }
 
-func isComment(html []byte) bool {
-	return bytes.HasPrefix(html, []byte("<!--")) && bytes.HasSuffix(html, []byte("-->"))
+func isComment(html []byte) bool { return isOnly(html, "<!--", "-->") }
+
+// isOnly reports whether some HTML is one thing with the given start and end, and nothing follows that.
+func isOnly(html []byte, start, end string) bool {
+	_, after, hasEnd := bytes.Cut(html, []byte(end))
+	return bytes.HasPrefix(html, []byte(start)) && hasEnd && len(after) == 0
 }
 
 func (e *editor) editLink(link *ast.Link) {

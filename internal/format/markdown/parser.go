@@ -47,10 +47,9 @@ var wholeParser = sync.OnceValue(func() parser.Parser {
 	return p
 })
 
-// parse returns the blocks of source from start on, and the offset of the
+// parse returns the blocks of a text from start on, and the offset of the
 // first that is nested too deep, or -1. Blocks after that one mean nothing.
-func parse(p parser.Parser, source []byte, start int, context parser.Context) (doc ast.Node, tooDeep int) {
-	reader := blankGuard{text.NewReader(source)}
+func parse(p parser.Parser, reader text.Reader, start int, context parser.Context) (doc ast.Node, tooDeep int) {
 	reader.Advance(start)
 	doc = p.Parse(reader, parser.WithContext(context))
 	if offset, ok := context.Get(tooDeepKey).(int); ok {
@@ -87,7 +86,7 @@ func nesting(n ast.Node) (depth int) {
 	return depth
 }
 
-// A blankGuard hides all but two of a run of blank lines. They change nothing,
+// A blankGuard hides all but two of a run of blank lines. They change no title,
 // and goldmark would offer each to every open list.
 type blankGuard struct{ text.Reader }
 

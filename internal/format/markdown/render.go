@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
@@ -45,7 +46,7 @@ func (s Section) Render(readme []byte) (string, error) {
 		return "", finding.Failure{Cause: "it has bytes that are not valid text", Cure: "save it as UTF-8"}
 	}
 	start, _ := frontMatter(readme)
-	doc, tooDeep := parse(wholeParser(), readme, start, parser.NewContext())
+	doc, tooDeep := parse(wholeParser(), text.NewReader(readme), start, parser.NewContext())
 	if tooDeep >= 0 {
 		cause := fmt.Sprintf("its lists and quotes are nested deeper than the limit of %d levels", maxNesting)
 		return "", finding.Failure{Cause: cause, Cure: "flatten them"}
@@ -67,7 +68,7 @@ func RenderTitle(title string) string {
 		return html.EscapeString(title)
 	}
 	source := []byte("# " + title + " #")
-	doc, _ := parse(wholeParser(), source, 0, parser.NewContext())
+	doc, _ := parse(wholeParser(), text.NewReader(source), 0, parser.NewContext())
 	e := editor{source: source, hasNoLinks: true}
 	heading := doc.FirstChild()
 	for _, node := range nodesOf(heading) {

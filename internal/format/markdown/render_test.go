@@ -31,13 +31,17 @@ func TestRender(t *testing.T) {
 		{"[a](<b c.py#L2>)", `<p><a href="https://example.com/src/b%20c.py#L2">a</a></p>`},
 		{"https://example.com/1", `<p><a href="https://example.com/1">https://example.com/1</a></p>`},
 		{
-			"(at https://a.example/b_c_d_). e",
-			`<p>(at <a href="https://a.example/b_c_d_">https://a.example/b_c_d_</a>). e</p>`,
+			"(at https://a.example/b_c_d). e",
+			`<p>(at <a href="https://a.example/b_c_d">https://a.example/b_c_d</a>). e</p>`,
 		},
 		{
 			"[https://a.example](https://b.example) http: a://b",
 			`<p><a href="https://b.example">https://a.example</a> http: a://b</p>`,
 		},
+		{"_https://a.example_", `<p><em><a href="https://a.example">https://a.example</a></em></p>`},
+		{"<!-- a --> b <!-- c -->", "<pre><code>&lt;!-- a --&gt; b &lt;!-- c --&gt;</code></pre>"},
+		{"> # In\n\n# Title", `<blockquote><h3 id="a-1/in">In</h3></blockquote>`},
+		{"## A [b](#c)", `<h3 id="a-1/a-b">A <a href="#a-1/c">b</a></h3>`},
 		{"![a](own.png)", `<p><img src="1/own.png" alt="a" loading="lazy"></p>`},
 		{"![](https://example.com/a.png)", `<p><a href="https://example.com/a.png">image</a></p>`},
 		{"[![ci](//example.com/b)](https://example.com/)", `<p><a href="https://example.com/">ci</a></p>`},
@@ -83,4 +87,10 @@ func TestMarkupPastItsLimitStaysText(t *testing.T) {
 	got, err = section.Render([]byte(wide))
 	testkit.Must(t, err)
 	testkit.Equal(t, false, strings.Contains(got, "<table>"))
+}
+
+func TestCodeKeepsItsBlankLines(t *testing.T) {
+	got, err := section.Render([]byte("```\na\n\n\n\n\nb\n```"))
+	testkit.Must(t, err)
+	testkit.Contains(t, got, "a\n\n\n\n\nb")
 }

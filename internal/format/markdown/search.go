@@ -9,6 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
@@ -45,7 +46,7 @@ func findTitle(path string, data []byte) (Title, error) {
 	isCut := len(data) > int(document.MaxReadme)
 	start, isOpen := frontMatter(s.text)
 	if !isCut || !isOpen { // what follows the start of front matter may or may not be a heading
-		s.blocks(parse(blockParser(), s.text, start, s.definitions))
+		s.blocks(parse(blockParser(), blankGuard{text.NewReader(s.text)}, start, s.definitions))
 	}
 	if isCut && !s.fault.isSet() && (s.title == "" || s.end == len(s.text)) {
 		return Title{}, finding.At(path).Errorf(finding.TooLarge,

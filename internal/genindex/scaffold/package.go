@@ -3,11 +3,8 @@ package scaffold
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/vivarium-tools/genindex/internal/catalogue/site"
 	"github.com/vivarium-tools/genindex/internal/finding"
 	"github.com/vivarium-tools/genindex/internal/format/document"
 )
@@ -22,20 +19,14 @@ type pkg struct {
 type ecosystem struct {
 	registry  string // as a source of releases starts
 	separator string // between the name and the version, where the template installs the package
-	isName    func() *regexp.Regexp
-	template  builtinTemplate
+	// release matches a name and one version. A tag such as "latest" is none, nor is a range such as npm's 6.5.
+	release  func() *regexp.Regexp
+	template builtinTemplate
 }
 
 var ecosystems = []ecosystem{
-	{"npm", "@", document.LazyRegexp(`^(@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*$`), npmTemplate},
-	{"pypi", "==", document.LazyRegexp(`^[A-Za-z0-9][\w.-]*$`), pypiTemplate},
-}
-
-var versionForm = document.LazyRegexp("^" + site.VersionPattern + "$")
-
-// isVersion leaves out a tag such as "latest", and a range such as 1.x.
-func isVersion(s string) bool {
-	return versionForm().MatchString(s) && unicode.IsDigit(rune(s[0])) && !slices.Contains(strings.Split(s, "."), "x")
+	{"npm", "@", document.LazyRegexp(`^((?:@\w[\w.-]*/)?\w[\w.-]*)@(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`), npmTemplate},
+	{"pypi", "==", document.LazyRegexp(`^(\w[\w.-]*)@(\d[\w.!+-]*)$`), pypiTemplate},
 }
 
 // parsePackage reads "npm:qs@6.5.2". For "" it returns the zero value.
@@ -44,11 +35,9 @@ func parsePackage(given string) (pkg, error) {
 		return pkg{}, nil
 	}
 	registry, release, _ := strings.Cut(given, ":")
-	at := strings.LastIndexByte(release, '@')
 	for _, e := range ecosystems {
-		if e.registry == registry && at > 0 && e.isName().MatchString(release[:at]) &&
-			isVersion(release[at+1:]) {
-			return pkg{e, release[:at], release[at+1:]}, nil
+		if m := e.release().FindStringSubmatch(release); m != nil && e.registry == registry {
+			return pkg{e, m[1], m[2]}, nil
 		}
 	}
 	return pkg{}, fmt.Errorf(

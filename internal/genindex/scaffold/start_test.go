@@ -76,13 +76,13 @@ func TestNewAddsOnlyLinesToTheSharedFiles(t *testing.T) {
 
 func TestNewChangesNothingIfItCannotChangeAll(t *testing.T) {
 	for _, c := range []struct{ file, content, release, want string }{
-		{overlay, "{", "npm:a@1", "cannot add a-1 to " + overlay},
-		{overlay, `{"projects": []}`, "npm:a@1", "not an object"},
-		{"genindex.toml", "versions = {}", "npm:a@1", "inline table"},
+		{overlay, "{", "npm:a@1.0.0", "cannot add a-1 to " + overlay},
+		{overlay, `{"projects": []}`, "npm:a@1.0.0", "not an object"},
+		{"genindex.toml", "versions = {}", "npm:a@1.0.0", "inline table"},
 		{"genindex.toml", "", "npm:a", "must name one release"},
 		{"genindex.toml", "", "npm:a@latest", "must name one release"},
-		{"genindex.toml", "", "npm:a@1.x", "must name one release"},
-		{"genindex.toml", "", "npm:--global@1", "must name one release"},
+		{"genindex.toml", "", "npm:a@1.5", "must name one release"},
+		{"genindex.toml", "", "npm:--global@1.0.0", "must name one release"},
 		{"genindex.toml", "", "pypi:a;b@1", "must name one release"},
 		{"genindex.toml", "", "gem:a@1", "must name one release"},
 	} {
@@ -115,7 +115,10 @@ func TestScriptOfEachTemplateHasThreeEnds(t *testing.T) {
 		line                     string // that takes the place of the stub, given the result and the right one
 		mistakes                 []string
 	}{
-		{"", "sh", "repro.sh", nil, "result=%d wrong=1 right=%d", []string{"result=$(missing) wrong= right=2", "true"}},
+		{
+			"", "bash", "repro.sh", nil, "result=%d wrong=1 right=%d",
+			[]string{"result=$(missing) wrong= right=2", "result=$(false | echo 2) wrong=1 right=2", "true"},
+		},
 		{
 			"npm:a@1.2.3", "node", "repro.js",
 			testkit.Files{

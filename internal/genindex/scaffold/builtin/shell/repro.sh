@@ -1,11 +1,12 @@
 # {{TITLE}}
 set -eu
+if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi # an older shell lacks it
 
 # Sets the result that it has got, the wrong one that shows the bug, and the right one. For example:
 #
 #   result=$(printf '%.2f' 1.005) wrong=1.00 right=1.01
 #
-# Any other result, and any command that fails, is no verdict.
+# Any other result is no verdict, and so is a failure that stops the script.
 reproduce() {
   TODO: replace this line with the reproduction
 }
