@@ -16,9 +16,18 @@ import (
 
 func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 	t.Parallel()
-	for layer, c := range map[int]struct{ file, reproduction string }{
-		1: {"index.html", "return { result: 0.1 + 0.2, wrong: 0.30000000000000004, right: 0.3 };"},
-		2: {"repro.sh", "result=1 wrong=1 right=2"},
+	const neither = "neither the wrong result"
+	for layer, c := range map[int]struct {
+		file, reproduction string
+		mistakes           map[string]string // that give no verdict, with what is said of each
+	}{
+		1: {"index.html", "return { result: 0.1 + 0.2, wrong: 0.30000000000000004, right: 0.3 };", map[string]string{
+			"return { result: 1, wrong: 2, right: 3 };":                       neither,
+			"return { actual: 1, wrong: 1, expected: 2 };":                    "must return { result, wrong, right }",
+			"return { result: new Set([1]), wrong: new Set([2]), right: 1 };": "plain values",
+			"return { , };": "SyntaxError",
+		}},
+		2: {"repro.sh", "result=1 wrong=1 right=2", map[string]string{"result=3 wrong=1 right=2": neither}},
 	} {
 		root, number := t.TempDir(), fmt.Sprint(os.Getpid(), layer)
 		slug := "abacus-" + strings.ReplaceAll(number, " ", "")
@@ -38,10 +47,10 @@ func TestFromAnEmptyDirectoryToAnIndex(t *testing.T) {
 		index := testkit.Read(t, root, "docs/site/public/api/recipes.json")
 		testkit.Contains(t, index, `"slug": "`+slug+`"`, `"title": "<b> \"é\""`, "https://o.github.io/r/")
 
-		neither := strings.NewReplacer("result: 0.1 + 0.2", "result: 1", "result=1", "result=3").Replace(filled)
-		testkit.Write(t, root+"/"+todo[1], neither)
-		testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout,
-			"no-verdict", "neither the wrong result")
+		for mistake, mention := range c.mistakes {
+			testkit.Write(t, root+"/"+todo[1], strings.Replace(filled, c.reproduction, mistake, 1))
+			testkit.Contains(t, testkit.Run(t, root, 2, browsing(t, "run")).Stdout, "no-verdict", mention)
+		}
 	}
 }
 

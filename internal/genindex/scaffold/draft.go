@@ -40,7 +40,7 @@ func (q Request) draft(c *catalogue.Catalogue) (d draft, err error) {
 	}
 	switch {
 	case d.layer < 1 || d.layer > 3:
-		return d, errors.New("--layer must be 1, 2 or 3")
+		return d, errors.New("--layer must be 1 for a web page, 2 for a container, or 3 for one of Vivarium's replays")
 	case d.layer != 2 && q.Package != "":
 		return d, errors.New("--package makes a recipe that runs in a container, so it needs --layer 2")
 	case !isOneLine(q.Title):

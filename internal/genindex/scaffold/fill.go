@@ -92,13 +92,15 @@ func escapeString(value string) string {
 }
 
 // markup is what Markdown might not show as it is. An underscore within a word is none, nor is a # before more text.
-var markup = document.LazyRegexp("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_|_\\b|#$")
+var markup = document.LazyRegexp("[\\\\<\\[*`~]|&(?:\\w+;|#)|\\b_+|_+\\b|#$")
 
 func escapeMarkdown(value string) string {
 	if address.IsURI(value) && !strings.ContainsAny(value, "*[") {
 		return value // it may stand in a link, where a backslash would be part of it
 	}
-	return markup().ReplaceAllString(value, `\$0`)
+	return markup().ReplaceAllStringFunc(value, func(found string) string {
+		return `\` + found[:1] + strings.ReplaceAll(found[1:], "_", `\_`)
+	})
 }
 
 var inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")

@@ -79,6 +79,11 @@ func TestNewKeepsAValueText(t *testing.T) {
 	testkit.Equal(t, strings.Repeat(title+"\n", 3), testkit.Run(t, dir, 0, script).Stdout)
 }
 
+func TestNewKeepsUnderscoresText(t *testing.T) {
+	root := start(t, scaffold.Request{Issue: "a-1", Layer: 2, Title: "__proto__ of a_b"})
+	testkit.Contains(t, testkit.Read(t, root, "src/layer2_docker/a-1/README.md"), `# \_\_proto\_\_ of a_b`)
+}
+
 func TestNewRefusesAndLeavesNothing(t *testing.T) {
 	w := sample.Open(t, files{
 		"src/layer1_wasm/_template/x":     "-> nowhere",

@@ -125,7 +125,8 @@ func TestScriptOfEachTemplateHasThreeEnds(t *testing.T) {
 				"node_modules/a/package.json": `{"name": "a", "version": "1.2.4"}`,
 				"node_modules/a/index.js":     "",
 			},
-			"return { result: [%d], wrong: [1], right: [%d] };", []string{"library.missing();", "return true;"},
+			"return { result: [%d], wrong: [1], right: [%d] };",
+			[]string{"library.missing();", "return true;", "return { got: 1, wrong: 1, right: undefined };"},
 		},
 		{
 			"pypi:a@1.2.3", "python3", "repro.py",

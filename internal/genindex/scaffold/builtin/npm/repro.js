@@ -18,12 +18,16 @@ function end(exitCode, message) {
 async function main() {
   const installed = JSON.parse(readFileSync(`${__dirname}/node_modules/{{PACKAGE}}/package.json`, "utf8"));
   console.log(installed.name, installed.version);
-  const { result, wrong, right } = await reproduce(require("{{PACKAGE}}"));
+  const returned = await reproduce(require("{{PACKAGE}}"));
+  if (!["result", "wrong", "right"].every((key) => key in Object(returned))) {
+    end(3, "reproduce() must return { result, wrong, right }");
+  }
+  const { result, wrong, right } = returned;
   console.log("result:", inspect(result, { depth: null }));
-  if (isDeepStrictEqual(wrong, right)) end(3, "reproduce() must return a wrong and a right result that differ");
+  if (isDeepStrictEqual(wrong, right)) end(3, "the wrong result and the right one must differ");
   if (isDeepStrictEqual(result, wrong)) end(0, "verdict=reproduced");
   if (isDeepStrictEqual(result, right)) end(1, "verdict=unreproduced");
-  end(3, "that is neither the wrong result nor the right one");
+  end(3, `it is neither the wrong result nor the right one: ${inspect(returned, { depth: null })}`);
 }
 
 main().catch((error) => end(3, error));

@@ -18,12 +18,12 @@ def judge(result, wrong, right):
     """Return the exit code, and the last line of standard error."""
     print("result:", repr(result))
     if wrong == right:
-        return 3, "reproduce() must return a wrong and a right result that differ"
+        return 3, "the wrong result and the right one must differ"
     if result == wrong:
         return 0, "verdict=reproduced"
     if result == right:
         return 1, "verdict=unreproduced"
-    return 3, "that is neither the wrong result nor the right one"
+    return 3, f"{result!r} is neither the wrong result, {wrong!r}, nor the right one, {right!r}"
 
 
 try:

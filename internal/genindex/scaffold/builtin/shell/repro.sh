@@ -14,7 +14,7 @@ reproduce() {
 reproduce
 printf 'result: %s\n' "$result"
 if [ "$wrong" = "$right" ]; then
-  echo "reproduce must set a wrong and a right result that differ" >&2
+  echo "the wrong result and the right one must differ" >&2
 elif [ "$result" = "$wrong" ]; then
   echo "verdict=reproduced" >&2
   exit 0
@@ -22,6 +22,6 @@ elif [ "$result" = "$right" ]; then
   echo "verdict=unreproduced" >&2
   exit 1
 else
-  echo "that is neither the wrong result nor the right one" >&2
+  printf '"%s" is neither the wrong result, "%s", nor the right one, "%s"\n' "$result" "$wrong" "$right" >&2
 fi
 exit 3
