@@ -12,8 +12,9 @@ func newNewCommand() *cobra.Command {
 	f := flags{Flags: settings.Flags{MayBeEmpty: true}}
 	var q scaffold.Request
 	cmd := &cobra.Command{
-		Use:   "new ISSUE --layer N",
-		Short: "Start a recipe from its layer's template",
+		Use:        "new ISSUE --layer N",
+		Short:      "Start a recipe, or a whole catalogue",
+		SuggestFor: []string{"init", "add", "create"},
 		Long: `Copy the layer's _template, or a small one of genindex's own, fill in its
 placeholders, and list what is left to do. ISSUE is an issue's URL, owner/repo#123,
 or a slug for a bug with no issue. In an empty directory, and given --repo, this

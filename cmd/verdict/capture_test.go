@@ -101,7 +101,7 @@ func TestRefusals(t *testing.T) {
 		"it is given twice":          {"capture", "--slug=box-2", "--slug=fixed-2", index},
 		"numbers from 1 to 255":      {"capture", "--image=x", "--unreproduced-exit=1,0"},
 		"I from 1 to N":              {"run", "--shard=3/2"},
-		"no Vivarium tree":           {"run"},
+		"no catalogue":               {"run"},
 		"compare needs":              {"compare", "--slug=box-2"},
 		"takes one URL":              {"page", "example.com"},
 		"no browser at":              {"page", "http://127.0.0.1:1/", "--browser=/absent"},

@@ -178,7 +178,7 @@ func TestAnotherProjectAsTheManualSays(t *testing.T) {
 	}.Dir(t)
 	testkit.Contains(t, testkit.Run(t, root, 0, shell(t, testkit.Example(t, guide, "sh", ""))).Stdout, `"built here\n"`)
 	out := testkit.Run(t, root+"/repro", 2, exec.Command("verdict", "run"))
-	testkit.Contains(t, out.Stderr, "no Vivarium tree", "--manifest ../.vivarium/manifest.toml", guide)
+	testkit.Contains(t, out.Stderr, "no catalogue", "--manifest ../.vivarium/manifest.toml", guide)
 
 	r := newActions(t, "")
 	r.workspace = root

@@ -22,7 +22,13 @@ func NoArgs(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("unexpected argument %q; see %q", args[0], cmd.CommandPath()+" --help")
 	}
 	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+	near := cmd.SuggestionsFor(args[0])
+	for _, sub := range cmd.Commands() {
+		if slices.Contains(sub.SuggestFor, args[0]) { // another word for it is likelier than a slip of the hand
+			near = []string{sub.Name()}
+		}
+	}
+	if len(near) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
 	}
 	return fmt.Errorf("unknown command %q; see %q", args[0], cmd.CommandPath()+" --help")

@@ -80,9 +80,9 @@ func (w *Workspace) NeedTree() error {
 	if w.FS != nil {
 		return nil
 	}
-	cure := "run inside one, or pass --root"
+	cure := `run inside one, pass --root, or start one with "genindex new"`
 	if w.flags.MayBeEmpty {
-		cure += "; to start one, name a directory that is empty but for a README and dotfiles"
+		cure = "run inside one, or pass --root; to start one, name a directory that is empty but for a README and dotfiles"
 	}
 	for dir := range disk.Upward(w.WorkDir) {
 		if disk.Exists(dir, layout.Manifest) {
@@ -95,7 +95,7 @@ func (w *Workspace) NeedTree() error {
 			break
 		}
 	}
-	return fmt.Errorf("no Vivarium tree: neither %s nor a directory above it in the same checkout has "+
+	return fmt.Errorf("no catalogue: neither %s nor a directory above it in the same checkout has "+
 		"src/layer<N>_*; %s", w.WorkDir, cure)
 }
 

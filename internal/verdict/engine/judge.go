@@ -37,8 +37,7 @@ func Judge(r Result, fixed ExitCodes) (contract.Verdict, error) {
 		return "", finding.Fail("the shell found no such command: "+r.MissingCommand,
 			"install it in the Dockerfile", "")
 	case isFix && !slices.Contains(fixed, r.ExitCode):
-		cause := fmt.Sprintf("exit code %d is neither 0 nor one that means a fix (--unreproduced-exit %v)",
-			r.ExitCode, fixed)
+		cause := fmt.Sprintf("exit code %d is neither 0 nor %v, which mean the bug and its fix", r.ExitCode, fixed)
 		return "", r.failedToRun(cause, "", r.StderrTail)
 	case r.Claim == "":
 		cure := fmt.Sprintf(

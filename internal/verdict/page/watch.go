@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -147,11 +148,17 @@ func (w Watch) isLoading() bool {
 	return slices.ContainsFunc(w.Tab.Journal().Events().Requests, isOpen)
 }
 
-// lacksCode reports whether the page cannot have what it runs: that has failed, and nothing more is on its way.
+// lacksCode reports whether the page cannot have what it runs: that has failed to load or to parse,
+// and nothing more is on its way.
 func (w Watch) lacksCode() bool {
-	e := evidence{requests: w.Tab.Journal().Events().Requests, allowed: w.AllowFailed}
+	events := w.Tab.Journal().Events()
+	e := evidence{requests: events.Requests, allowed: w.AllowFailed}
 	isCode := func(f Failure) bool { return f.kind == browser.Code }
-	return !w.isLoading() && slices.ContainsFunc(e.failures(browser.Failed), isCode)
+	isUnparsed := func(thrown browser.PageError) bool {
+		return strings.HasPrefix(thrown.Text, "Uncaught SyntaxError") && !IsAllowed(thrown.Text, w.AllowFailed)
+	}
+	return !w.isLoading() &&
+		(slices.ContainsFunc(e.failures(browser.Failed), isCode) || slices.ContainsFunc(events.Errors, isUnparsed))
 }
 
 func (w Watch) watch(ctx context.Context) (Report, error) {

@@ -86,6 +86,12 @@ func TestWatch(t *testing.T) {
 			},
 			want: result{Took: grace}, cause: "a.mjs (status 503) did not load",
 		},
+		"has a script that does not parse": {
+			play: func(tab *browsertest.Tab) {
+				tab.Journal().PageError(browser.PageError{Text: "Uncaught SyntaxError: missing )"})
+			},
+			want: result{Took: grace}, cause: "the page is still pending",
+		},
 		"crashes": {
 			play: func(tab *browsertest.Tab) { later(time.Second, func() { tab.Journal().Lose(browser.ErrCrashed) }) },
 			want: result{Took: time.Second}, cause: "the page has crashed",

@@ -77,7 +77,7 @@ type Cures struct{ IfFixed, IfBack string }
 
 // pinnedCures are for a recipe that has run as it is written. That says nothing of any other release.
 var pinnedCures = Cures{
-	IfFixed: `pin a release that has the bug, or set "expected_verdict" to "unreproduced" in recipe.json`,
+	IfFixed: `make it run a release that has the bug, or set "expected_verdict" to "unreproduced" in recipe.json`,
 	IfBack:  `if the recipe pins a release that has the bug, set "expected_verdict" to "reproduced" in recipe.json`,
 }
 

@@ -127,7 +127,7 @@ func TestRowTellsOfEveryRun(t *testing.T) {
 		"!":   "failure 3; tried 3 times",
 		"!!r": "on try 3, after no verdict: failure 1",
 		"ur":  "warning: the recipe is flaky: the bug showed in 1 of 2 runs",
-		"u": "unreproduced, but reproduced was expected; pin a release that has the bug, " +
+		"u": "unreproduced, but reproduced was expected; make it run a release that has the bug, " +
 			`or set "expected_verdict" to "unreproduced" in recipe.json; ` + "confirmed by 5 runs in a row",
 	} {
 		with := fakes{Engine: enginetest.InTurn(runs), Config: runner.Config{Retries: 2}}
