@@ -23,6 +23,7 @@ type Layer struct {
 // candidates returns a reader for each entry of the layers that may be a recipe, in the index's order.
 func (t *Tree) candidates(opts Options) (all []reader) {
 	for _, l := range t.Layers {
+		all = slices.Grow(all, len(l.Entries))
 		for _, e := range l.Entries {
 			name := e.Name()
 			if layout.MayBeRecipe(name) && !layout.Excluded(name, opts.Exclude) &&

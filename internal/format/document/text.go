@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 	"sync"
 	"unicode/utf8"
@@ -18,6 +19,11 @@ import (
 func Text(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither side can fail
 	return text
+}
+
+// TextReader is [Text] for a caller that needs no copy of a large file.
+func TextReader(data []byte) io.Reader {
+	return transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
 }
 
 // SavedLike is the way back from [Text]: it returns text in the encoding of a file, with any byte order mark.

@@ -9,10 +9,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vivarium-tools/genindex/index"
 	"github.com/vivarium-tools/genindex/internal/catalogue/settings"
@@ -111,8 +113,12 @@ func (f file) removed() []string {
 	if f.isCurrent() || f.isMissing() {
 		return nil
 	}
+	var kept map[string]bool
+	var reading sync.WaitGroup
+	reading.Go(func() { kept = slugsIn(f.want) })
 	slugs := slugsIn(f.old)
-	for slug := range slugsIn(f.want) {
+	reading.Wait()
+	for slug := range kept {
 		delete(slugs, slug)
 	}
 	return slices.Sorted(maps.Keys(slugs))
@@ -124,7 +130,8 @@ func slugsIn(index []byte) map[string]bool {
 			Slug string `json:"slug"`
 		} `json:"recipes"`
 	}
-	_ = json.Unmarshal(document.Text(index), &listed) // of a broken file, what comes before the fault will do
+	// Of a broken file, what comes before the fault will do.
+	_ = json.UnmarshalRead(document.TextReader(index), &listed, jsontext.AllowDuplicateNames(true))
 	slugs := map[string]bool{}
 	for _, r := range listed.Recipes {
 		slugs[r.Slug] = true
