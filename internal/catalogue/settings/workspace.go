@@ -82,7 +82,8 @@ func (w *Workspace) NeedTree() error {
 	}
 	cure := `run inside one, pass --root, or start one with "genindex new"`
 	if w.flags.MayBeEmpty {
-		cure = "run inside one, or pass --root; to start one, name a directory that is empty but for a README and dotfiles"
+		cure = "run inside one, or pass --root; " +
+			"to start one, name a directory that is empty but for a README and dotfiles"
 	}
 	for dir := range disk.Upward(w.WorkDir) {
 		if disk.Exists(dir, layout.Manifest) {
