@@ -27,7 +27,7 @@ func afterScript(t *testing.T, n int, verdict, script string, pairs ...string) s
 		`pause = (ms) => new Promise((done) => setTimeout(done, ms));`
 	return conforming(t, append([]string{
 		"const started", helpers + "try { " + script + " } catch {} const started",
-		`sum !== 0.3 ? "reproduced" : "unreproduced"`, strconv.Quote(verdict), "issue: 1", fmt.Sprint("issue: ", n),
+		`sum === wrong ? "reproduced" : "unreproduced"`, strconv.Quote(verdict), "issue: 1", fmt.Sprint("issue: ", n),
 	}, pairs...)...)
 }
 

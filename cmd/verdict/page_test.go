@@ -167,7 +167,7 @@ func TestPageWithWebAssembly(t *testing.T) {
 		await pause();
 		const { instance } = await WebAssembly.instantiateStreaming(fetch("add.wasm"));
 		const sum = instance.exports.add(Number(location.search.slice(1)), 1);`,
-		"sum !== 0.3", "sum < 0",
+		"[0.30000000000000004, 0.3]", "[-2147483648, 2]",
 		"globalThis.__VIVARIUM_RESULT__", "await pause(); globalThis.__VIVARIUM_RESULT__"))
 	for _, c := range []struct {
 		addend, verdict string
@@ -205,8 +205,8 @@ func testPageThatConforms(t *testing.T, browser, flag string) {
 			`if (!location.search) { location.search = "?again"; await new Promise(() => {}); } const started`,
 		},
 		"more in its result": {
-			"result: { sum }",
-			`result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null }`,
+			"    result,",
+			`result: { sum, half: "\ud83d" }, later: 1, evidence: { exit_code: null },`,
 		},
 	}
 	for name, pairs := range keepFew(browser, cases, "a language", "an alert", "a stuck image", "a reload") {
@@ -290,11 +290,14 @@ func testPageWithNoVerdict(t *testing.T, browser, flag string) {
 		"no import":    {start(`import "./shared.js"`), "5m", []string{"/shared.js (status 404) did not load"}},
 		"endless loop": {start("for (;;) {}"), "8s", []string{"endless loop"}},
 		"an error": {
-			servePage(t, conforming(t, "!==", "===", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m",
+			servePage(t, conforming(t, "===", "!==", "{ sum }", `{ baseline: { error: "BadZipFile" } }`)), "5m",
 			[]string{`result.baseline.error: BadZipFile`},
 		},
+		"a third result": {
+			servePage(t, conforming(t, "sum = 0.1 + 0.2", "sum = 1")), "5m", []string{"1 is neither result"},
+		},
 		"gave up": {
-			servePage(t, conforming(t, "!==", "===", "__VIVARIUM_RESULT__", "other")), "5m",
+			servePage(t, conforming(t, "===", "!==", "__VIVARIUM_RESULT__", "other")), "5m",
 			[]string{`"unreproduced" with no envelope`},
 		},
 	}

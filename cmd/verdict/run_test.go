@@ -92,8 +92,8 @@ func TestRunGivesEveryStatus(t *testing.T) {
 		want[slug] = [2]string{outcome, mention}
 	}
 	page("abacus-1", "as-expected reproduced", "")
-	page("abacus-2", "unexpected unreproduced", "verdict versions abacus-2; confirmed by 2 runs",
-		"!==", "===",
+	page("abacus-2", "unexpected unreproduced", "in recipe.json; confirmed by 2 runs",
+		"===", "!==",
 		"element.textContent", `__VIVARIUM_VERDICT_MESSAGE__ = "<script>x()<\/script>"; element.textContent`,
 		"__VIVARIUM_VERDICT_M", "globalThis.__VIVARIUM_VERDICT_M")
 	page("quill-3", "broken", "bug.project")
