@@ -63,7 +63,7 @@ func (c Client) launchBuildOnce(ctx context.Context, dir string, args []string) 
 
 // failBuild ends a build of Podman's. If Podman is interrupted, it leaves its step running and its working
 // containers in the store. If its build fails, it cleans up. So this ends the step that is running. If there is
-// none, it takes away the temporary directory, without which no step can begin, and none could be ended.
+// none, it takes away the directories in which Podman prepares a step or saves its result.
 func failBuild(cmd *exec.Cmd, podmanTemp string) error {
 	deadline := time.Now().Add(failTime)
 	for time.Now().Before(deadline) {
@@ -71,9 +71,21 @@ func failBuild(cmd *exec.Cmd, podmanTemp string) error {
 			return nil
 		}
 		if hadStep := process.EndInGroup(cmd, "buildah-oci-runtime"); !hadStep {
-			_ = os.Rename(podmanTemp, podmanTemp+"-gone") // it may be gone already
+			takeDirsOutOf(podmanTemp)
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(10 * time.Millisecond)
 	}
 	return cmd.Process.Signal(os.Interrupt) // it waits for something else, such as a pull that has stalled
+}
+
+// takeDirsOutOf moves the directories in podmanTemp to its parent. It leaves podmanTemp itself and its files.
+// Podman needs those just after it has made a working container, and if it fails there, it forgets that container.
+func takeDirsOutOf(podmanTemp string) {
+	entries, _ := os.ReadDir(podmanTemp)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			aside := filepath.Join(filepath.Dir(podmanTemp), entry.Name())
+			_ = os.Rename(filepath.Join(podmanTemp, entry.Name()), aside) // Podman may be done with it
+		}
+	}
 }
