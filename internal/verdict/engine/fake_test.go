@@ -194,7 +194,7 @@ func TestPublishedImageIsPinnedByADigestThatTheRegistryHas(t *testing.T) {
 	}
 }
 
-func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
+func TestBuildIsTriedAgainOnlyIfTheStoreLostSomething(t *testing.T) {
 	const lost = "Error: checking if cached image exists: getting top layer info: layer not known\n"
 	c := builddir.Dir{Dockerfile: testkit.Files{"Dockerfile": "FROM a"}.Dir(t) + "/Dockerfile"}
 	for _, want := range []struct {
@@ -203,6 +203,7 @@ func TestBuildIsTriedAgainOnlyIfTheStoreLostALayer(t *testing.T) {
 		isBuilt          bool
 	}{
 		{lost, 1, 2, true},
+		{"Error: preparing container for next step: creating build container: c628373d: image not known\n", 1, 2, true},
 		{lost, 99, buildTries, false},
 		{lost + "Error: building at STEP 2: exit status 1\n", 1, 1, false},
 	} {

@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 
@@ -24,12 +24,16 @@ const (
 	failTime = 10 * time.Second
 )
 
-// launchBuild runs the client in dir, and returns the end of its log. Podman fails a sound build if any
-// image is removed while it searches its cache (buildah issue 5674). Such a build is tried again.
+// lostFromStore matches the log of a build that Podman failed because an image was removed while it
+// searched its cache (buildah issue 5674), or just after it had found that image there.
+var lostFromStore = regexp.MustCompile(`: (layer|image) not known\s*$`)
+
+// launchBuild runs the client in dir, and returns the end of its log.
+// A build that has failed because another one cleaned up is tried again.
 func (c Client) launchBuild(ctx context.Context, dir string, args []string) (log string, err error) {
 	for range buildTries {
 		log, err = c.launchBuildOnce(ctx, dir, args)
-		if err == nil || !strings.HasSuffix(strings.TrimSpace(log), ": layer not known") {
+		if err == nil || !lostFromStore.MatchString(log) {
 			break
 		}
 	}
