@@ -68,7 +68,7 @@ func (s Search) atOrAround(release int, results Results) (near []int) {
 // boundaries returns a release for each gap, on any line, in which the result changes.
 func (s Search) boundaries(results Results, verdicts []contract.Verdict) (next []int) {
 	for _, line := range s.Tree.Lines {
-		if !slices.ContainsFunc(line.Members, results.isTried) {
+		if !slices.ContainsFunc(line.Members, results.isTried) || s.isTooOldToRun(line, verdicts) {
 			continue
 		}
 		for i, g := range gapsOf(line, results, verdicts) {
@@ -81,6 +81,15 @@ func (s Search) boundaries(results Results, verdicts []contract.Verdict) (next [
 		}
 	}
 	return next
+}
+
+// isTooOldToRun reports whether a side line has no verdict, and lies within the stretch of
+// releases that cannot run at the start of the main line. Then its tip is all that is tried.
+func (s Search) isTooOldToRun(line Line, verdicts []contract.Verdict) bool {
+	hasNone := func(release int) bool { return verdicts[release] == "" }
+	stretch := leading(s.Tree.Lines[0].Members, hasNone)
+	isWithin := len(stretch) >= stretchEnd && line.Tip() < stretch[len(stretch)-1]
+	return isWithin && len(leading(line.Members, hasNone)) == len(line.Members)
 }
 
 // tips returns that of each side line that has had the bug, or is newer than the first release with it.

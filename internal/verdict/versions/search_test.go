@@ -160,3 +160,12 @@ func TestSearchPresumesThatOldReleasesDoNotRun(t *testing.T) {
 		t.Errorf("there were %d trials", trials)
 	}
 }
+
+func TestSearchTriesOnlyTheTipOfASideLineAmongReleasesThatDoNotRun(t *testing.T) {
+	tree := inOrderOfPublication("1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0", "1.0.1", "1.0.2", "1.0.3")
+	results := search(t, tree, tree.Newest(), Results{tree.Newest(): contract.Reproduced})
+	sideLine := tree.Lines[1]
+	testkit.Equal(t, []int{sideLine.Tip()}, slices.DeleteFunc(sideLine.Members, func(r int) bool {
+		return !results.isTried(r)
+	}))
+}
