@@ -1,11 +1,11 @@
 const { readFileSync } = require("node:fs");
 const { inspect, isDeepStrictEqual } = require("node:util");
 
-// Returns the result that it has got, the wrong one that shows the bug, and the right one. For example:
+// Returns the result that it got, the one that the bug gives, and the right one. Such as:
 //
 //   return { result: library.round(1.005, 2), wrong: 1, right: 1.01 };
 //
-// Any other result, and any error, is no verdict. If the bug is an error, catch it and return its message.
+// Any other result, or an error, is no verdict. If the bug is an error, return its message.
 async function reproduce(library) {
   throw new Error("TODO: replace this line with the reproduction");
 }

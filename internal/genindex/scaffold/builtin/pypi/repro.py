@@ -4,12 +4,12 @@ from importlib.metadata import version
 
 
 def reproduce():
-    """Return the result that it has got, the wrong one that shows the bug, and the right one. For example:
+    """Return the result that it got, the one that the bug gives, and the right one. Such as:
 
         import library
         return dict(result=library.round(1.005, 2), wrong=1.0, right=1.01)
 
-    Any other result, and any error, is no verdict. If the bug is an error, catch it and return its message.
+    Any other result, or an error, is no verdict. If the bug is an error, return its message.
     """
     raise NotImplementedError("TODO: replace this line with the reproduction")
 

@@ -2,7 +2,7 @@
 set -eu
 if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi # an older shell lacks it
 
-# Sets the result that it has got, the wrong one that shows the bug, and the right one. For example:
+# Sets the result that it got, the one that the bug gives, and the right one. Such as:
 #
 #   result=$(printf '%.2f' 1.005) wrong=1.00 right=1.01
 #
