@@ -77,7 +77,7 @@ func failBuild(cmd *exec.Cmd, podmanTemp string) error {
 		if hadStep := process.EndInGroup(cmd, "buildah-oci-runtime"); !hadStep {
 			takeDirsOutOf(podmanTemp)
 		}
-		time.Sleep(10 * time.Millisecond)
+		time.Sleep(10 * time.Millisecond) // short, since Podman soon removes each of those directories itself
 	}
 	return cmd.Process.Signal(os.Interrupt) // it waits for something else, such as a pull that has stalled
 }

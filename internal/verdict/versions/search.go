@@ -86,10 +86,12 @@ func (s Search) boundaries(results Results, verdicts []contract.Verdict) (next [
 // isTooOldToRun reports whether a side line has no verdict, and lies within the stretch of
 // releases that cannot run at the start of the main line. Then its tip is all that is tried.
 func (s Search) isTooOldToRun(line Line, verdicts []contract.Verdict) bool {
-	hasNone := func(release int) bool { return verdicts[release] == "" }
-	stretch := leading(s.Tree.Lines[0].Members, hasNone)
-	isWithin := len(stretch) >= stretchEnd && line.Tip() < stretch[len(stretch)-1]
-	return isWithin && len(leading(line.Members, hasNone)) == len(line.Members)
+	hasVerdict := func(release int) bool { return verdicts[release] != "" }
+	if slices.ContainsFunc(line.Members, hasVerdict) {
+		return false
+	}
+	stretch := leading(s.Tree.Lines[0].Members, func(release int) bool { return !hasVerdict(release) })
+	return len(stretch) >= stretchEnd && line.Tip() < stretch[len(stretch)-1]
 }
 
 // tips returns that of each side line that has had the bug, or is newer than the first release with it.
